@@ -11,7 +11,7 @@ import (
 	"golang.org/x/net/html"
 
 	"apollobar/dispatcher"
-	markup "apollobar/internal/judge/page"
+	markup "apollobar/internal/document/markup"
 )
 
 // editForm is what a browser would post from a watch's form, after the changes.

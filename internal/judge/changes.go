@@ -8,8 +8,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/prose"
 )
 
 const (

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 )
 
 const causeNotFeed = "not a feed"
@@ -74,13 +74,13 @@ func feedItem(ctx context.Context, entry *gofeed.Item, base *url.URL) item {
 }
 
 // markupText returns what a reader sees of a piece of HTML, or the piece itself if it cannot be parsed.
-func markupText(ctx context.Context, markup string) string {
-	tree, err := page.Parse(ctx, markup)
+func markupText(ctx context.Context, source string) string {
+	tree, err := markup.Parse(ctx, source)
 	if err != nil {
-		return prose.Clean(markup)
+		return prose.Clean(source)
 	}
 	defer tree.Release()
-	return page.Text(tree.Root)
+	return markup.Text(tree.Root)
 }
 
 func (p *part) notFeed() error {
@@ -89,12 +89,12 @@ func (p *part) notFeed() error {
 		cure = "use jq to pick the items"
 	}
 	if p.root != nil {
-		n := page.First(p.root, func(n *html.Node) bool {
-			kind := page.Attr(n, "type")
+		n := markup.First(p.root, func(n *html.Node) bool {
+			kind := markup.Attr(n, "type")
 			return n.DataAtom == atom.Link && (strings.HasSuffix(kind, "rss+xml") || strings.HasSuffix(kind, "atom+xml") || strings.HasSuffix(kind, "feed+json"))
 		})
 		if n != nil {
-			cure = "watch its feed, " + webLink(p.baseURL(), page.Attr(n, "href")) + ", or use select to pick the items"
+			cure = "watch its feed, " + webLink(p.baseURL(), markup.Attr(n, "href")) + ", or use select to pick the items"
 		}
 	}
 	return errorf(causeNotFeed, "%s is not an RSS, Atom or JSON feed; %s", p.name(), cure)

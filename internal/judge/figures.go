@@ -9,10 +9,10 @@ import (
 	"strings"
 	"sync"
 
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/number"
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/number"
+	"apollobar/internal/document/prose"
 	"apollobar/internal/watch"
 )
 
@@ -22,7 +22,7 @@ func (p *part) figures(text string, t threshold) ([]number.Figure, error) {
 	switch {
 	case values != nil:
 	case p.nodes != nil:
-		return p.readFigures(page.Figures(p.nodes...), t)
+		return p.readFigures(markup.Figures(p.nodes...), t)
 	case p.format == jsonFormat || isJSON(text):
 		var err error
 		if values, err = jq.Decode(p.body); err != nil {

@@ -9,9 +9,9 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 )
 
 // items returns the part as a list: jq's results, the selected elements, a feed's entries or a command's lines.
@@ -82,18 +82,18 @@ func (p *part) jsonItem(value any) item {
 
 // elementItem knows an element by its first link, so that a counter beside that does not make it new.
 func elementItem(n *html.Node, base *url.URL) item {
-	text := page.Text(n)
+	text := markup.Text(n)
 	it := textItem(singleSpaced(prose.Seamless(text)))
 	it.body = func() string { return text }
 	isLink := func(n *html.Node) bool {
-		return (n.DataAtom == atom.A || n.Data == "link") && webLink(base, page.Attr(n, "href")) != "" && page.Attr(n, "href")[0] != '#'
+		return (n.DataAtom == atom.A || n.Data == "link") && webLink(base, markup.Attr(n, "href")) != "" && markup.Attr(n, "href")[0] != '#'
 	}
 	anchor := n
 	if !isLink(n) {
-		anchor = page.First(n, isLink)
+		anchor = markup.First(n, isLink)
 	}
 	if anchor != nil && text != "" {
-		it.link = webLink(base, page.Attr(anchor, "href"))
+		it.link = webLink(base, markup.Attr(anchor, "href"))
 		it.id = withoutTracking(it.link)
 		it.mark = it.id + "\n" + it.mark
 	}

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"apollobar/internal/judge/page"
+	"apollobar/internal/document/markup"
 	"apollobar/internal/plain"
 )
 
@@ -23,8 +23,8 @@ func (s *source) baseURL() *url.URL {
 	// A password in the watch's address has no place in a message.
 	base.User = nil
 	if s.root != nil {
-		if n := page.First(s.root, func(n *html.Node) bool { return n.DataAtom == atom.Base }); n != nil {
-			if declared, err := base.Parse(page.Attr(n, "href")); err == nil {
+		if n := markup.First(s.root, func(n *html.Node) bool { return n.DataAtom == atom.Base }); n != nil {
+			if declared, err := base.Parse(markup.Attr(n, "href")); err == nil {
 				return declared
 			}
 		}

@@ -11,10 +11,10 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/text/unicode/norm"
 
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 	"apollobar/internal/judge/heap"
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
 	"apollobar/internal/watch"
 )
 
@@ -83,7 +83,7 @@ func (p *part) selectNodes(ctx context.Context, ignore string) error {
 		n.Parent.RemoveChild(n)
 	}
 	p.nodes = slices.DeleteFunc(p.nodes, func(n *html.Node) bool {
-		return !page.Within(n, func(a *html.Node) bool { return a == root })
+		return !markup.Within(n, func(a *html.Node) bool { return a == root })
 	})
 	if len(p.nodes) == 0 {
 		return errorf(causeNoMatch, "ignore %s leaves out all that select %s matched; make ignore narrower", quote(ignore), quote(p.selector))
@@ -96,14 +96,14 @@ func search(ctx context.Context, root *html.Node, key, selector string) ([]*html
 	if err != nil {
 		return nil, errorf("bad selector", "%s %s is not a CSS selector (%v); correct it", key, quote(selector), err)
 	}
-	return page.Select(ctx, root, matcher)
+	return markup.Select(ctx, root, matcher)
 }
 
 const causeNoMatch = "matched nothing"
 
 func (p *part) noMatch() error {
 	cure := "check select against the page's HTML"
-	text, short := page.ShortText(p.root, maxShellText)
+	text, short := markup.ShortText(p.root, maxShellText)
 	switch {
 	case p.format == jsonFormat:
 		cure = "this is JSON, so use jq in place of select"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/prose"
 )
 
 const (

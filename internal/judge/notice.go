@@ -10,8 +10,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 )
 
 // A page with much text has content of its own, whatever it mentions or embeds.
@@ -41,7 +41,7 @@ func (s *source) readNotice(ctx context.Context) *notice {
 	switch {
 	case s.format == htmlFormat && s.root != nil:
 		var short bool
-		if text, short = page.ShortContent(s.root, maxNoticeText); !short {
+		if text, short = markup.ShortContent(s.root, maxNoticeText); !short {
 			return nil
 		}
 		title, heading = s.firstText(atom.Title), s.firstText(atom.H1)
@@ -67,11 +67,11 @@ func (s *source) readNotice(ctx context.Context) *notice {
 
 // firstText returns the start of the text in the page's first such element.
 func (s *source) firstText(tag atom.Atom) string {
-	n := page.First(s.root, func(n *html.Node) bool { return n.DataAtom == tag && n.Namespace == "" })
+	n := markup.First(s.root, func(n *html.Node) bool { return n.DataAtom == tag && n.Namespace == "" })
 	if n == nil {
 		return ""
 	}
-	text, _ := page.ShortText(n, maxSeen)
+	text, _ := markup.ShortText(n, maxSeen)
 	return prose.Start(text, maxSeen)
 }
 

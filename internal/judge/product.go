@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/number"
-	"apollobar/internal/judge/offer"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/number"
+	"apollobar/internal/document/offer"
+	"apollobar/internal/document/prose"
 )
 
 const (

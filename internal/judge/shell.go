@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 )
 
 // maxShellText is the most text, in bytes, that a page has around the place that its script fills.
@@ -18,8 +18,8 @@ const maxShellText = 400
 
 // mayNeedBrowser reports whether render could make a difference.
 func (s *source) mayNeedBrowser() bool {
-	return !s.rendered && !s.isOutput() && s.root != nil && page.First(s.root, func(n *html.Node) bool {
-		return n.DataAtom == atom.Script && !strings.Contains(page.Attr(n, "type"), "json")
+	return !s.rendered && !s.isOutput() && s.root != nil && markup.First(s.root, func(n *html.Node) bool {
+		return n.DataAtom == atom.Script && !strings.Contains(markup.Attr(n, "type"), "json")
 	}) != nil
 }
 
@@ -30,11 +30,11 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 
 // isShell reports whether a page with this little text is only the frame that its script fills.
 func (s *source) isShell(text string) bool {
-	return text == "" || placeholder().MatchString(prose.Start(text, maxShellText)) || page.First(s.root, func(n *html.Node) bool {
-		if n.Data != "app-root" && !slices.Contains([]string{"root", "app", "__next", "__nuxt", "___gatsby"}, page.Attr(n, "id")) {
+	return text == "" || placeholder().MatchString(prose.Start(text, maxShellText)) || markup.First(s.root, func(n *html.Node) bool {
+		if n.Data != "app-root" && !slices.Contains([]string{"root", "app", "__next", "__nuxt", "___gatsby"}, markup.Attr(n, "id")) {
 			return false
 		}
-		inside := prose.Start(page.Text(n), maxShellText)
+		inside := prose.Start(markup.Text(n), maxShellText)
 		return inside == "" || placeholder().MatchString(inside)
 	}) != nil
 }

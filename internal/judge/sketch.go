@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"hash/fnv"
 
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/prose"
 )
 
 // lineSketch stands for a text of any size. Each line falls in one bucket, which

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"apollobar/internal/judge/page"
+	"apollobar/internal/document/markup"
 )
 
 // Document is what a page or a command gave.
@@ -145,9 +145,9 @@ func isJSON(text string) bool {
 // tree returns the source parsed as XML if it is that, and otherwise as HTML.
 func (s *source) tree(ctx context.Context) (*html.Node, error) {
 	if s.root == nil && s.treeErr == nil {
-		parse := page.Parse
+		parse := markup.Parse
 		if s.format == xmlFormat {
-			parse = page.ParseXML
+			parse = markup.ParseXML
 		}
 		if tree, err := parse(ctx, s.markup); err == nil {
 			s.root, s.release = tree.Root, tree.Release

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 )
 
 const causeErrorPage = "error page"
@@ -95,7 +95,7 @@ func (s *source) failedJSON() error {
 
 func (s *source) asksToSignIn() bool {
 	return s.root != nil && !s.isOutput() && s.notice.headed(signInHeadline(), maxMarkedText) != "" && !signInAddress().MatchString(s.url) &&
-		page.First(s.root, func(n *html.Node) bool {
-			return n.DataAtom == atom.Input && strings.EqualFold(page.Attr(n, "type"), "password") && !page.Within(n, page.Hidden)
+		markup.First(s.root, func(n *html.Node) bool {
+			return n.DataAtom == atom.Input && strings.EqualFold(markup.Attr(n, "type"), "password") && !markup.Within(n, markup.Hidden)
 		}) != nil
 }

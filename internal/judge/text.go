@@ -6,9 +6,9 @@ import (
 	"strings"
 	"sync"
 
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 )
 
 const causeNoText = "no visible text"
@@ -24,7 +24,7 @@ func (p *part) text() (string, error) {
 		}
 		text = prose.Clean(strings.Join(lines, "\n"))
 	case p.nodes != nil:
-		text = page.Text(p.nodes...)
+		text = markup.Text(p.nodes...)
 	case p.format == jsonFormat:
 		text = prose.Clean(unescapeJSON(p.body))
 	default:
@@ -66,7 +66,7 @@ func (p *part) noText() error {
 		return errorf(causeNoText, "%s has no visible text; %s", p.source.name(), cure)
 	}
 	state := "empty"
-	if page.Within(p.nodes[0], page.Hidden) {
+	if markup.Within(p.nodes[0], markup.Hidden) {
 		state = "hidden"
 	}
 	return errorf(causeNoText, "select %s matched, but it is %s and has no visible text; %s", quote(p.selector), state, cure)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"apollobar/internal/judge/number"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/number"
+	"apollobar/internal/document/prose"
 	"apollobar/internal/watch"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/prose"
 )
 
 // maxSentence is the most characters quoted around a match.

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 	"apollobar/internal/plain"
 )
 
@@ -41,7 +41,7 @@ type outline struct {
 
 // ofHTML lists the elements on show that one short selector picks out alone.
 func ofHTML(ctx context.Context, source string, numbers bool) ([]Part, error) {
-	tree, err := page.Parse(ctx, source)
+	tree, err := markup.Parse(ctx, source)
 	if err != nil {
 		return nil, fmt.Errorf("the page cannot be read (%w); watch another address", err)
 	}
@@ -65,7 +65,7 @@ func ofHTML(ctx context.Context, source string, numbers bool) ([]Part, error) {
 		if steps == nil {
 			continue
 		}
-		text, _ := page.ShortText(e.node, 4*maxText)
+		text, _ := markup.ShortText(e.node, 4*maxText)
 		text = plain.Line(prose.Seamless(text), maxText)
 		repeats := text == scopes[len(scopes)-1].text && !strings.HasSuffix(text, "…")
 		scopes = append(scopes, scope{steps, i + 1, e.end, text})
@@ -154,7 +154,7 @@ func isUnseen(n *html.Node) bool {
 	case "head", "script", "style", "template", "noscript", "svg", "iframe", "meta":
 		return true
 	}
-	return page.Hidden(n)
+	return markup.Hidden(n)
 }
 
 func priceSigns(p Part) int {

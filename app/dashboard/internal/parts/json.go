@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"apollobar/internal/judge/jq"
+	"apollobar/internal/document/jq"
 	"apollobar/internal/plain"
 )
 

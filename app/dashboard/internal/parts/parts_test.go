@@ -13,9 +13,9 @@ import (
 	"github.com/andybalholm/cascadia"
 
 	"apollobar/internal/check/render"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
 	"apollobar/internal/judge"
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/page"
 	"apollobar/internal/watch"
 )
 
@@ -76,7 +76,7 @@ func TestEachSelectorPicksOutOneElement(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tree, _ := page.Parse(t.Context(), b.String())
+		tree, _ := markup.Parse(t.Context(), b.String())
 		for _, p := range found {
 			offered++
 			if matches := cascadia.QueryAll(tree.Root, cascadia.MustCompile(p.Value)); len(matches) != 1 {

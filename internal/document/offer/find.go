@@ -11,8 +11,8 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"apollobar/internal/judge/page"
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 )
 
 var errTangled = errors.New("has structured data with more than 200,000 references")
@@ -20,7 +20,7 @@ var errTangled = errors.New("has structured data with more than 200,000 referenc
 // InPage returns what the structured data in parts of the page at address says
 // of the page's own product. If it cannot tell which that is, it returns every candidate.
 func InPage(root *html.Node, parts []*html.Node, address string) ([]Product, error) {
-	m := markup{openGraph: map[string]string{}}
+	m := annotations{openGraph: map[string]string{}}
 	for _, part := range parts {
 		m.collect(part, nil)
 	}
@@ -68,9 +68,9 @@ func subjectOf(root *html.Node, address, title string) subject {
 		switch {
 		case n.Namespace != "":
 		case (isHeading(n) || n.DataAtom == atom.Title) && len(s.headings) < maxValues:
-			s.headings = append(s.headings, prose.Start(page.Text(n), maxName))
-		case n.DataAtom == atom.Link && page.Attr(n, "rel") == "canonical":
-			s.canonical = clip(page.Attr(n, "href"))
+			s.headings = append(s.headings, prose.Start(markup.Text(n), maxName))
+		case n.DataAtom == atom.Link && markup.Attr(n, "rel") == "canonical":
+			s.canonical = clip(markup.Attr(n, "href"))
 		}
 	}
 	return s

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/prose"
 )
 
 const (

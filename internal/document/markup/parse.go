@@ -1,5 +1,5 @@
-// Package page parses HTML and XML, and reads them as a person sees them.
-package page
+// Package markup parses HTML and XML, and reads them as a person sees them.
+package markup
 
 import (
 	"context"

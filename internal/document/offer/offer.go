@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"apollobar/internal/judge/jq"
+	"apollobar/internal/document/jq"
 )
 
 // The formats of structured data.

@@ -1,4 +1,4 @@
-package page
+package markup
 
 import (
 	"math"
@@ -10,7 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/unicode/norm"
 
-	"apollobar/internal/judge/prose"
+	"apollobar/internal/document/prose"
 )
 
 // Text returns what a reader sees of the nodes: a line for each block, single

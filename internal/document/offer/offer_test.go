@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"apollobar/internal/judge/page"
+	"apollobar/internal/document/markup"
 )
 
 func FuzzInPage(f *testing.F) {
@@ -14,7 +14,7 @@ func FuzzInPage(f *testing.F) {
 	f.Add(`<meta property=og:price:amount content=1><div itemscope itemtype=Product><b itemprop=name>a</b>
 		<p itemprop=offers itemscope><b itemprop=price>5<sup>99</sup></b><link itemprop=availability href=InStock></div><i itemprop=price>1</i>`)
 	f.Fuzz(func(t *testing.T, source string) {
-		tree, err := page.Parse(t.Context(), source)
+		tree, err := markup.Parse(t.Context(), source)
 		if err != nil {
 			return
 		}

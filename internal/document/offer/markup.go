@@ -11,12 +11,12 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"apollobar/internal/judge/jq"
-	"apollobar/internal/judge/page"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
 )
 
-// markup is the structured data of a page, in the shape of decoded JSON.
-type markup struct {
+// annotations is the structured data of a page, in the shape of decoded JSON.
+type annotations struct {
 	linked    []any
 	items     []any
 	openGraph map[string]string
@@ -29,14 +29,14 @@ var suggestions = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // collect gathers what is in n, which is inside the microdata item parent, if that is not nil.
-func (m *markup) collect(n *html.Node, parent thing) {
-	if n.DataAtom == atom.Script && strings.Contains(strings.ToLower(page.Attr(n, "type")), "ld+json") {
-		m.addLinked(page.Content(n, math.MaxInt))
+func (m *annotations) collect(n *html.Node, parent thing) {
+	if n.DataAtom == atom.Script && strings.Contains(strings.ToLower(markup.Attr(n, "type")), "ld+json") {
+		m.addLinked(markup.Content(n, math.MaxInt))
 	}
 	if n.DataAtom == atom.Meta {
-		key := strings.ToLower(cmp.Or(page.Attr(n, "property"), page.Attr(n, "name")))
+		key := strings.ToLower(cmp.Or(markup.Attr(n, "property"), markup.Attr(n, "name")))
 		if _, repeated := m.openGraph[key]; !repeated {
-			m.openGraph[key] = clip(page.Attr(n, "content"))
+			m.openGraph[key] = clip(markup.Attr(n, "content"))
 		}
 	}
 
@@ -53,12 +53,12 @@ func isSuggestion(n *html.Node) bool {
 	if n.DataAtom != atom.Div && n.DataAtom != atom.Section && n.DataAtom != atom.Aside && n.DataAtom != atom.Ul {
 		return false
 	}
-	return suggestions().MatchString(page.Attr(n, "id")+" "+page.Attr(n, "class")) && page.First(n, isHeading) == nil
+	return suggestions().MatchString(markup.Attr(n, "id")+" "+markup.Attr(n, "class")) && markup.First(n, isHeading) == nil
 }
 
 func isHeading(n *html.Node) bool { return n.DataAtom == atom.H1 }
 
-func (m *markup) addLinked(source string) {
+func (m *annotations) addLinked(source string) {
 	// Pages wrap the JSON in comments and CDATA marks, and leave line breaks in its strings.
 	for _, wrapper := range []string{"<![CDATA[", "]]>"} {
 		source = strings.Replace(source, wrapper, "", 1)
@@ -77,12 +77,12 @@ var wantedProperties = []string{
 }
 
 // addMicrodata adds what n says to parent, and returns the item that n's children describe.
-func (m *markup) addMicrodata(n *html.Node, parent thing) thing {
-	properties := strings.Fields(clip(page.Attr(n, "itemprop")))
+func (m *annotations) addMicrodata(n *html.Node, parent thing) thing {
+	properties := strings.Fields(clip(markup.Attr(n, "itemprop")))
 	properties = properties[:min(len(properties), maxValues)]
-	if _, isItem := page.LookupAttr(n, "itemscope"); isItem {
+	if _, isItem := markup.LookupAttr(n, "itemscope"); isItem {
 		item := map[string]any{}
-		if kind := page.Attr(n, "itemtype"); kind != "" {
+		if kind := markup.Attr(n, "itemtype"); kind != "" {
 			item["@type"] = strings.TrimSpace(kind)
 		}
 		if parent == nil || len(properties) == 0 {
@@ -114,14 +114,14 @@ func (m *markup) addMicrodata(n *html.Node, parent thing) thing {
 func (t thing) add(property string, value any) { t[property] = append(t.values(property), value) }
 
 func propertyValue(n *html.Node) string {
-	if value := cmp.Or(page.Attr(n, "content"), page.Attr(n, "href"), page.Attr(n, "value")); value != "" {
+	if value := cmp.Or(markup.Attr(n, "content"), markup.Attr(n, "href"), markup.Attr(n, "value")); value != "" {
 		return value
 	}
-	return page.Value(n)
+	return markup.Value(n)
 }
 
 // openGraphProduct returns the product that the page's meta tags describe, if they do.
-func (m *markup) openGraphProduct() []Product {
+func (m *annotations) openGraphProduct() []Product {
 	first := func(keys ...string) string {
 		for _, key := range keys {
 			if value := cmp.Or(m.openGraph["product:"+key], m.openGraph["og:"+key]); value != "" {
