@@ -45,6 +45,7 @@ type Dispatcher struct {
 	cancel context.CancelFunc
 	work   sync.WaitGroup
 	poke   chan struct{}
+	lost   chan struct{}
 
 	mu    sync.Mutex
 	state *state
@@ -111,7 +112,7 @@ func OpenReadOnly(dir home.Dir) *Dispatcher {
 func load(dir home.Dir, options Options, w world, lock *lock) *Dispatcher {
 	d := &Dispatcher{
 		world: w, dir: dir, agent: options.Agent, working: options.Agent, log: options.Log, lock: lock,
-		poke: make(chan struct{}, 1), changes: make(chan struct{}),
+		poke: make(chan struct{}, 1), changes: make(chan struct{}), lost: make(chan struct{}),
 		state:    newState(),
 		schedule: schedule{runs: map[string]*run{}, doubted: map[string]bool{}},
 		outbox:   outbox{byWatch: map[string][]*message{}, inFlight: map[string]int{}, lanes: map[lane]bool{}},
@@ -163,6 +164,10 @@ func (d *Dispatcher) Changed() <-chan struct{} {
 	defer d.mu.Unlock()
 	return d.changes
 }
+
+// Lost returns a channel that is closed once the folder or its lock has been
+// deleted or replaced. Nothing more is then saved, so open another Dispatcher.
+func (d *Dispatcher) Lost() <-chan struct{} { return d.lost }
 
 // stir has the loop take a step and then tell those who wait.
 func (d *Dispatcher) stir() {

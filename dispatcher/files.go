@@ -77,6 +77,13 @@ func (d *Dispatcher) rereadWatches() {
 
 // refresh reads whatever changed on disk, and tries a halted state again.
 func (d *Dispatcher) refresh() {
+	select {
+	case <-d.lost:
+	default:
+		if d.lock != nil && d.lock.stillHeld() != nil {
+			close(d.lost)
+		}
+	}
 	if d.halted != nil && d.agent && d.ctx.Err() == nil {
 		if _, _, err := loadState(d.dir); err == nil {
 			d.resume()

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
@@ -77,6 +78,11 @@ type Watch struct {
 	Checking  bool       `json:"checking"`
 	// Offline says that LastError may be this machine's fault, and was not counted.
 	Offline bool `json:"offline"`
+	// Problem is LastError in parts.
+	Problem *problem.Problem `json:"problem"`
+	// Overdue says that its check has waited for a turn since OverdueSince. If that lasts, it is Red.
+	Overdue      bool       `json:"overdue"`
+	OverdueSince *time.Time `json:"overdue_since"`
 	// Seen is what the last clean check saw.
 	Seen string `json:"seen"`
 
@@ -101,6 +107,8 @@ type Detail struct {
 	Definition []watch.Field `json:"definition"`
 	Events     []Event       `json:"events"`
 	Markers    []Marker      `json:"markers"`
+	// EarlierNews makes, with News, the last 20 pieces.
+	EarlierNews []News `json:"earlier_news"`
 	// Readings and Threshold belong to `below` and `above`.
 	Readings  []Reading `json:"readings"`
 	Threshold *float64  `json:"threshold"`
@@ -126,6 +134,8 @@ type Pending struct {
 	Attempts int            `json:"attempts"`
 	Sending  bool           `json:"sending"`
 	Stuck    bool           `json:"stuck"`
+	// Overlong says that the send under way has outlived its timeout. It is then Stuck too.
+	Overlong bool `json:"overlong"`
 	// Outcome, RC and Error are those of the last attempt, if there was one.
 	Outcome notifiers.Outcome `json:"outcome"`
 	RC      int               `json:"rc"`
@@ -162,6 +172,8 @@ type Fault struct {
 	// Key is StateFault, WatchesFault, ConfigFault, RestoredFault, "saving" or another word.
 	Key  string `json:"key"`
 	Text string `json:"text"`
+	// Problem is Text in parts.
+	Problem *problem.Problem `json:"problem"`
 	// Dismissible faults are cleared by DismissFaults; the others by their cure.
 	Dismissible bool `json:"dismissible"`
 }

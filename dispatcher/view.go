@@ -64,7 +64,7 @@ func (d *Dispatcher) Detail(id string) (Detail, error) {
 	r := d.current(e)
 	detail := Detail{
 		Watch: d.view(e), Why: r.Why, Draft: e.Draft,
-		Definition: listOf(e.Draft.Fields()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings),
+		Definition: listOf(e.Draft.Fields()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings), EarlierNews: []News{},
 	}
 	if kind := e.Condition.Kind; e.Problem == nil && (kind == watch.Below || kind == watch.Above) {
 		detail.Threshold = new(e.Condition.Number)

@@ -38,6 +38,11 @@ func (c *Checker) run(f *flight, shared *resources) {
 	if len(members) == 0 {
 		return
 	}
+	for _, m := range members {
+		if m.Started != nil {
+			m.Started()
+		}
+	}
 	body := shared.buffers.NewBuffer()
 	defer body.Reset()
 
@@ -66,7 +71,7 @@ func (c *Checker) run(f *flight, shared *resources) {
 			continue
 		}
 		judging.Add(1)
-		tasks = append(tasks, pace.Task{Run: func() {
+		tasks = append(tasks, pace.Task{Urgent: m.Urgent, Run: func() {
 			defer judging.Done()
 			m.finish(guarded(func() Result { return c.judgeBody(m, src, body) }), f)
 		}})
@@ -95,6 +100,9 @@ func (c *Checker) judgeBody(m *member, src source, body *spool.Buffer) Result {
 	data, err := body.Bytes()
 	if err != nil {
 		return failedWith(err)
+	}
+	if m.Recall != nil {
+		m.Memory.Baseline = m.Recall()
 	}
 	ctx, cancel := context.WithTimeout(m.Ctx, max(m.timeLeft, leastTimeToJudge))
 	defer cancel()

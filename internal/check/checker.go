@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -29,6 +30,12 @@ type Job struct {
 	Memory Memory
 	// Browser is the one set in config.yaml, if any.
 	Browser string
+	// Urgent puts the job ahead of the routine ones, since a person waits for it.
+	Urgent bool
+	// Recall, if set, gives the baseline in place of Memory. It reads a file, so it is called only to judge.
+	Recall func() judge.Baseline
+	// Started, if set, is called when the job's turn has come.
+	Started func()
 	Done    func(Result)
 }
 
@@ -63,7 +70,7 @@ func New(version string) *Checker {
 
 		commands:        pace.New(pace.Limits{Slots: 16, PerLane: 16, Patience: 250 * time.Millisecond, Overdue: 256}),
 		fetches:         pace.New(pace.Limits{Slots: 64, PerLane: fetch.PerHost, Patience: time.Second, Overdue: 512}),
-		renders:         pace.New(pace.Limits{Slots: 2, PerLane: 2}),
+		renders:         pace.New(pace.Limits{Slots: 2, PerLane: 2, Patience: 15 * time.Second, Overdue: 4}),
 		judgements:      pace.New(pace.Limits{Slots: cores, PerLane: cores, Patience: 250 * time.Millisecond, Overdue: 128}),
 		largeJudgements: pace.New(pace.Limits{Slots: 2, PerLane: 2, Patience: 5 * time.Second, Overdue: 2}),
 	}
@@ -91,8 +98,9 @@ func (c *Checker) Begin(jobs []Job) {
 				pool = c.renders
 			}
 		}
+		urgent := slices.ContainsFunc(f.members, func(m *member) bool { return m.Urgent })
 		f.watchForCancellation()
-		tasks[pool] = append(tasks[pool], pace.Task{Lane: lane, Run: func() {
+		tasks[pool] = append(tasks[pool], pace.Task{Lane: lane, Urgent: urgent, Run: func() {
 			defer c.release()
 			c.run(f, shared)
 		}})

@@ -24,12 +24,15 @@ type Limits struct {
 // Task is work for one lane. Lanes take turns.
 type Task struct {
 	Lane string
-	Run  func()
+	// Urgent is for work that a person waits for. It has slots of its own.
+	Urgent bool
+	Run    func()
 }
 
 // Pool runs tasks within its Limits. An idle Pool has no goroutine or timer.
 type Pool struct {
 	limits Limits
+	urgent *Pool
 
 	mu      sync.Mutex
 	lanes   map[string]*lane
@@ -41,7 +44,7 @@ type Pool struct {
 
 type lane struct {
 	name    string
-	waiting []func() // the next to run is last
+	waiting []func()
 	held    int
 	inTurns bool
 	// givenUp counts the slots given up since an overdue task last ended.
@@ -57,33 +60,29 @@ type run struct {
 }
 
 // New returns an idle Pool.
-func New(limits Limits) *Pool { return &Pool{limits: limits} }
+func New(limits Limits) *Pool { return &Pool{limits: limits, urgent: &Pool{limits: limits}} }
 
-// Add queues tasks and returns at once. They start in order, ahead of those that
-// already wait in their lane, so that one late task is not stuck behind thousands.
+// Add queues tasks and returns at once. A lane's tasks start in the order that
+// they came, so later ones can never starve an earlier one.
 func (p *Pool) Add(tasks ...Task) {
-	if len(tasks) == 0 {
-		return
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.lanes == nil {
-		p.lanes = map[string]*lane{}
-	}
-	for _, task := range slices.Backward(tasks) {
+	for _, task := range tasks {
+		if task.Urgent && p.urgent != nil {
+			p.urgent.Add(task)
+			continue
+		}
+		if p.lanes == nil {
+			p.lanes = map[string]*lane{}
+		}
 		l := p.lanes[task.Lane]
 		if l == nil {
 			l = &lane{name: task.Lane}
 			p.lanes[l.name] = l
 		}
 		l.waiting = append(l.waiting, task.Run)
+		p.offerTurn(l)
 	}
-	earlier := p.turns
-	p.turns = nil
-	for _, task := range tasks {
-		p.offerTurn(p.lanes[task.Lane])
-	}
-	p.turns = append(p.turns, earlier...)
 	p.fill()
 }
 
@@ -107,9 +106,8 @@ func (p *Pool) next() *run {
 	}
 	l := p.turns[0]
 	p.turns, l.inTurns = p.turns[1:], false
-	last := len(l.waiting) - 1
-	r := &run{lane: l, task: l.waiting[last]}
-	l.waiting = slices.Delete(l.waiting, last, last+1)
+	r := &run{lane: l, task: l.waiting[0]}
+	l.waiting[0], l.waiting = nil, l.waiting[1:]
 	l.held++
 	l.running++
 	p.held++

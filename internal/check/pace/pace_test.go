@@ -69,26 +69,50 @@ func TestHowManyRunAtOnce(t *testing.T) {
 func TestHowLongAQuickTaskWaits(t *testing.T) {
 	var m meter
 	for name, c := range map[string]struct {
-		others    []Task
-		sameBatch bool
-		atMost    time.Duration
+		others []Task
+		inTurn bool
+		atMost time.Duration
 	}{
-		"behind 100 that hang":          {m.tasks(100, "a", time.Hour), true, 3 * time.Second},
-		"beside 5000 that hang":         {m.tasks(5000, "b", time.Hour), true, 0},
-		"added after 5000 that do work": {m.tasks(5000, "a", 100*time.Millisecond), false, 100 * time.Millisecond},
+		"behind 100 that hang":         {m.tasks(100, "a", time.Hour), true, 3 * time.Second},
+		"beside 5000 that hang":        {m.tasks(5000, "b", time.Hour), true, 0},
+		"urgent, after 5000 that work": {m.tasks(5000, "a", 100*time.Millisecond), false, 0},
+		"urgent, after 5000 that hang": {m.tasks(5000, "a", time.Hour), false, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				pool, began, waited := New(hosts), time.Now(), make(chan time.Duration, 1)
-				quick := Task{Lane: "a", Run: func() { waited <- time.Since(began) }}
-				if c.sameBatch {
-					pool.Add(append(c.others, quick)...)
-				} else {
-					pool.Add(c.others...)
-					pool.Add(quick)
-				}
+				quick := Task{Lane: "a", Urgent: !c.inTurn, Run: func() { waited <- time.Since(began) }}
+				pool.Add(c.others...)
+				pool.Add(quick)
 				if got := <-waited; got > c.atMost {
 					t.Errorf("waited %v, want at most %v", got, c.atMost)
+				}
+				drain()
+			})
+		})
+	}
+}
+
+func TestTasksThatKeepComingBackStarveNoOther(t *testing.T) {
+	for name, lane := range map[string]string{"in their lane": "slow0", "in its own": "quick"} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				pool, began := New(Limits{Slots: 2, PerLane: 2}), time.Now()
+				var comeBack func(lane string)
+				comeBack = func(lane string) {
+					pool.Add(Task{Lane: lane, Run: func() {
+						if time.Sleep(time.Minute); time.Since(began) < time.Hour {
+							comeBack(lane)
+						}
+					}})
+				}
+				for i := range 6 {
+					comeBack(fmt.Sprint("slow", i%2))
+				}
+				waited := make(chan time.Duration, 1)
+				pool.Add(Task{Lane: lane, Run: func() { waited <- time.Since(began) }})
+				if got := <-waited; got > 4*time.Minute {
+					t.Errorf("waited %v behind six tasks of a minute, two at a time", got)
 				}
 				drain()
 			})
