@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"apollobar/internal/document/quickhtml"
 	"apollobar/internal/judge/heap"
 )
 
@@ -25,12 +26,15 @@ var (
 	errTooDeep         = errors.New("nests its elements more than 512 deep")
 )
 
+// Tree is a parsed document.
+type Tree = quickhtml.Tree
+
 // Parse returns the tree that a browser would build from source.
 func Parse(ctx context.Context, source string) (*Tree, error) {
 	if tooManyElements(source) {
 		return nil, errTooManyElements
 	}
-	if tree, ok := parseTidy(source); ok {
+	if tree, ok := quickhtml.Parse(source); ok {
 		return tree, nil
 	}
 	// Unclosed formatting tags are copied into every later block, so a small page can make a vast tree.

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
+
+	"apollobar/internal/document/quickhtml"
 )
 
 // layout is how an element sits among its neighbours.
@@ -42,25 +44,10 @@ func layoutOf(n *html.Node) layout {
 		atom.Iframe, atom.Audio, atom.Video, atom.Canvas, atom.Datalist, atom.Rp, atom.Rt, atom.Desc:
 		return unseen
 	}
-	if isBlock(n.DataAtom) {
+	if quickhtml.IsBlock(n.DataAtom) {
 		return block
 	}
 	return inline
-}
-
-// isBlock reports whether a is one of the plain containers, which end an open paragraph.
-func isBlock(a atom.Atom) bool {
-	switch a {
-	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Center, atom.Details, atom.Dialog, atom.Dir,
-		atom.Div, atom.Dl, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Header, atom.Hgroup, atom.Main,
-		atom.Menu, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Search, atom.Section, atom.Summary, atom.Ul:
-		return true
-	}
-	return isHeading(a)
-}
-
-func isHeading(a atom.Atom) bool {
-	return a == atom.H1 || a == atom.H2 || a == atom.H3 || a == atom.H4 || a == atom.H5 || a == atom.H6
 }
 
 // Hidden reports whether n's own markup hides it.

@@ -1,4 +1,13 @@
-package markup
+// Package quickhtml builds the tree of html.Parse for a page whose markup needs
+// no repair beyond the tags that HTML lets one leave out, and gives up on any
+// other. It exists because parsing is most of a check: on saved shop pages it
+// halves the CPU time of html.Parse, counting the pages that it gives up on.
+//
+// It is faster because the tree's strings point into the source and its nodes
+// are reused. It is simple because it never closes a formatting element early
+// and never moves a node, which is where HTML's parsing is hard. Fuzz tests
+// hold the two parsers to the same elements and text.
+package quickhtml
 
 import (
 	"strings"
@@ -7,24 +16,17 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// parseTidy builds the tree of html.Parse, several times faster, for a page
-// whose markup needs no repair beyond the tags that HTML lets one leave out. It
-// gives up on anything else. FuzzTidy holds the two to the same elements and
-// text. Comments and the doctype, which nothing reads, are left out, so one
-// run of text may be several nodes.
-//
-// It is faster because the tree's strings point into source and its nodes are
-// reused. It is simple because it never closes a formatting
-// element early and never moves a node, which is where HTML's parsing is hard.
-func parseTidy(source string) (*Tree, bool) {
-	if len(source) > maxTidy || strings.IndexByte(source, 0) >= 0 {
+// Parse returns false if it gives up. Comments and the doctype, which nothing
+// reads, are left out, so one run of text may be several nodes.
+func Parse(source string) (*Tree, bool) {
+	if len(source) > maxSource || strings.IndexByte(source, 0) >= 0 {
 		return nil, false
 	}
 	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
 	tree := &Tree{Root: &html.Node{Type: html.DocumentNode}}
 	b := builder{lexer: lexer{rest: source}, tree: tree, top: tree.Root}
 	for b.rest != "" {
-		if !b.step() || b.depth > maxDepth/2 {
+		if !b.step() || b.depth > maxDepth {
 			tree.Release()
 			return nil, false
 		}
@@ -33,8 +35,11 @@ func parseTidy(source string) (*Tree, bool) {
 	return tree, true
 }
 
-// maxTidy bounds the memory of a tree that nothing else watches over.
-const maxTidy = 2 << 20
+// maxSource bounds the memory of a tree that nothing else watches over.
+const maxSource = 2 << 20
+
+// maxDepth leaves room for a drawing within html.Parse's limit of 512.
+const maxDepth = 256
 
 // phase is how far into the page's skeleton the builder is.
 type phase int
@@ -189,7 +194,7 @@ func (b *builder) makeRoom(a atom.Atom) bool {
 		atom.Noembed, atom.Noframes, atom.Plaintext, atom.Rb, atom.Rp, atom.Rt, atom.Rtc, atom.Xmp:
 		return false
 	}
-	return !isBlock(a) || b.endParagraph() && (!isHeading(a) || !isHeading(b.top.DataAtom))
+	return !IsBlock(a) || b.endParagraph() && (!isHeading(a) || !isHeading(b.top.DataAtom))
 }
 
 func (b *builder) endParagraph() bool { return b.closeIf(atom.P) || !b.inside(atom.P, 0) }
@@ -240,7 +245,7 @@ func (b *builder) end(t *html.Token) bool {
 	case a == atom.Body, a == atom.Html:
 		b.ended = true
 		for n := b.top; n.DataAtom != atom.Body; n = n.Parent {
-			if !isBlock(n.DataAtom) {
+			if !IsBlock(n.DataAtom) {
 				return false
 			}
 		}
@@ -262,7 +267,7 @@ func (b *builder) end(t *html.Token) bool {
 func endsWith(inner, outer atom.Atom) bool {
 	switch inner {
 	case atom.P, atom.Li, atom.Dd, atom.Dt:
-		return isBlock(outer) || tableLevel(outer) > 0 || outer == atom.Li || outer == atom.Dd || outer == atom.Form
+		return IsBlock(outer) || tableLevel(outer) > 0 || outer == atom.Li || outer == atom.Dd || outer == atom.Form
 	case atom.Option, atom.Optgroup:
 		return outer == atom.Select || outer == atom.Optgroup
 	}
@@ -329,4 +334,19 @@ func (b *builder) add(kind html.NodeType, data string) *html.Node {
 	n.Type, n.Data = kind, data
 	b.top.AppendChild(n)
 	return n
+}
+
+// IsBlock reports whether a is one of the plain containers, which end an open paragraph.
+func IsBlock(a atom.Atom) bool {
+	switch a {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Center, atom.Details, atom.Dialog, atom.Dir,
+		atom.Div, atom.Dl, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Header, atom.Hgroup, atom.Main,
+		atom.Menu, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Search, atom.Section, atom.Summary, atom.Ul:
+		return true
+	}
+	return isHeading(a)
+}
+
+func isHeading(a atom.Atom) bool {
+	return a == atom.H1 || a == atom.H2 || a == atom.H3 || a == atom.H4 || a == atom.H5 || a == atom.H6
 }

@@ -1,4 +1,4 @@
-package markup
+package quickhtml
 
 import (
 	"strings"
@@ -178,7 +178,7 @@ func (l *lexer) skipDrawing(start *html.Token) (string, bool) {
 		switch t.Type {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			inText := len(open) > 0 && (open[len(open)-1] == "title" || open[len(open)-1] == "desc")
-			if inText || !isDrawn(t.DataAtom) || len(open) > maxDepth/4 {
+			if inText || !isDrawn(t.DataAtom) || len(open) > maxDepth/2 {
 				return "", false
 			}
 			if t.Type == html.StartTagToken {

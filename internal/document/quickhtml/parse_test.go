@@ -1,4 +1,4 @@
-package markup
+package quickhtml_test
 
 import (
 	"cmp"
@@ -9,6 +9,9 @@ import (
 	"testing"
 
 	"golang.org/x/net/html"
+
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/quickhtml"
 )
 
 // dump writes out all of a tree that a selector or a reader can tell.
@@ -27,10 +30,10 @@ func dump(b *strings.Builder, parent *html.Node) {
 	}
 }
 
-// sameTree reports whether parseTidy took source, and fails if it then differs from html.Parse.
+// sameTree reports whether quickhtml.Parse took source, and fails if it then differs from html.Parse.
 func sameTree(t *testing.T, source string) bool {
 	t.Helper()
-	tree, ok := parseTidy(source)
+	tree, ok := quickhtml.Parse(source)
 	if !ok {
 		return false
 	}
@@ -46,7 +49,7 @@ func sameTree(t *testing.T, source string) bool {
 	if got.String() != want.String() {
 		t.Fatalf("%q\n got %s\nwant %s", source, &got, &want)
 	}
-	if got, want := Text(quick)+Figures(quick), Text(full)+Figures(full); got != want {
+	if got, want := markup.Text(quick)+markup.Figures(quick), markup.Text(full)+markup.Figures(full); got != want {
 		t.Fatalf("%q reads as %q, want %q", source, got, want)
 	}
 	return true
