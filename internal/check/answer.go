@@ -12,6 +12,7 @@ import (
 	"apollobar/internal/check/spool"
 	"apollobar/internal/judge"
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 )
 
 const (
@@ -136,7 +137,8 @@ func cancelled() Result { return failed("cancelled", "the check was cancelled") 
 
 func failed(cause, format string, args ...any) Result {
 	const maxText = 600
-	return Result{Failure: &Failure{Cause: cause, Text: plain.Line(fmt.Sprintf(format, args...), maxText)}}
+	p := problem.Errorf(cause, format, args...)
+	return Result{Failure: &Failure{Cause: cause, Text: plain.Line(p.Error(), maxText), Problem: p}}
 }
 
 func failedWith(err error) Result {
@@ -146,7 +148,7 @@ func failedWith(err error) Result {
 		return result
 	}
 	if e, ok := errors.AsType[*judge.Error](err); ok {
-		return Result{Failure: &Failure{Cause: e.Cause, Text: e.Text}}
+		return Result{Failure: &Failure{Cause: e.Cause, Text: e.Text, Problem: problem.New(e.Cause, "%s", e.Text)}}
 	}
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):

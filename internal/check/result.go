@@ -1,6 +1,10 @@
 package check
 
-import "time"
+import (
+	"time"
+
+	"apollobar/internal/problem"
+)
 
 // Result is what one check found. All its text is safe to show and to store.
 type Result struct {
@@ -37,6 +41,8 @@ type Failure struct {
 	Cause string `json:"cause"`
 	// Text gives the cause and then the cure, on one line.
 	Text string `json:"text"`
+	// Problem has the parts of Text.
+	Problem *problem.Problem `json:"problem,omitempty"`
 	// Unreachable is the remote host whose lookup, connection or TLS handshake
 	// failed, which may only mean that this machine is offline.
 	Unreachable string `json:"unreachable,omitempty"`

@@ -5,6 +5,7 @@ package problem
 import (
 	"fmt"
 	"regexp"
+	"strings"
 )
 
 // Problem says what went wrong and what to do about it.
@@ -21,6 +22,17 @@ type Problem struct {
 // New returns a Problem whose cause is formatted as by fmt.Sprintf.
 func New(class, format string, args ...any) *Problem {
 	return &Problem{Class: class, Cause: fmt.Sprintf(format, args...)}
+}
+
+// Errorf is New for a format that reads "cause; cure". It is the format that is
+// cut in two, so a semicolon in one of the args stays where it is.
+func Errorf(class, format string, args ...any) *Problem {
+	const seam = "\x00;\x00"
+	if false {
+		_ = fmt.Sprintf(format, args...) // has vet check the callers
+	}
+	cause, cure, _ := strings.Cut(fmt.Sprintf(strings.Replace(format, "; ", seam, 1), args...), seam)
+	return &Problem{Class: class, Cause: cause, Cure: cure}
 }
 
 // WithCure returns p with a cure, formatted as by fmt.Sprintf.

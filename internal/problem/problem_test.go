@@ -12,3 +12,10 @@ func TestCureIsWordedInEachFrontEndsTerms(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestErrorfCutsOnlyItsFormat(t *testing.T) {
+	p := Errorf("exit 2", "it said %q; raise {timeout} to %d", "a; b", 5)
+	if p.Cause != `it said "a; b"` || p.Cure != "raise {timeout} to 5" {
+		t.Errorf("got %#v", p)
+	}
+}

@@ -7,11 +7,14 @@
 package yamlfile
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
 
 	"github.com/agnivade/levenshtein"
+
+	"apollobar/internal/problem"
 )
 
 // Problem is a mistake in a file, or in what was about to be written to one.
@@ -22,6 +25,19 @@ type Problem struct {
 	Key string `json:"key"`
 	// Text gives the cause and then the cure, and quotes no secret.
 	Text string `json:"text"`
+	// Cause and Cure are the parts of Text, as package problem has them.
+	Cause string `json:"cause,omitempty"`
+	Cure  string `json:"cure,omitempty"`
+}
+
+// ProblemAt places p on a line.
+func ProblemAt(line int, p *problem.Problem) *Problem {
+	return &Problem{Line: line, Key: p.Key, Text: p.Error(), Cause: p.Cause, Cure: p.Cure}
+}
+
+// Unwrap gives the parts of p, for a front end to word.
+func (p *Problem) Unwrap() error {
+	return &problem.Problem{Class: "invalid", Cause: cmp.Or(p.Cause, p.Text), Cure: p.Cure, Key: p.Key}
 }
 
 func (p *Problem) Error() string {
@@ -31,9 +47,9 @@ func (p *Problem) Error() string {
 	return fmt.Sprintf("line %d: %s", p.Line, p.Text)
 }
 
-// Problemf makes a Problem.
+// Problemf makes a Problem from a format such as problem.Errorf takes.
 func Problemf(line int, key, format string, args ...any) *Problem {
-	return &Problem{Line: line, Key: key, Text: fmt.Sprintf(format, args...)}
+	return ProblemAt(line, problem.Errorf("invalid", format, args...).WithKey(key))
 }
 
 // longestName bounds what is taken for a mistyped name, and so quoted back.
