@@ -16,8 +16,9 @@ import (
 	"apollobar/app/dashboard"
 	"apollobar/app/launchd"
 	"apollobar/dispatcher"
-	"apollobar/internal/agent"
 	"apollobar/internal/home"
+	"apollobar/internal/lease"
+	"apollobar/internal/localapi"
 	"apollobar/internal/version"
 )
 
@@ -30,7 +31,7 @@ const (
 )
 
 // ErrRunning is Start's error when the folder already has an agent.
-var ErrRunning = agent.ErrRunning
+var ErrRunning = lease.ErrRunning
 
 // Agent checks and delivers whatever falls due, until Stop.
 type Agent struct {
@@ -43,8 +44,8 @@ type Agent struct {
 	cancel context.CancelFunc
 	work   sync.WaitGroup
 	// Stop closes these in order, once.
-	claim   *agent.Lease
-	api     *agent.Server
+	claim   *lease.Lease
+	api     *localapi.Server
 	logFile io.Closer
 	stop    func() error
 
@@ -54,7 +55,7 @@ type Agent struct {
 // Start makes this process the agent of dir. It waits for a running tick. When
 // ctx ends, the agent is Done. The log also goes to console.
 func Start(ctx context.Context, dir home.Dir, console io.Writer) (*Agent, error) {
-	claim, err := agent.Claim(dir)
+	claim, err := lease.Claim(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -104,7 +105,7 @@ func (a *Agent) awaitTurn(ctx context.Context) (*dispatcher.Dispatcher, error) {
 func (a *Agent) openAPI() {
 	const fault = "api"
 	var err error
-	if a.api, err = agent.Listen(a.dir, a.dispatcher, a.dashboard.Address); err == nil {
+	if a.api, err = localapi.Listen(a.dir, a.dispatcher, a.dashboard.Address); err == nil {
 		err = a.api.Publish()
 	}
 	a.dispatcher.ReportFault(fault, err)

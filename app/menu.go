@@ -9,7 +9,7 @@ import (
 	"apollobar/assets"
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
-	"apollobar/internal/words"
+	"apollobar/internal/present"
 )
 
 const (
@@ -83,14 +83,14 @@ func menuOf(s dispatcher.Snapshot, login login, notice string) Menu {
 	if s.Halted() {
 		s.Watches = nil // without their state, even the retired would look armed
 	}
-	m := Menu{Icon: iconOf(s), Tooltip: "Apollo Bar: " + words.Summary(s)}
+	m := Menu{Icon: iconOf(s), Tooltip: "Apollo Bar: " + present.Summary(s)}
 	if len(s.Watches) == 0 && len(s.Faults) == 0 {
 		m.Items = text("Nothing is being watched yet.", "Choose Add Watch… to ask your first question.")
 	} else {
-		m.Items = text(words.Summary(s))
+		m.Items = text(present.Summary(s))
 	}
 	if s.Gap != nil {
-		m.Items = append(m.Items, text(words.Gap(*s.Gap, s.Now))...)
+		m.Items = append(m.Items, text(present.Gap(*s.Gap, s.Now))...)
 	}
 	m.Items = append(m.Items, text(notice)...)
 	if rows := slices.Concat(faultRows(s.Faults), watchRows(s), retiredRows(s)); len(rows) > 0 {
@@ -171,7 +171,7 @@ func watchRows(s dispatcher.Snapshot) []Item {
 }
 
 func watchLabel(w dispatcher.Watch) string {
-	title, state := plain.Line(w.Title, titleWidth), words.State(w)
+	title, state := plain.Line(w.Title, titleWidth), present.State(w)
 	switch {
 	case state != string(dispatcher.Waiting):
 	case w.AlertPending:
@@ -188,12 +188,12 @@ func watchSubmenu(w dispatcher.Watch, s dispatcher.Snapshot) []Item {
 	link, rows := w.Link, text(w.LastError)
 	if w.Unread {
 		link = w.News.Link
-		rows = append(rows, text(w.News.Body, "Seen "+words.Clock(w.News.ObservedAt, s.Now))...)
+		rows = append(rows, text(w.News.Body, "Seen "+present.Clock(w.News.ObservedAt, s.Now))...)
 	} else if w.LastError == "" && w.Seen != "" {
 		rows = text("Last saw: " + w.Seen)
 	}
 	for _, p := range w.Pending[:min(len(w.Pending), mostPending)] {
-		rows = append(rows, text(words.Pending(p, s.Now))...)
+		rows = append(rows, text(present.Pending(p, s.Now))...)
 	}
 
 	switch {
@@ -222,7 +222,7 @@ func nextCheck(w dispatcher.Watch, s dispatcher.Snapshot) string {
 	case w.NextDue == nil:
 		return ""
 	}
-	return "Next check " + words.Clock(*w.NextDue, s.Now)
+	return "Next check " + present.Clock(*w.NextDue, s.Now)
 }
 
 func retiredRows(s dispatcher.Snapshot) []Item {
@@ -235,8 +235,8 @@ func retiredRows(s dispatcher.Snapshot) []Item {
 	slices.SortStableFunc(retired, func(a, b dispatcher.Watch) int { return b.RetiredAt.Compare(*a.RetiredAt) })
 	var rows []Item
 	for _, w := range retired[:min(len(retired), mostRetired)] {
-		state := words.State(w)
-		when := text(strings.ToUpper(state[:1]) + state[1:] + " " + words.Clock(*w.RetiredAt, s.Now))
+		state := present.State(w)
+		when := text(strings.ToUpper(state[:1]) + state[1:] + " " + present.Clock(*w.RetiredAt, s.Now))
 		rows = append(rows, Item{
 			Key: "watch " + w.ID, Label: plain.Line(w.Title, titleWidth), Children: append(when, ask("Revive", dispatcher.Revive, w.ID)),
 		})

@@ -8,7 +8,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
-	"apollobar/internal/words"
+	"apollobar/internal/present"
 	"apollobar/notifiers"
 )
 
@@ -51,7 +51,7 @@ func ran(name string, reply dispatcher.Reply) outcome {
 	}
 	for _, p := range w.Pending {
 		if p.Kind != notifiers.Alert && p.Attempts > 0 {
-			return failed("has news that was not delivered", words.Pending(p, time.Now()))
+			return failed("has news that was not delivered", present.Pending(p, time.Now()))
 		}
 	}
 	switch check := reply.Check; {

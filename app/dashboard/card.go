@@ -7,8 +7,8 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
+	"apollobar/internal/present"
 	"apollobar/internal/watch"
-	"apollobar/internal/words"
 	"apollobar/notifiers"
 )
 
@@ -38,7 +38,7 @@ func groupOf(w *dispatcher.Watch) group {
 
 // stateOf names the reason that w is in its group.
 func stateOf(w *dispatcher.Watch) string {
-	switch state := words.State(*w); {
+	switch state := present.State(*w); {
 	case w.Status == dispatcher.Invalid || w.Status == dispatcher.Failing:
 		return state
 	case w.AlertPending:
@@ -109,16 +109,16 @@ func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
 		c.Seen = shown(w.Seen)
 	}
 	for _, p := range w.Pending {
-		c.Pending = append(c.Pending, shown(words.Pending(p, now)))
+		c.Pending = append(c.Pending, shown(present.Pending(p, now)))
 	}
 	if w.Status == dispatcher.Retired && w.RetiredAt != nil {
-		c.Retired = momentOf(*w.RetiredAt, now, words.Ago)
+		c.Retired = momentOf(*w.RetiredAt, now, present.Ago)
 	} else if w.Status != dispatcher.Invalid {
 		if w.LastChecked != nil {
-			c.Checked = momentOf(*w.LastChecked, now, words.Ago)
+			c.Checked = momentOf(*w.LastChecked, now, present.Ago)
 		}
 		if w.NextDue != nil {
-			c.Next = momentOf(*w.NextDue, now, words.In)
+			c.Next = momentOf(*w.NextDue, now, present.In)
 		}
 	}
 	return c
@@ -131,7 +131,7 @@ func (c *card) offerEdit(w *dispatcher.Detail) {
 
 func newsOf(w *dispatcher.Watch, now time.Time) *news {
 	n := evidence(w.News.Body, w.News.Kind == notifiers.Resolved && w.Condition == watch.Changes)
-	n.Observed = momentOf(w.News.ObservedAt, now, words.Ago)
+	n.Observed = momentOf(w.News.ObservedAt, now, present.Ago)
 	return n
 }
 

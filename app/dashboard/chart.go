@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/words"
+	"apollobar/internal/present"
 )
 
 // chartMargin keeps the highest and lowest values this many percent from the edges.
@@ -47,15 +47,15 @@ func chartOf(readings []dispatcher.Reading, threshold *float64, now time.Time) *
 	}
 	c := &chart{
 		Threshold: number(*threshold), Latest: number(last.Value), Low: number(low), High: number(high),
-		ThresholdY: y(*threshold), LabelBelow: first.Value >= *threshold, To: words.Clock(last.At, now),
+		ThresholdY: y(*threshold), LabelBelow: first.Value >= *threshold, To: present.Clock(last.At, now),
 	}
 	if len(readings) > 1 {
-		c.From = words.Clock(first.At, now)
+		c.From = present.Clock(first.At, now)
 	}
 	var line strings.Builder
 	for i, r := range readings {
 		x := percent(100 * share(r.At.Sub(first.At).Seconds(), last.At.Sub(first.At).Seconds(), 1))
-		p := point{x, y(r.Value), number(r.Value) + ", " + words.Clock(r.At, now)}
+		p := point{x, y(r.Value), number(r.Value) + ", " + present.Clock(r.At, now)}
 		c.Points = append(c.Points, p)
 		if i == 0 {
 			fmt.Fprintf(&line, "M%g %g", p.X, p.Y)

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/present"
 	"apollobar/internal/watch"
-	"apollobar/internal/words"
 	"apollobar/notifiers"
 )
 
@@ -72,10 +72,10 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 		if m.RC != notifiers.NoRC {
 			rc = strconv.Itoa(m.RC)
 		}
-		d.Markers = append(d.Markers, marker{momentOf(m.At, now, words.Clock), m.Channel, string(m.Kind), rc, string(m.Proof)})
+		d.Markers = append(d.Markers, marker{momentOf(m.At, now, present.Clock), m.Channel, string(m.Kind), rc, string(m.Proof)})
 	}
 	for _, e := range slices.Backward(w.Events) {
-		d.Events = append(d.Events, event{momentOf(e.At, now, words.Clock), capital(e.Kind), shown(e.Text)})
+		d.Events = append(d.Events, event{momentOf(e.At, now, present.Clock), capital(e.Kind), shown(e.Text)})
 	}
 	return page{template: "watch", frame: frame{Title: d.Title}, content: d}
 }

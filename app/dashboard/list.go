@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/words"
+	"apollobar/internal/present"
 )
 
 // sectionStep is how many watches a section shows at first, and then adds when asked.
@@ -35,10 +35,10 @@ type section struct {
 
 func (s *site) listPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	query := r.URL.Query()
-	l := list{Summary: words.Summary(snapshot), Filter: query.Get("filter"), Total: len(snapshot.Watches)}
+	l := list{Summary: present.Summary(snapshot), Filter: query.Get("filter"), Total: len(snapshot.Watches)}
 	l.Unreadable = slices.ContainsFunc(snapshot.Faults, func(f dispatcher.Fault) bool { return f.Key == "watches" })
 	if snapshot.Gap != nil {
-		l.Gap = words.Gap(*snapshot.Gap, snapshot.Now)
+		l.Gap = present.Gap(*snapshot.Gap, snapshot.Now)
 	}
 	terms := strings.Fields(strings.ToLower(l.Filter))
 	groups := map[group][]*dispatcher.Watch{}

@@ -11,7 +11,7 @@ import (
 
 	"apollobar/assets"
 	"apollobar/dispatcher"
-	"apollobar/internal/words"
+	"apollobar/internal/present"
 )
 
 // freshFor is how long a page's relative times may stand.
@@ -51,7 +51,7 @@ func noticePage(status int, heading, text string) page {
 func (s *site) parseTemplates() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
 		"href":  func(path ...string) string { return s.href(strings.Join(path, "")) },
-		"count": words.Count,
+		"count": present.Count,
 	}).ParseFS(assets.Dashboard, "dashboard/templates/*.html")
 }
 

@@ -6,8 +6,8 @@ import (
 	"syscall"
 	"time"
 
-	"apollobar/internal/agent"
 	"apollobar/internal/home"
+	"apollobar/internal/lease"
 )
 
 // StopAgent asks the agent of dir to stop, whoever started it, and waits until
@@ -19,7 +19,7 @@ func StopAgent(ctx context.Context, dir home.Dir) (stopped bool, err error) {
 	}
 	var seen, signalled int
 	gone := await(ctx, func() bool {
-		pid, ok := agent.Running(dir)
+		pid, ok := lease.Holder(dir)
 		// For an instant, a new agent shows the pid of the last one, which may be another program's by now.
 		if pid > 0 && pid == seen && pid != signalled {
 			signalled = pid
@@ -35,7 +35,7 @@ func StopAgent(ctx context.Context, dir home.Dir) (stopped bool, err error) {
 }
 
 func running(dir home.Dir) bool {
-	_, ok := agent.Running(dir)
+	_, ok := lease.Holder(dir)
 	return ok
 }
 

@@ -16,9 +16,9 @@ import (
 
 	"howett.net/plist"
 
-	"apollobar/internal/agent"
 	"apollobar/internal/home"
 	"apollobar/internal/launchdtest"
+	"apollobar/internal/lease"
 )
 
 func TestMain(m *testing.M) {
@@ -34,12 +34,12 @@ func TestMain(m *testing.M) {
 func actAsAgent() {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	dir := home.Dir(os.Getenv(home.Variable))
-	if lease, err := agent.Claim(dir); err == nil {
+	if held, err := lease.Claim(dir); err == nil {
 		<-ctx.Done()
 		stop()
 		time.Sleep(200 * time.Millisecond)
 		_ = os.WriteFile(dir.File(fmt.Sprint("finished-", os.Getpid())), nil, 0o600)
-		lease.Release()
+		held.Release()
 	}
 	syscall.Exit(0)
 }
@@ -109,7 +109,7 @@ func (m mac) install(headless bool) (pid int) {
 
 func (m mac) awaitAgent(want int) int {
 	m.Helper()
-	if !await(m.Context(), func() bool { pid, ok := agent.Running(m.dir); return ok && pid == want }) {
+	if !await(m.Context(), func() bool { pid, ok := lease.Holder(m.dir); return ok && pid == want }) {
 		m.Fatalf("process %d did not become the agent", want)
 	}
 	return want
@@ -269,7 +269,7 @@ func TestStartAtLoginOnlyTouchesThePlist(t *testing.T) {
 			t.Fatalf("StartsAtLogin is not %v", on)
 		}
 	}
-	if now, _ := agent.Running(m.dir); now != pid || len(m.launchd().Calls) != calls {
+	if now, _ := lease.Holder(m.dir); now != pid || len(m.launchd().Calls) != calls {
 		t.Errorf("the agent went from %d to %d, with calls %v", pid, now, m.launchd().Calls)
 	}
 	if removed, err := Uninstall(t.Context()); !removed || err != nil {

@@ -94,7 +94,7 @@ func (c *cli) addWatch(ctx context.Context, draft watch.Draft, checkFirst, save 
 	}
 	add := dispatcher.Request{Action: dispatcher.Add, Draft: &draft}
 	if checkFirst {
-		reply, err := c.do(ctx, dispatcher.Request{Action: dispatcher.Try, Draft: &draft})
+		reply, err := c.client.Do(ctx, dispatcher.Request{Action: dispatcher.Try, Draft: &draft})
 		if err != nil {
 			return err
 		}
@@ -115,7 +115,7 @@ func (c *cli) addWatch(ctx context.Context, draft watch.Draft, checkFirst, save 
 		c.out.say("Nothing was saved.")
 		return nil
 	}
-	reply, err := c.do(ctx, add)
+	reply, err := c.client.Do(ctx, add)
 	if err != nil {
 		return err
 	}
@@ -133,7 +133,7 @@ func anchorDir(draft *watch.Draft) (err error) {
 }
 
 func (c *cli) remindOfAgent() {
-	if !c.agentRuns() {
+	if !c.client.AgentRuns() {
 		c.out.sayIn(yellow, "No agent is running, so nothing is checked by itself. Start Apollo Bar, or run `apollo-watch serve`.")
 	}
 }

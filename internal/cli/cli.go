@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"apollobar/app"
+	"apollobar/internal/client"
 	"apollobar/internal/home"
 	"apollobar/internal/plain"
 	"apollobar/internal/sender"
@@ -30,6 +31,7 @@ func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", int(c)) 
 type cli struct {
 	homeFlag string
 	dir      home.Dir
+	client   *client.Client
 	out      *printer
 }
 
@@ -85,6 +87,7 @@ Exit status: 0 for success, 1 for "not yet" or a red icon, 2 for any other failu
 
 func (c *cli) findHome() (err error) {
 	c.dir, err = home.Find(c.homeFlag)
+	c.client = client.New(c.dir, func() { c.out.warn("waiting for another Apollo Bar process") })
 	return err
 }
 
@@ -115,7 +118,7 @@ func (c *cli) completeID(cmd *cobra.Command, args []string, prefix string) ([]co
 	var ids []cobra.Completion
 	// Completion parses --home only after the hook that normally finds it.
 	if len(args) == 0 && c.findHome() == nil {
-		for _, w := range c.snapshot(cmd.Context()).Watches {
+		for _, w := range c.client.Snapshot(cmd.Context()).Watches {
 			if strings.HasPrefix(w.ID, prefix) {
 				ids = append(ids, cobra.CompletionWithDesc(w.ID, plain.Line(w.Title, 60)))
 			}

@@ -14,7 +14,7 @@ import (
 	"apollobar/internal/doctor"
 	"apollobar/internal/home"
 	"apollobar/internal/notifycenter"
-	"apollobar/internal/words"
+	"apollobar/internal/present"
 	"apollobar/notifiers"
 )
 
@@ -47,7 +47,7 @@ func (c *cli) examine(ctx context.Context) error {
 	colours := map[doctor.Level]colour{doctor.OK: green, doctor.Note: yellow, doctor.Bad: red}
 	var rows [][]cell
 	bad := 0
-	for _, line := range doctor.Examine(ctx, c.dir, c.snapshot(ctx)) {
+	for _, line := range doctor.Examine(ctx, c.dir, c.client.Snapshot(ctx)) {
 		rows = append(rows, []cell{{line.Level.String(), colours[line.Level]}, {line.Subject, bold}, {line.Text, none}})
 		if line.Level == doctor.Bad {
 			bad++
@@ -55,7 +55,7 @@ func (c *cli) examine(ctx context.Context) error {
 	}
 	c.out.table(rows)
 	if bad > 0 {
-		return fmt.Errorf("%s; see what is marked bad", words.Count(bad, "problem", "problems"))
+		return fmt.Errorf("%s; see what is marked bad", present.Count(bad, "problem", "problems"))
 	}
 	return nil
 }
@@ -70,7 +70,7 @@ func (c *cli) sendTest(ctx context.Context, name string) error {
 		return err
 	}
 	switch {
-	case c.agentRuns():
+	case c.client.AgentRuns():
 		c.out.say("Sending a test message on %s, through the agent.", channel.Name)
 	case launchd.Supported():
 		c.out.say("Sending a test message on %s. No agent is running, so permission prompts will go to the terminal, and will not cover Apollo Bar; start it and send again.", channel.Name)
@@ -83,7 +83,7 @@ func (c *cli) sendTest(ctx context.Context, name string) error {
 		return err
 	}
 
-	reply, err := c.do(ctx, dispatcher.Request{Action: dispatcher.SendTest, Channel: channel.Name})
+	reply, err := c.client.Do(ctx, dispatcher.Request{Action: dispatcher.SendTest, Channel: channel.Name})
 	if err != nil {
 		return err
 	}

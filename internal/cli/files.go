@@ -15,8 +15,8 @@ import (
 	"apollobar/dispatcher"
 	"apollobar/internal/config"
 	"apollobar/internal/home"
+	"apollobar/internal/present"
 	"apollobar/internal/watch"
-	"apollobar/internal/words"
 )
 
 func (c *cli) edit() *cobra.Command {
@@ -53,7 +53,7 @@ func (c *cli) validate() *cobra.Command {
 
 // vanished is nil for a missing file that never mattered, which only the state can tell.
 func (c *cli) vanished(ctx context.Context, faultKey string) error {
-	for _, fault := range c.snapshot(ctx).Faults {
+	for _, fault := range c.client.Snapshot(ctx).Faults {
 		if fault.Key == faultKey {
 			return errors.New(fault.Text)
 		}
@@ -97,8 +97,8 @@ func (c *cli) validateFiles(ctx context.Context) error {
 		}
 	}
 	if count > 0 {
-		return fmt.Errorf("%s in %s", words.Count(count, "problem", "problems"), c.dir)
+		return fmt.Errorf("%s in %s", present.Count(count, "problem", "problems"), c.dir)
 	}
-	c.out.say("Both files are valid: %s, %s.", words.Count(len(entries), "watch", "watches"), words.Count(len(settings.Channels()), "channel", "channels"))
+	c.out.say("Both files are valid: %s, %s.", present.Count(len(entries), "watch", "watches"), present.Count(len(settings.Channels()), "channel", "channels"))
 	return nil
 }

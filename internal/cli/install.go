@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"apollobar/app/launchd"
-	"apollobar/internal/agent"
 	"apollobar/internal/config"
+	"apollobar/internal/lease"
 	"apollobar/internal/watch"
 )
 
@@ -26,7 +26,7 @@ It replaces the agent that is running, starts at each login, and starts again af
 		Example: "  apollo-watch install\n  apollo-watch install --headless",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			previous, wasRunning := agent.Running(c.dir)
+			previous, wasRunning := lease.Holder(c.dir)
 			path, err := launchd.Install(cmd.Context(), c.dir, headless)
 			if err != nil {
 				return err
@@ -51,7 +51,7 @@ It replaces the agent that is running, starts at each login, and starts again af
 }
 
 func (c *cli) agentStarts(ctx context.Context) bool {
-	for start := time.Now(); !c.agentRuns(); time.Sleep(turnPoll) {
+	for start := time.Now(); !c.client.AgentRuns(); time.Sleep(20 * time.Millisecond) {
 		if ctx.Err() != nil || time.Since(start) > startPatience {
 			return false
 		}
@@ -92,7 +92,7 @@ func (c *cli) uninstall() *cobra.Command {
 			} else {
 				c.out.say("The LaunchAgent was not installed.")
 			}
-			if pid, running := agent.Running(c.dir); running {
+			if pid, running := lease.Holder(c.dir); running {
 				c.out.say("An agent that was started by hand is still running (pid %d).", pid)
 			}
 			return nil

@@ -15,7 +15,7 @@ func (c *cli) actOn(action dispatcher.Action, short string, report func(id strin
 		Args:              oneID,
 		ValidArgsFunction: c.completeID,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			reply, err := c.do(cmd.Context(), dispatcher.Request{Action: action, ID: args[0]})
+			reply, err := c.client.Do(cmd.Context(), dispatcher.Request{Action: action, ID: args[0]})
 			if err == nil {
 				report(args[0], reply)
 			}
@@ -73,11 +73,11 @@ func (c *cli) dismiss() *cobra.Command {
 		if !faults {
 			return dismissNews(cmd, args)
 		}
-		if _, err := c.do(cmd.Context(), dispatcher.Request{Action: dispatcher.DismissFaults, Key: dispatcher.RestoredFault}); err != nil {
+		if _, err := c.client.Do(cmd.Context(), dispatcher.Request{Action: dispatcher.DismissFaults, Key: dispatcher.RestoredFault}); err != nil {
 			return err
 		}
 		c.out.say("Dismissed the faults that need no cure.")
-		c.warnOfFaults(c.snapshot(cmd.Context()).Faults)
+		c.warnOfFaults(c.client.Snapshot(cmd.Context()).Faults)
 		return nil
 	}
 	return cmd

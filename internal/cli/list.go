@@ -9,7 +9,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
-	"apollobar/internal/words"
+	"apollobar/internal/present"
 )
 
 func (c *cli) list() *cobra.Command {
@@ -20,7 +20,7 @@ func (c *cli) list() *cobra.Command {
 		Example: "  apollo-watch list\n  apollo-watch list --json | jq -r '.[] | select(.alert_pending).id'",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s := c.snapshot(cmd.Context())
+			s := c.client.Snapshot(cmd.Context())
 			if err := untrustworthy(s); err != nil {
 				return err
 			}
@@ -66,10 +66,10 @@ Or write them with ` + "`apollo-watch edit`.")
 	for _, w := range s.Watches {
 		checked, next := "never", "-"
 		if w.LastChecked != nil {
-			checked = words.Ago(*w.LastChecked, s.Now)
+			checked = present.Ago(*w.LastChecked, s.Now)
 		}
 		if w.NextDue != nil {
-			next = words.In(*w.NextDue, s.Now)
+			next = present.In(*w.NextDue, s.Now)
 		}
 		rows = append(rows, []cell{{w.ID, bold}, {statusText(w), colourOf(w)}, {checked, none}, {next, none}, {latest(w), none}})
 	}

@@ -11,7 +11,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/check"
-	"apollobar/internal/words"
+	"apollobar/internal/present"
 	"apollobar/notifiers"
 )
 
@@ -38,7 +38,7 @@ Exit status: 0 resolved and delivered (now or earlier), 1 not yet, 2 anything el
 }
 
 func (c *cli) tryWatch(ctx context.Context, id string) error {
-	reply, err := c.do(ctx, dispatcher.Request{Action: dispatcher.Try, ID: id})
+	reply, err := c.client.Do(ctx, dispatcher.Request{Action: dispatcher.Try, ID: id})
 	if err != nil {
 		return err
 	}
@@ -56,7 +56,7 @@ func (c *cli) tryWatch(ctx context.Context, id string) error {
 func checkFailed(id, cause string) error { return fmt.Errorf("cannot check %s: %s", id, cause) }
 
 func (c *cli) runWatch(ctx context.Context, id string) error {
-	reply, err := c.do(ctx, dispatcher.Request{Action: dispatcher.Run, ID: id})
+	reply, err := c.client.Do(ctx, dispatcher.Request{Action: dispatcher.Run, ID: id})
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (c *cli) runWatch(ctx context.Context, id string) error {
 	case reply.Check != nil && !reply.Check.Met:
 		return exitNo
 	case reply.Unchanged:
-		c.out.say("%s resolved %s and is retired. Nothing was sent again.", id, words.Ago(*w.RetiredAt, time.Now()))
+		c.out.say("%s resolved %s and is retired. Nothing was sent again.", id, present.Ago(*w.RetiredAt, time.Now()))
 	case w.Status == dispatcher.Retired:
 		c.out.say("Delivered. %s is retired.", id)
 	default:
@@ -110,7 +110,7 @@ func undelivered(w dispatcher.Watch) error {
 
 // pendingText adds the commands that stand for the menu's Run Now and Dismiss.
 func pendingText(id string, p dispatcher.Pending, now time.Time) string {
-	text := words.Pending(p, now)
+	text := present.Pending(p, now)
 	if p.NextAttempt == nil && !p.Sending && p.Kind != notifiers.Alert {
 		text += fmt.Sprintf(" From here, those are `apollo-watch run %s` and `apollo-watch dismiss %[1]s`.", id)
 	}
@@ -149,12 +149,12 @@ It exits 0 even if watches failed, and away from a terminal prints only faults.`
 			if all {
 				req.Action = dispatcher.TickAll
 			}
-			reply, err := c.do(cmd.Context(), req)
+			reply, err := c.client.Do(cmd.Context(), req)
 			if err != nil {
 				return err
 			}
 			if c.out.width > 0 {
-				c.out.say("Checked %s: %s.", words.Count(reply.Checked, "watch", "watches"), words.Summary(c.snapshot(cmd.Context())))
+				c.out.say("Checked %s: %s.", present.Count(reply.Checked, "watch", "watches"), present.Summary(c.client.Snapshot(cmd.Context())))
 			}
 			c.warnOfFaults(reply.Faults)
 			if slices.ContainsFunc(reply.Faults, func(f dispatcher.Fault) bool { return f.Key == dispatcher.WatchesFault }) {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"apollobar/internal/agent"
 	"apollobar/internal/home"
 	"apollobar/internal/launchdtest"
+	"apollobar/internal/lease"
 )
 
 func TestMain(m *testing.M) {
@@ -75,7 +75,7 @@ func eventually(ts *testscript.TestScript, _ bool, args []string) {
 
 // stop-agent sends SIGTERM to the agent that the script started.
 func stopAgent(ts *testscript.TestScript, _ bool, _ []string) {
-	pid, running := agent.Running(home.Dir(ts.Getenv(home.Variable)))
+	pid, running := lease.Holder(home.Dir(ts.Getenv(home.Variable)))
 	if !running || pid == 0 {
 		ts.Fatalf("no agent is running")
 	}

@@ -44,11 +44,7 @@ func (c *cli) dashboard() *cobra.Command {
 		Example: "  apollo-watch dashboard\n  apollo-watch dashboard --print",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			client, err := c.awaitAgent(cmd.Context())
-			if err != nil {
-				return err
-			}
-			address, err := client.DashboardAddress(cmd.Context())
+			address, err := c.client.DashboardAddress(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -8,7 +8,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
-	"apollobar/internal/words"
+	"apollobar/internal/present"
 )
 
 func (c *cli) show() *cobra.Command {
@@ -20,7 +20,7 @@ func (c *cli) show() *cobra.Command {
 		Args:              oneID,
 		ValidArgsFunction: c.completeID,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			detail, err := c.detail(cmd.Context(), args[0])
+			detail, err := c.client.Detail(cmd.Context(), args[0])
 			if err != nil {
 				return err
 			}
@@ -50,13 +50,13 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 	f.add("Last saw", d.Seen, none)
 	f.add("Verdict", d.Why, none)
 	if d.LastChecked != nil {
-		f.add("Checked", words.Ago(*d.LastChecked, now)+", at "+words.Clock(*d.LastChecked, now), none)
+		f.add("Checked", present.Ago(*d.LastChecked, now)+", at "+present.Clock(*d.LastChecked, now), none)
 	}
 	if d.NextDue != nil {
-		f.add("Next check", words.In(*d.NextDue, now), none)
+		f.add("Next check", present.In(*d.NextDue, now), none)
 	}
 	if d.News != nil {
-		f.add("News", "seen at "+words.Clock(d.News.ObservedAt, now)+"\n"+d.News.Body+"\n"+d.News.Link, none)
+		f.add("News", "seen at "+present.Clock(d.News.ObservedAt, now)+"\n"+d.News.Body+"\n"+d.News.Link, none)
 	}
 	c.out.table(f)
 
@@ -66,11 +66,11 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 	}
 	for _, m := range d.Markers {
 		markers = append(markers, []cell{
-			{"  " + words.Clock(m.At, now), faint}, {m.Channel, none}, {fmt.Sprintf("%s message sent, rc %d, %s", m.Kind, m.RC, m.Proof), none},
+			{"  " + present.Clock(m.At, now), faint}, {m.Channel, none}, {fmt.Sprintf("%s message sent, rc %d, %s", m.Kind, m.RC, m.Proof), none},
 		})
 	}
 	for _, e := range d.Events {
-		events = append(events, []cell{{"  " + words.Clock(e.At, now), faint}, {e.Kind, none}, {e.Text, none}})
+		events = append(events, []cell{{"  " + present.Clock(e.At, now), faint}, {e.Kind, none}, {e.Text, none}})
 	}
 	c.section(fmt.Sprintf("Definition (watches.yaml, line %d)", d.Line), definition)
 	c.section("Markers", markers)

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/agent"
-	"apollobar/internal/words"
+	"apollobar/internal/lease"
+	"apollobar/internal/present"
 )
 
 // statusReport is the JSON of `status`.
@@ -33,7 +33,7 @@ func (c *cli) status() *cobra.Command {
 		Example: "  apollo-watch status\n  apollo-watch status --json",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s := c.snapshot(cmd.Context())
+			s := c.client.Snapshot(cmd.Context())
 			if !asJSON {
 				c.printStatus(s)
 			} else if err := printJSON(c.out, c.statusReport(s)); err != nil {
@@ -51,7 +51,7 @@ func (c *cli) status() *cobra.Command {
 
 func (c *cli) statusReport(s dispatcher.Snapshot) statusReport {
 	report := statusReport{
-		AgentRunning: c.agentRuns(), Red: s.Red(), LastCheck: s.LastCheck, Gap: s.Gap, Home: string(c.dir),
+		AgentRunning: c.client.AgentRuns(), Red: s.Red(), LastCheck: s.LastCheck, Gap: s.Gap, Home: string(c.dir),
 		Faults: []string{}, NeedsAttention: []string{}, Unread: []string{},
 	}
 	for _, fault := range s.Faults {
@@ -71,21 +71,21 @@ func (c *cli) statusReport(s dispatcher.Snapshot) statusReport {
 func (c *cli) printStatus(s dispatcher.Snapshot) {
 	const mostNamed = 10
 	var f facts
-	if pid, running := agent.Running(c.dir); running {
+	if pid, running := lease.Holder(c.dir); running {
 		f.add("Agent", fmt.Sprintf("running (pid %d)", pid), green)
 	} else {
 		f.add("Agent", "not running; start Apollo Bar, or run `apollo-watch serve`", yellow)
 	}
 	if untrustworthy(s) == nil {
-		f.add("Watches", words.Summary(s), none)
+		f.add("Watches", present.Summary(s), none)
 	}
 	if s.LastCheck == nil {
 		f.add("Last check", "none", none)
 	} else {
-		f.add("Last check", words.Ago(*s.LastCheck, s.Now), none)
+		f.add("Last check", present.Ago(*s.LastCheck, s.Now), none)
 	}
 	if s.Gap != nil {
-		f.add("Gap", words.Gap(*s.Gap, s.Now), yellow)
+		f.add("Gap", present.Gap(*s.Gap, s.Now), yellow)
 	}
 	for _, fault := range s.Faults {
 		f.add("Fault", fault.Text, red)

@@ -7,12 +7,10 @@ import (
 
 	"apollobar/app/launchd"
 	"apollobar/dispatcher"
-	"apollobar/internal/agent"
+	"apollobar/internal/client"
 	"apollobar/internal/home"
+	"apollobar/internal/lease"
 )
-
-// agentFault is the key of the fault for an agent that does not answer.
-const agentFault = "agent"
 
 func findFault(snapshot dispatcher.Snapshot, key string) (text string, ok bool) {
 	for _, fault := range snapshot.Faults {
@@ -25,7 +23,7 @@ func findFault(snapshot dispatcher.Snapshot, key string) (text string, ok bool) 
 
 // otherFaults are those that no other line covers.
 func otherFaults(snapshot dispatcher.Snapshot) []Line {
-	covered := []string{dispatcher.WatchesFault, dispatcher.ConfigFault, dispatcher.StateFault, agentFault}
+	covered := []string{dispatcher.WatchesFault, dispatcher.ConfigFault, dispatcher.StateFault, client.AgentFault}
 	var lines []Line
 	for _, fault := range snapshot.Faults {
 		if !slices.Contains(covered, fault.Key) {
@@ -37,10 +35,10 @@ func otherFaults(snapshot dispatcher.Snapshot) []Line {
 
 func agentLine(dir home.Dir, snapshot dispatcher.Snapshot, l login) Line {
 	const s subject = "agent"
-	if fault, ok := findFault(snapshot, agentFault); ok {
+	if fault, ok := findFault(snapshot, client.AgentFault); ok {
 		return s.line(Bad, "%s", fault)
 	}
-	if pid, running := agent.Running(dir); running {
+	if pid, running := lease.Holder(dir); running {
 		return s.line(OK, "running (pid %d)", pid)
 	}
 	if l.job != nil && l.job.Dir == dir {

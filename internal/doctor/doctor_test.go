@@ -9,9 +9,9 @@ import (
 	"howett.net/plist"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/agent"
 	"apollobar/internal/home"
 	"apollobar/internal/launchdtest"
+	"apollobar/internal/lease"
 )
 
 func TestMain(m *testing.M) {
@@ -69,9 +69,9 @@ func want(t *testing.T, lines []Line, subject string, level Level, text string) 
 func TestAWorkingSetUpHasNothingBad(t *testing.T) {
 	m := newMachine(t)
 	m.write("data/watches.yaml", "- {id: a, run: 'true'}\n")
-	lease, err := agent.Claim(m.dir)
+	held, err := lease.Claim(m.dir)
 	m.must(err)
-	defer lease.Release()
+	defer held.Release()
 	lines := m.examine()
 	want(t, lines, "watches.yaml", OK, "1 valid watch")
 	want(t, lines, "agent", OK, "running")

@@ -12,8 +12,8 @@ import (
 	"apollobar/internal/check"
 	"apollobar/internal/config"
 	"apollobar/internal/home"
+	"apollobar/internal/present"
 	"apollobar/internal/watch"
-	"apollobar/internal/words"
 )
 
 // files is what the person wrote. settings is nil if config.yaml cannot be read.
@@ -58,7 +58,7 @@ func (f files) watchesLine(snapshot dispatcher.Snapshot) Line {
 	if len(f.entries) == 0 {
 		return file.line(Note, "no watches yet; see `apollo-watch add --help`")
 	}
-	return file.line(OK, "%s", words.Count(len(f.entries), "valid watch", "valid watches"))
+	return file.line(OK, "%s", present.Count(len(f.entries), "valid watch", "valid watches"))
 }
 
 // configLine leaves a broken channel to that channel's own line.
@@ -71,7 +71,7 @@ func (f files) configLine() Line {
 	if problems := slices.Concat(s.Problems, f.settings.UnknownChannels("notify", s.Notify), f.settings.UnknownChannels("fallback", s.Fallback)); len(problems) > 0 {
 		return file.firstOf(problems)
 	}
-	return file.line(OK, "%s", words.Count(len(s.Channels()), "channel", "channels"))
+	return file.line(OK, "%s", present.Count(len(s.Channels()), "channel", "channels"))
 }
 
 func (s subject) firstOf(problems []error) Line {
@@ -104,5 +104,5 @@ func stateLine(dir home.Dir, snapshot dispatcher.Snapshot) Line {
 	if snapshot.LastCheck == nil {
 		return state.line(OK, "nothing checked yet, in %s", dir)
 	}
-	return state.line(OK, "last check %s, in %s", words.Ago(*snapshot.LastCheck, snapshot.Now), dir)
+	return state.line(OK, "last check %s, in %s", present.Ago(*snapshot.LastCheck, snapshot.Now), dir)
 }

@@ -67,5 +67,8 @@ func (d Dir) Mirror() string { return d.File("watches_state.mirror.json") }
 // Receipts is the folder with one file per send whose outcome is not yet in State.
 func (d Dir) Receipts() string { return d.File("receipts") }
 
+// Endpoint says where the running agent listens.
+func (d Dir) Endpoint() string { return d.File("agent.json") }
+
 // Log is the agent's log.
 func (d Dir) Log() string { return d.File("apollo-bar.log") }

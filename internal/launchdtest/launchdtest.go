@@ -14,8 +14,8 @@ import (
 
 	"howett.net/plist"
 
-	"apollobar/internal/agent"
 	"apollobar/internal/home"
+	"apollobar/internal/lease"
 )
 
 const (
@@ -111,7 +111,7 @@ func (s *State) agentRuns() bool {
 	if s.PID == 0 {
 		return false
 	}
-	pid, _ := agent.Running(s.Dir)
+	pid, _ := lease.Holder(s.Dir)
 	return pid == s.PID
 }
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"apollobar/internal/agent"
 	"apollobar/internal/home"
+	"apollobar/internal/lease"
 )
 
 func (p *packer) binFolder() string {
@@ -61,7 +61,7 @@ func (p *packer) uninstallPrograms() error {
 
 func (p *packer) mentionAgent(advice string) {
 	if dir, err := home.Find(""); err == nil {
-		if pid, running := agent.Running(dir); running {
+		if pid, running := lease.Holder(dir); running {
 			p.say("An agent is still running (pid %d); %s.", pid, advice)
 		}
 	}

@@ -1,10 +1,12 @@
-package agent
+// Package localapi is both ends of the private HTTP API between the agent and internal/client.
+package localapi
 
 import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -14,6 +16,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/home"
+	"apollobar/internal/problem"
 )
 
 // largestRequest has room for an added watch's baseline.
@@ -26,13 +29,13 @@ type endpoint struct {
 	Token string `json:"token"`
 }
 
-func endpointPath(dir home.Dir) string { return dir.File("agent.json") }
-
 func (e endpoint) host() string { return fmt.Sprintf("127.0.0.1:%d", e.Port) }
 
 // refusal is the body of any answer but 200.
 type refusal struct {
 	Error string `json:"error"`
+	// Problem is the error's parts, if it has any.
+	Problem *problem.Problem `json:"problem,omitempty"`
 }
 
 // Server answers the CLI on loopback.
@@ -75,7 +78,7 @@ func Listen(dir home.Dir, d *dispatcher.Dispatcher, dashboardAddress func() (str
 func (s *Server) Publish() error {
 	content, err := json.Marshal(s.endpoint)
 	if err == nil {
-		err = renameio.WriteFile(endpointPath(s.dir), content, 0o600, renameio.WithTempDir(string(s.dir)))
+		err = renameio.WriteFile(s.dir.Endpoint(), content, 0o600, renameio.WithTempDir(string(s.dir)))
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write agent.json (%w), so the CLI cannot reach the agent; free some disk space or make %s writable", err, s.dir)
@@ -97,7 +100,7 @@ func (s *Server) guard(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		given, want := r.Header.Get("Authorization"), "Bearer "+s.endpoint.Token
 		if r.Host != s.endpoint.host() || subtle.ConstantTimeCompare([]byte(given), []byte(want)) != 1 {
-			respond(w, http.StatusForbidden, refusal{"this port is for Apollo Bar's own CLI"})
+			respond(w, http.StatusForbidden, refusal{Error: "this port is for Apollo Bar's own CLI"})
 			return
 		}
 		next.ServeHTTP(w, r)
@@ -107,7 +110,8 @@ func (s *Server) guard(next http.Handler) http.Handler {
 func answer[T any](handle func(*http.Request) (T, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if value, err := handle(r); err != nil {
-			respond(w, http.StatusUnprocessableEntity, refusal{err.Error()})
+			parts, _ := errors.AsType[*problem.Problem](err)
+			respond(w, http.StatusUnprocessableEntity, refusal{err.Error(), parts})
 		} else {
 			respond(w, http.StatusOK, value)
 		}

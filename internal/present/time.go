@@ -1,5 +1,5 @@
 // Package words phrases the state of things the same way in the menu, the CLI and the dashboard.
-package words
+package present
 
 import (
 	"fmt"

@@ -1,5 +1,5 @@
-// Package agent lets the CLI find the running agent and work through it.
-package agent
+// Package lease makes one process the agent of a folder, and lets others see which.
+package lease
 
 import (
 	"context"
@@ -17,7 +17,7 @@ import (
 // ErrRunning is Claim's error when the folder already has an agent.
 var ErrRunning = errors.New("an agent is already running")
 
-// claimPatience outlasts the instant for which Running holds the lock.
+// claimPatience outlasts the instant for which Holder holds the lock.
 const claimPatience = 300 * time.Millisecond
 
 func lockPath(dir home.Dir) string { return dir.File("agent.lock") }
@@ -46,7 +46,7 @@ func Claim(dir home.Dir) (*Lease, error) {
 		return nil, fmt.Errorf("cannot take the agent's lock (%w); make %s writable", err, dir)
 	}
 	// On a full disk these may fail, and the agent must start all the same.
-	_ = os.Remove(endpointPath(dir))
+	_ = os.Remove(dir.Endpoint())
 	_ = os.WriteFile(lockPath(dir), []byte(strconv.Itoa(os.Getpid())), 0o600)
 	return l, nil
 }
@@ -57,12 +57,12 @@ func (l *Lease) Ready() { _ = l.starting.Close() }
 // Release makes way for another agent.
 func (l *Lease) Release() {
 	l.Ready()
-	_ = os.Remove(endpointPath(l.dir))
+	_ = os.Remove(l.dir.Endpoint())
 	_ = l.alive.Close()
 }
 
-// Running reports whether the folder has an agent. Its pid is 0 if unknown.
-func Running(dir home.Dir) (pid int, ok bool) {
+// Holder reports whether the folder has an agent. Its pid is 0 if unknown.
+func Holder(dir home.Dir) (pid int, ok bool) {
 	probe := existing(lockPath(dir))
 	defer probe.Close()
 	if free, err := probe.TryRLock(); free || err != nil {

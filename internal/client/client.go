@@ -1,0 +1,167 @@
+// Package client carries out a request through the agent if one runs, and otherwise
+// in this process. Either way, errors.As finds the same *problem.Problem in an error.
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"apollobar/dispatcher"
+	"apollobar/internal/home"
+	"apollobar/internal/lease"
+	"apollobar/internal/localapi"
+	"apollobar/internal/problem"
+)
+
+const (
+	turnPoll = 20 * time.Millisecond
+	// explainWaitAfter is when a waiting request says that it waits.
+	explainWaitAfter = 3 * time.Second
+	// agentPatience bounds the wait for an agent that has started but does not answer.
+	agentPatience = 10 * time.Second
+)
+
+// AgentFault is the key of the fault for an agent that does not answer.
+const AgentFault = "agent"
+
+var (
+	// ErrNoAgent is the error of a request that only an agent can serve.
+	ErrNoAgent error = problem.New("no agent", "no agent is running").WithCure("start Apollo Bar, or run `apollo-watch serve`")
+	// ErrInterrupted is the error of a request whose context ended while it waited.
+	ErrInterrupted = errors.New("interrupted")
+)
+
+// Client serves one folder. It holds nothing open, and is safe for concurrent use.
+type Client struct {
+	dir     home.Dir
+	waiting func()
+}
+
+// New returns a Client that calls waiting, unless it is nil, when a request has long waited for its turn.
+func New(dir home.Dir, waiting func()) *Client { return &Client{dir, waiting} }
+
+// AgentRuns reports whether anything is checked by itself.
+func (c *Client) AgentRuns() bool {
+	_, running := lease.Holder(c.dir)
+	return running
+}
+
+// Do has the agent carry out req. If there is none, this process is the dispatcher, in its turn.
+func (c *Client) Do(ctx context.Context, req dispatcher.Request) (dispatcher.Reply, error) {
+	pause := c.pauser(ctx)
+	for {
+		conn, err := c.awaitAgent(ctx)
+		switch {
+		case err == nil:
+			return conn.Do(ctx, req)
+		case !errors.Is(err, ErrNoAgent):
+			return dispatcher.Reply{}, err
+		}
+		if reply, err := c.doHere(ctx, req); !errors.Is(err, dispatcher.ErrBusy) {
+			return reply, err
+		}
+		if err := pause(); err != nil {
+			return dispatcher.Reply{}, err
+		}
+	}
+}
+
+func (c *Client) doHere(ctx context.Context, req dispatcher.Request) (reply dispatcher.Reply, err error) {
+	var d *dispatcher.Dispatcher
+	if req.Action.ReadOnly() {
+		d = dispatcher.OpenReadOnly(c.dir)
+	} else if d, err = dispatcher.Open(c.dir, dispatcher.Options{}); err != nil {
+		return reply, err
+	}
+	reply, err = d.Do(ctx, req)
+	return reply, cmp.Or(err, d.Close())
+}
+
+// Snapshot never waits for a turn: without an answer from the agent, it reads the files.
+func (c *Client) Snapshot(ctx context.Context) (s dispatcher.Snapshot) {
+	starting := lease.Starting(c.dir)
+	conn, err := c.dial()
+	if err == nil {
+		if s, err = conn.Snapshot(ctx); err == nil {
+			return s
+		}
+	}
+	s = dispatcher.OpenReadOnly(c.dir).Snapshot()
+	if !errors.Is(err, ErrNoAgent) && !starting && !lease.Starting(c.dir) && c.AgentRuns() {
+		p := problem.New("no answer", "the agent is running but does not answer, so this is as of its last save").
+			WithCure("check that the disk is not full, see %s, and restart Apollo Bar", c.dir.Log())
+		s.Faults = append(s.Faults, dispatcher.Fault{Key: AgentFault, Text: p.Error()})
+	}
+	return s
+}
+
+// Detail is one watch in full. Like Snapshot, it never waits for a turn.
+func (c *Client) Detail(ctx context.Context, id string) (dispatcher.Detail, error) {
+	if conn, err := c.dial(); err == nil {
+		if detail, err := conn.Detail(ctx, id); !errors.Is(err, localapi.ErrNoAnswer) {
+			return detail, err
+		}
+	}
+	return dispatcher.OpenReadOnly(c.dir).Detail(id)
+}
+
+// DashboardAddress is where the agent serves Active Watches.
+func (c *Client) DashboardAddress(ctx context.Context) (string, error) {
+	conn, err := c.awaitAgent(ctx)
+	if err != nil {
+		return "", err
+	}
+	return conn.DashboardAddress(ctx)
+}
+
+func (c *Client) dial() (*localapi.Conn, error) {
+	if !c.AgentRuns() {
+		return nil, ErrNoAgent
+	}
+	return localapi.Dial(c.dir)
+}
+
+// awaitAgent waits as long as it takes for an agent that is itself waiting for a tick.
+func (c *Client) awaitAgent(ctx context.Context) (*localapi.Conn, error) {
+	pause, readySince := c.pauser(ctx), time.Now()
+	for {
+		conn, err := c.dial()
+		if err == nil {
+			err = conn.Ping(ctx)
+		}
+		switch {
+		case err == nil, errors.Is(err, ErrNoAgent):
+			return conn, err
+		case lease.Starting(c.dir):
+			readySince = time.Now()
+		case time.Since(readySince) > agentPatience:
+			return nil, err
+		}
+		if err := pause(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// pauser returns the wait between two tries, which explains itself if they go on.
+func (c *Client) pauser(ctx context.Context) func() error {
+	start, explained := time.Now(), c.waiting == nil
+	return func() error {
+		if !explained && time.Since(start) > explainWaitAfter {
+			c.waiting()
+			explained = true
+		}
+		return sleep(ctx, turnPoll)
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ErrInterrupted
+	case <-time.After(d):
+		return nil
+	}
+}
