@@ -19,11 +19,11 @@ func (d *Dispatcher) vet(draft watch.Draft, replaces string) (watch.Watch, error
 		return w, err
 	}
 	if other := d.byID[w.ID]; other != nil && w.ID != replaces && d.watchesErr == nil {
-		return w, &watch.Problem{Key: "id", Text: fmt.Sprintf(
+		return w, &watch.Problem{Key: "id", Cause: fmt.Sprintf(
 			"the id %q is already used on line %d of watches.yaml; choose another, or remove that watch first", w.ID, other.Line)}
 	}
 	if err := d.vetChannels(w.Notify); err != nil {
-		return w, &watch.Problem{Key: "notify", Text: err.Error()}
+		return w, &watch.Problem{Key: "notify", Cause: err.Error()}
 	}
 	return w, nil
 }

@@ -3,13 +3,13 @@ package notifiers
 import (
 	"bytes"
 	"context"
-	"errors"
 	"os"
 	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
+	"apollobar/internal/problem"
 	"apollobar/internal/shell"
 )
 
@@ -29,7 +29,7 @@ type command struct {
 
 func (c *command) Validate() error {
 	if strings.TrimSpace(c.Run) == "" {
-		return errors.New(`run is missing; give the command, such as run: "cat >> ~/news.jsonl"`)
+		return problem.Of("run", `run is missing; give the command, such as run: "cat >> ~/news.jsonl"`)
 	}
 	return nil
 }

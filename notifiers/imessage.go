@@ -3,11 +3,11 @@ package notifiers
 import (
 	"context"
 	_ "embed" // for the script
-	"errors"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"apollobar/internal/problem"
 	"apollobar/internal/shell"
 )
 
@@ -42,11 +42,11 @@ func (i *imessage) Validate() error {
 	to := i.address()
 	switch {
 	case to == "":
-		return errors.New(`to is missing; give a phone number or an Apple ID, such as to: "+15555550123"`)
+		return problem.Of("to", `to is missing; give a phone number or an Apple ID, such as to: "+15555550123"`)
 	case isDigits(to):
-		return errors.New(`to has no country code, and Messages would take it and then fail; write it as "+15555550123"`)
+		return problem.Of("to", `to has no country code, and Messages would take it and then fail; write it as "+15555550123"`)
 	case strings.Contains(to, ","):
-		return errors.New("to names more than one recipient; make one channel for each")
+		return problem.Of("to", "to names more than one recipient; make one channel for each")
 	}
 	return nil
 }

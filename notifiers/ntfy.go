@@ -3,13 +3,13 @@ package notifiers
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 )
 
 const (
@@ -42,7 +42,7 @@ type ntfyMessage struct {
 
 func (n *ntfy) Validate() error {
 	if strings.ContainsFunc(strings.TrimSpace(n.Token), func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return errors.New("token has a space or another character that no token has; give the token alone, such as tk_example")
+		return problem.Of("token", "token has a space or another character that no token has; give the token alone, such as tk_example")
 	}
 	_, _, err := n.serverAndTopic()
 	return err
@@ -59,7 +59,7 @@ func (n *ntfy) serverAndTopic() (*url.URL, string, error) {
 	start := strings.LastIndexByte(path, '/') + 1
 	topic := path[start:]
 	if topic == "" || len(topic) > ntfyTopicLength || strings.ContainsFunc(topic, separatesWords) {
-		return nil, "", errors.New("url does not end in a topic of up to 64 letters, digits, - and _; write it like " + example)
+		return nil, "", problem.Of("url", "url does not end in a topic of up to 64 letters, digits, - and _; write it like %s", example)
 	}
 	server.Path = path[:start]
 	return server, topic, nil

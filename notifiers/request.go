@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -16,6 +15,7 @@ import (
 	"syscall"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 )
 
 // replyLimit has room for a server that answers with the whole message.
@@ -38,10 +38,10 @@ type request struct {
 func parseAddress(address, example string) (*url.URL, error) {
 	address = strings.TrimSpace(address)
 	if address == "" {
-		return nil, fmt.Errorf("url is missing; give one like %s", example)
+		return nil, problem.Of("url", "url is missing; give one like %s", example)
 	}
 	if !plain.IsWebLink(address) || strings.Contains(address, " ") {
-		return nil, fmt.Errorf("url is not an http or https address; write it like %s", example)
+		return nil, problem.Of("url", "url is not an http or https address; write it like %s", example)
 	}
 	return url.Parse(address)
 }

@@ -2,10 +2,10 @@ package notifiers
 
 import (
 	"context"
-	"fmt"
 	"net/url"
 	"strings"
 
+	"apollobar/internal/problem"
 	"apollobar/internal/shell"
 )
 
@@ -26,7 +26,7 @@ type things struct {
 func (t *things) Validate() error {
 	for _, setting := range t.settings() {
 		if characters(setting.value) > thingsFieldLimit {
-			return fmt.Errorf("%s is over Things' limit of %d characters; shorten it", setting.name, thingsFieldLimit)
+			return problem.Of(setting.name, "%s is over Things' limit of %d characters; shorten it", setting.name, thingsFieldLimit)
 		}
 	}
 	return nil

@@ -3,8 +3,6 @@ package notifiers
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 )
 
 // webhookLimit, in characters, is Discord's, and the lowest that receivers commonly have.
@@ -45,15 +44,15 @@ func (w *webhook) Validate() error {
 		return err
 	}
 	if f := w.format(); f != formatJSON && f != formatSlack && f != formatDiscord {
-		return errors.New("format is not one that a webhook has; use json, slack or discord")
+		return problem.Of("format", "format is not one that a webhook has; use json, slack or discord")
 	}
 	for name, values := range w.Headers {
 		// A bad name is not repeated: it may be a whole header, secret included.
 		if !httpguts.ValidHeaderFieldName(name) {
-			return errors.New("headers has a name with a space or punctuation in it; write each as Name: value")
+			return problem.Of("headers", "headers has a name with a space or punctuation in it; write each as Name: value")
 		}
 		if !httpguts.ValidHeaderFieldValue(strings.Join(values, "")) {
-			return fmt.Errorf("the header %s has a line break or control character; put its value on one line", name)
+			return problem.Of("headers", "the header %s has a line break or control character; put its value on one line", name)
 		}
 	}
 	return nil

@@ -26,10 +26,10 @@ func (s *site) listParts(r *http.Request) outcome {
 	c, _ := findCondition(r.PostForm.Get("condition"))
 	found, err := parts.Read(r.Context(), w, s.dispatcher.Snapshot().Browser, c.Number)
 	if err != nil {
-		return rejected(&watch.Problem{Key: "url", Text: err.Error()})
+		return rejected(&watch.Problem{Key: "url", Cause: err.Error()})
 	}
 	if len(found) == 0 {
-		return rejected(&watch.Problem{Key: "select", Text: "no part of this page can be picked out; read all of it or, if scripts fill it in, tick “Render in Chrome” under More Options"})
+		return rejected(&watch.Problem{Key: "select", Cause: "no part of this page can be picked out; read all of it or, if scripts fill it in, tick “Render in Chrome” under More Options"})
 	}
 	for i := range found {
 		found[i].Text = shown(found[i].Text)

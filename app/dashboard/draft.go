@@ -24,7 +24,7 @@ func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *watch.Problem) 
 	}
 	d.URL, d.Link = withScheme(d.URL), withScheme(d.Link)
 	if d.URL == "" {
-		return d, &watch.Problem{Key: "url", Text: "paste the address of the page to watch"}
+		return d, &watch.Problem{Key: "url", Cause: "paste the address of the page to watch"}
 	}
 	d.Repeat, d.Render = switched(posted.Has("repeat"), d.Repeat), switched(posted.Has("render"), d.Render)
 	d.Decimal = posted.Get("decimal")
@@ -35,7 +35,7 @@ func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *watch.Problem) 
 		d.Headers = nil
 	}
 	if len(d.Headers) > 0 && !sameServer(withScheme(base.URL), d.URL) {
-		return d, &watch.Problem{Key: "url", Text: "this watch has private headers, which were written for its old address; keep to that site, or tick “Delete its private headers”"}
+		return d, &watch.Problem{Key: "url", Cause: "this watch has private headers, which were written for its old address; keep to that site, or tick “Delete its private headers”"}
 	}
 	return d, nil
 }
@@ -46,7 +46,7 @@ func typed(posted url.Values, key, was string) (string, *watch.Problem) {
 	case text == inField(key, was):
 		return was, nil
 	case strings.Contains(text, plain.Hidden) && !strings.Contains(was, plain.Hidden) && was != "":
-		return was, &watch.Problem{Key: key, Text: plain.Hidden + " stands for a secret that is not shown; leave the field as it was, or type all of it again"}
+		return was, &watch.Problem{Key: key, Cause: plain.Hidden + " stands for a secret that is not shown; leave the field as it was, or type all of it again"}
 	default:
 		return text, nil
 	}
@@ -83,7 +83,7 @@ func sameServer(was, now string) bool {
 func setCondition(d *watch.Draft, posted url.Values) *watch.Problem {
 	c, ok := findCondition(posted.Get("condition"))
 	if !ok {
-		return &watch.Problem{Key: "condition", Text: "choose what to wait for"}
+		return &watch.Problem{Key: "condition", Cause: "choose what to wait for"}
 	}
 	_, was := conditionOf(d)
 	value, problem := typed(posted, "value", was)
@@ -91,7 +91,7 @@ func setCondition(d *watch.Draft, posted url.Values) *watch.Problem {
 	case c.ValueLabel == "", c.isSwitch() && value == "":
 		value, problem = switched(true, *fieldOf(d, string(c.Kind))), nil
 	case value == "":
-		problem = &watch.Problem{Key: "value", Text: "type the " + strings.ToLower(c.ValueLabel) + ", such as " + c.Example}
+		problem = &watch.Problem{Key: "value", Cause: "type the " + strings.ToLower(c.ValueLabel) + ", such as " + c.Example}
 	}
 	for _, other := range conditions {
 		*fieldOf(d, string(other.Kind)) = ""
@@ -117,7 +117,7 @@ func setChannels(d *watch.Draft, chosen []string, known []dispatcher.Channel) *w
 	}
 	switch {
 	case len(chosen) == 0:
-		return &watch.Problem{Key: "notify", Text: "nobody would be told; tick at least one channel"}
+		return &watch.Problem{Key: "notify", Cause: "nobody would be told; tick at least one channel"}
 	case !slices.Equal(slices.Sorted(slices.Values(chosen)), slices.Sorted(slices.Values(present))):
 		d.Notify = chosen
 	}

@@ -12,6 +12,7 @@ import (
 	"apollobar/dispatcher"
 	"apollobar/internal/check"
 	"apollobar/internal/watch"
+	"apollobar/internal/yamlfile"
 )
 
 // baselineKept is how long what a Try saw may serve as the saved watch's baseline.
@@ -67,10 +68,10 @@ func (s *site) baseOf(r *http.Request) (watch.Draft, *outcome) {
 // rejected puts a draft's problem beside its field.
 func rejected(err error) outcome {
 	problem, ok := errors.AsType[*watch.Problem](err)
-	if !ok {
+	if !ok || problem.Class == yamlfile.FileClass {
 		return refused(http.StatusConflict, err.Error())
 	}
-	o := refused(http.StatusUnprocessableEntity, problem.Text)
+	o := refused(http.StatusUnprocessableEntity, problem.Text())
 	c, isCondition := findCondition(problem.Key)
 	switch {
 	case isCondition && c.ValueLabel != "":

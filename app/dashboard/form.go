@@ -10,8 +10,8 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
+	"apollobar/internal/setting"
 	"apollobar/internal/watch"
-	"apollobar/internal/yamlfile"
 )
 
 // form is Add Watch, or the same page for correcting a watch.
@@ -127,12 +127,12 @@ func intervalsOf(d *watch.Draft) []choice {
 	if d.Cron != "" {
 		return append(choices, choice{Label: "On its schedule: " + plain.Line(d.Cron, 40), Selected: true})
 	}
-	present, _ := yamlfile.ParseDuration(d.Every) // zero matches no choice
+	present, _ := setting.ParseDuration(d.Every) // zero matches no choice
 	if d.Every == "" {
 		present = time.Hour
 	}
 	for i, c := range choices {
-		if every, _ := yamlfile.ParseDuration(c.Value); every == present {
+		if every, _ := setting.ParseDuration(c.Value); every == present {
 			choices[i] = choice{Label: c.Label, Selected: true}
 			return choices
 		}

@@ -3,12 +3,12 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"net/http"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
+	"apollobar/internal/problem"
+	"apollobar/internal/setting"
 	"apollobar/internal/yamlfile"
 	"apollobar/notifiers"
 )
@@ -32,58 +32,50 @@ type Channel struct {
 
 func builtInChannel(name string) Channel {
 	notifier, _ := notifiers.New(name)
-	return Channel{Name: name, Type: name, Timeout: yamlfile.DefaultTimeout, Notifier: notifier}
+	return Channel{Name: name, Type: name, Timeout: setting.DefaultTimeout, Notifier: notifier}
 }
 
 func newChannel(entry yamlfile.Pair) Channel {
-	c := Channel{Name: entry.Key, Line: entry.Line, Timeout: yamlfile.DefaultTimeout}
-	if problem := c.read(entry); problem != nil {
-		c.Err = inFile(yamlfile.Problemf(problem.Line, problem.Key, "channel %q: %s", c.Name, problem.Text))
+	c := Channel{Name: entry.Key, Line: entry.Line, Timeout: setting.DefaultTimeout}
+	if mistake := c.read(entry); mistake != nil {
+		named := *mistake
+		named.Cause = fmt.Sprintf("channel %q: %s", c.Name, mistake.Cause)
+		c.Err = inFile(named)
 	}
 	return c
 }
 
-func (c *Channel) read(entry yamlfile.Pair) *yamlfile.Problem {
+func (c *Channel) read(entry yamlfile.Pair) *problem.Problem {
 	if entry.Problem != nil {
 		return entry.Problem
 	}
 	if entry.Value().Content().Line == entry.Line && !entry.HoldsKeys() && !entry.IsEmpty() {
-		return yamlfile.Problemf(entry.Line, "", "it has no settings; write them like {type: ntfy, url: …}, or each on a line of its own")
+		return problem.Of("", "it has no settings; write them like { type: ntfy, url: … }, or each on a line of its own").AtLine(entry.Line)
 	}
 	settings, broken := entry.Value().Mapping()
-	notifier, problem := c.readType(settings.Pairs)
-	if problem = cmp.Or(broken, problem); problem != nil {
-		return problem
+	notifier, mistake := c.readType(settings.Pairs)
+	if mistake = cmp.Or(broken, mistake); mistake != nil {
+		return mistake
 	}
-	keys, fields := fieldsOf(notifier)
-	lines := map[string]int{}
-	for _, pair := range settings.Pairs {
-		if line, repeated := lines[pair.Key]; repeated {
-			return pair.Repeats(line)
-		}
-		lines[pair.Key] = pair.Line
-		if problem := pair.Check(keys); problem != nil {
-			return problem
-		}
-		if problem := c.set(pair, fields[pair.Key]); problem != nil {
-			return problem
-		}
+	common := []setting.Field{{Key: typeKey}, {Key: timeoutKey, Target: &c.Timeout}}
+	if mistake := fill(settings.Pairs, slices.Insert(common, 1, setting.Fields(notifier)...)); mistake != nil {
+		return mistake
 	}
 	if err := notifier.Validate(); err != nil {
-		return yamlfile.Problemf(entry.Line, "", "%s", err)
+		return problem.From(err).AtLine(entry.Line)
 	}
 	c.Notifier = notifier
 	return nil
 }
 
 // readType makes the notifier that the type key names, or else the channel's own name.
-func (c *Channel) readType(settings []yamlfile.Pair) (notifiers.Notifier, *yamlfile.Problem) {
+func (c *Channel) readType(settings []yamlfile.Pair) (notifiers.Notifier, *problem.Problem) {
 	typ, line := c.Name, c.Line
 	i := slices.IndexFunc(settings, isType)
 	if i >= 0 {
-		text, problem := settings[i].Text(yamlfile.Word)
-		if problem != nil {
-			return nil, problem
+		text, mistake := settings[i].Text(yamlfile.Word)
+		if mistake != nil {
+			return nil, mistake
 		}
 		typ, line = strings.ToLower(text), settings[i].Line
 	}
@@ -92,19 +84,19 @@ func (c *Channel) readType(settings []yamlfile.Pair) (notifiers.Notifier, *yamlf
 		return notifier, nil
 	}
 	if i >= 0 {
-		return nil, yamlfile.Problemf(line, typeKey, "unknown type%s; %s", quoteName(typ), yamlfile.Suggest(typ, notifiers.Types()))
+		return nil, problem.Of(typeKey, "unknown type%s; %s", quoteName(typ), problem.Suggest(typ, notifiers.Types())).AtLine(line)
 	}
 	for _, pair := range settings {
-		if pair.Problem != nil || yamlfile.Nearest(pair.Key, []string{typeKey}) != "" {
+		if pair.Problem != nil || problem.Nearest(pair.Key, []string{typeKey}) != "" {
 			return nil, pair.Check([]string{typeKey})
 		}
 	}
-	return nil, yamlfile.Problemf(line, typeKey, "it has no type; add type, with one of %s", strings.Join(notifiers.Types(), ", "))
+	return nil, problem.Of(typeKey, "it has no type; add type, with one of %s", strings.Join(notifiers.Types(), ", ")).AtLine(line)
 }
 
 // quoteName quotes a word, but nothing that a missing comma may have joined to a secret.
 func quoteName(text string) string {
-	if !yamlfile.IsChannelName(text) || strings.Contains(text, " ") {
+	if !problem.IsName(text) || strings.Contains(text, " ") {
 		return ""
 	}
 	return fmt.Sprintf(" %q", text)
@@ -115,45 +107,4 @@ func isType(pair yamlfile.Pair) bool { return pair.Key == typeKey }
 func looksLikeChannel(pair yamlfile.Pair) bool {
 	settings, _ := pair.Value().Mapping()
 	return pair.HoldsKeys() && slices.ContainsFunc(settings.Pairs, isType)
-}
-
-// fieldsOf gives the keys that a notifier's entry may have, and the fields of those that are its own.
-func fieldsOf(notifier notifiers.Notifier) (keys []string, fields map[string]reflect.Value) {
-	keys, fields = []string{typeKey}, map[string]reflect.Value{}
-	for field, value := range reflect.ValueOf(notifier).Elem().Fields() {
-		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" && key != "-" {
-			keys, fields[key] = append(keys, key), value
-		}
-	}
-	return append(keys, timeoutKey), fields
-}
-
-func (c *Channel) set(pair yamlfile.Pair, field reflect.Value) (problem *yamlfile.Problem) {
-	switch pair.Key {
-	case typeKey:
-		return nil
-	case timeoutKey:
-		text, problem := pair.Text(yamlfile.Word)
-		if problem == nil {
-			c.Timeout, problem = yamlfile.ParseTimeout(text)
-		}
-		return at(pair.Line, problem)
-	}
-	switch target := field.Addr().Interface().(type) {
-	case *[]string:
-		*target, problem = pair.List(yamlfile.Prose)
-	case *http.Header:
-		var lines []string
-		if lines, problem = pair.Headers(); problem == nil {
-			*target, problem = yamlfile.ParseHeaders(lines)
-			problem = at(pair.Line, problem)
-		}
-	case *string:
-		kind := yamlfile.Prose
-		if pair.Key == "run" {
-			kind = yamlfile.Code
-		}
-		*target, problem = pair.Text(kind)
-	}
-	return problem
 }

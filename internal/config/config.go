@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
 )
 
@@ -81,10 +82,10 @@ func (c *Config) Channel(name string) (Channel, error) {
 		names[i] = channel.Name
 	}
 	cure := "add it under channels in config.yaml, or use one of " + plain.Line(strings.Join(names, ", "), 120)
-	if near := yamlfile.Nearest(name, names); near != "" {
+	if near := problem.Nearest(name, names); near != "" {
 		cure = fmt.Sprintf("did you mean %q?", near)
 	}
-	return Channel{Name: name}, fmt.Errorf("%w %q; %s", ErrUnknownChannel, name, cure)
+	return Channel{Name: name}, problem.Of(notifyKey, "%v %q; %s", ErrUnknownChannel, name, cure).Wrapping(ErrUnknownChannel)
 }
 
 // Channels lists those of the file in order, broken ones too, and then those that need no entry.

@@ -2,10 +2,11 @@ package config
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
+	"apollobar/internal/problem"
+	"apollobar/internal/setting"
 	"apollobar/internal/yamlfile"
 )
 
@@ -38,9 +39,9 @@ func parse(text string) *Config {
 		Config: &Config{Notify: []string{defaultChannel}, Fallback: []string{defaultChannel}, byName: map[string]int{}},
 		lines:  map[string]int{},
 	}
-	top, problem := document(text).Mapping()
-	p.report(problem)
-	p.unsure = problem != nil
+	top, mistake := document(text).Mapping()
+	p.report(mistake)
+	p.unsure = mistake != nil
 	for _, pair := range top.Pairs {
 		p.report(p.read(pair))
 	}
@@ -80,13 +81,13 @@ func document(text string) yamlfile.Piece {
 	return whole
 }
 
-func (p *parser) report(problem *yamlfile.Problem) {
-	if problem != nil {
-		p.Problems = append(p.Problems, inFile(problem))
+func (p *parser) report(mistake *problem.Problem) {
+	if mistake != nil {
+		p.Problems = append(p.Problems, inFile(*mistake))
 	}
 }
 
-func (p *parser) read(pair yamlfile.Pair) (problem *yamlfile.Problem) {
+func (p *parser) read(pair yamlfile.Pair) (mistake *problem.Problem) {
 	if !slices.Contains(topKeys, pair.Key) {
 		return p.readUnknown(pair)
 	}
@@ -100,54 +101,49 @@ func (p *parser) read(pair yamlfile.Pair) (problem *yamlfile.Problem) {
 	p.lines[pair.Key] = pair.Line
 	switch pair.Key {
 	case notifyKey:
-		if p.Notify, problem = readNames(pair); problem == nil && p.Notify == nil {
-			problem = yamlfile.Problemf(pair.Line, notifyKey, "notify is empty, so nobody would be told; name a channel, such as native")
+		if p.Notify, mistake = readNames(pair); mistake == nil && p.Notify == nil {
+			mistake = problem.Of(notifyKey, "notify is empty, so nobody would be told; name a channel, such as native").AtLine(pair.Line)
 		}
 	case fallbackKey:
 		var names []string
-		if names, problem = readNames(pair); problem == nil {
+		if names, mistake = readNames(pair); mistake == nil {
 			p.Fallback = names
 		}
 	case browserKey:
-		p.Browser, problem = pair.Text(yamlfile.Prose)
+		p.Browser, mistake = pair.Text(yamlfile.Prose)
 	case channelsKey:
-		problem = p.readChannels(pair)
-		p.unsure = p.unsure || problem != nil
+		mistake = p.readChannels(pair)
+		p.unsure = p.unsure || mistake != nil
 	}
-	return problem
+	return mistake
 }
 
-func readNames(pair yamlfile.Pair) ([]string, *yamlfile.Problem) {
-	items, problem := pair.List(yamlfile.Word)
-	if problem != nil {
-		return nil, problem
+func readNames(pair yamlfile.Pair) ([]string, *problem.Problem) {
+	items, mistake := pair.List(yamlfile.Word)
+	if mistake != nil {
+		return nil, mistake
 	}
-	names, problem := yamlfile.ParseChannels(pair.Key, items)
-	return names, at(pair.Line, problem)
+	names, mistake := setting.ParseChannels(pair.Key, items)
+	return names, mistake.AtLine(pair.Line)
 }
 
 // inFile names the file, since a problem is shown far from it.
-func inFile(problem *yamlfile.Problem) error { return fmt.Errorf("config.yaml %w", problem) }
-
-// at gives a line to a problem that may be nil.
-func at(line int, problem *yamlfile.Problem) *yamlfile.Problem {
-	if problem != nil {
-		problem.Line = line
-	}
-	return problem
+func inFile(mistake problem.Problem) error {
+	mistake.File = "config.yaml"
+	return &mistake
 }
 
-func (p *parser) readUnknown(pair yamlfile.Pair) *yamlfile.Problem {
+func (p *parser) readUnknown(pair yamlfile.Pair) *problem.Problem {
 	_, afterChannels := p.lines[channelsKey]
 	switch {
 	case afterChannels && pair.Misaligned && pair.HoldsKeys(): // parted from channels by a line that is not indented
 		return p.readChannel(pair)
 	case looksLikeChannel(pair):
-		pair.Problem = yamlfile.Problemf(pair.Line, "", `it is not under "channels:"; move it there, indented`)
+		pair.Problem = problem.Of("", `it is not under "channels:"; move it there, indented`).AtLine(pair.Line)
 		return p.readChannel(pair)
 	}
 	p.unsure = p.unsure || pair.Problem != nil || strings.Contains(pair.Key, "notif") || strings.HasPrefix(pair.Key, "default") ||
-		yamlfile.Nearest(pair.Key, topKeys) == notifyKey || pair.Key == "channel" && !pair.HoldsKeys()
+		problem.Nearest(pair.Key, topKeys) == notifyKey || pair.Key == "channel" && !pair.HoldsKeys()
 	pair.Misaligned = false
 	if pair.Key == "watches" {
 		return pair.Unknown("move the watches to watches.yaml")
@@ -155,7 +151,7 @@ func (p *parser) readUnknown(pair yamlfile.Pair) *yamlfile.Problem {
 	return pair.Check(topKeys)
 }
 
-func (p *parser) readChannels(pair yamlfile.Pair) *yamlfile.Problem {
+func (p *parser) readChannels(pair yamlfile.Pair) *problem.Problem {
 	if pair.Problem != nil {
 		return pair.Problem
 	}
@@ -164,24 +160,24 @@ func (p *parser) readChannels(pair yamlfile.Pair) *yamlfile.Problem {
 		return nil
 	}
 	if value.Line == pair.Line && !value.StartsWith("{") || value.StartsWith("-[") {
-		return yamlfile.Problemf(pair.Line, channelsKey, `channels takes names, each with its settings and no dash; write them below it, as in phone: {type: imessage, to: "+15555550123"}`)
+		return problem.Of(channelsKey, `channels takes names, each with its settings and no dash; write them below it, as in phone: { type: imessage, to: "+15555550123" }`).AtLine(pair.Line)
 	}
-	entries, problem := pair.Value().Mapping()
+	entries, mistake := pair.Value().Mapping()
 	for _, entry := range entries.Pairs {
 		if slices.Contains(topKeys, entry.Key) && !looksLikeChannel(entry) {
 			p.unsure = p.unsure || entry.Key == notifyKey
-			p.report(yamlfile.Problemf(entry.Line, entry.Key, "%s is indented as if it were a channel; start it at the left margin", entry.Key))
+			p.report(problem.Of(entry.Key, "%s is indented as if it were a channel; start it at the left margin", entry.Key).AtLine(entry.Line))
 			continue
 		}
 		p.report(p.readChannel(entry))
 	}
-	return problem
+	return mistake
 }
 
 // readChannel adds a channel, broken or not. Its result is for an entry that cannot be one.
-func (p *parser) readChannel(entry yamlfile.Pair) *yamlfile.Problem {
-	if !yamlfile.IsChannelName(entry.Key) {
-		return cmp.Or(entry.Problem, yamlfile.Problemf(entry.Line, "", "this cannot be a channel's name; use up to 32 letters, digits, -, _ and ."))
+func (p *parser) readChannel(entry yamlfile.Pair) *problem.Problem {
+	if !problem.IsName(entry.Key) {
+		return cmp.Or(entry.Problem, problem.Of("", "this cannot be a channel's name; use up to 32 letters, digits, -, _ and .").AtLine(entry.Line))
 	}
 	if i, repeated := p.byName[entry.Key]; repeated {
 		return entry.Repeats(p.channels[i].Line)

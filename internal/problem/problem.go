@@ -3,6 +3,7 @@
 package problem
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -17,6 +18,11 @@ type Problem struct {
 	Cure string `json:"cure,omitempty"`
 	// Key is the key of watches.yaml that is at fault, if one is.
 	Key string `json:"key,omitempty"`
+	// Line is where the mistake is, or 0 if it is in no file. File is set where that could be in doubt.
+	Line int    `json:"line,omitempty"`
+	File string `json:"file,omitempty"`
+
+	wrapped error
 }
 
 // New returns a Problem whose cause is formatted as by fmt.Sprintf.
@@ -35,6 +41,32 @@ func Errorf(class, format string, args ...any) *Problem {
 	return &Problem{Class: class, Cause: cause, Cure: cure}
 }
 
+// Invalid is the class of a mistake in what a person wrote.
+const Invalid = "invalid"
+
+// Of is Errorf for a mistake in the value of one key.
+func Of(key, format string, args ...any) *Problem {
+	return Errorf(Invalid, format, args...).WithKey(key)
+}
+
+// From returns the Problem in err, or else one whose cause is all that err says.
+func From(err error) *Problem {
+	if p, ok := errors.AsType[*Problem](err); ok {
+		return p
+	}
+	return New("", "%v", err).Wrapping(err)
+}
+
+// AtLine returns p with a line. It is nil if p is.
+func (p *Problem) AtLine(line int) *Problem {
+	if p == nil {
+		return nil
+	}
+	placed := *p
+	placed.Line = line
+	return &placed
+}
+
 // WithCure returns p with a cure, formatted as by fmt.Sprintf.
 func (p Problem) WithCure(format string, args ...any) *Problem {
 	p.Cure = fmt.Sprintf(format, args...)
@@ -47,8 +79,24 @@ func (p Problem) WithKey(key string) *Problem {
 	return &p
 }
 
-// Error gives the cause and then the cure, in the terms of watches.yaml.
-func (p *Problem) Error() string { return p.In(yamlTerms) }
+// Wrapping returns p as a kind of err, for errors.Is.
+func (p Problem) Wrapping(err error) *Problem {
+	p.wrapped = err
+	return &p
+}
+
+func (p *Problem) Unwrap() error { return p.wrapped }
+
+// Error gives any line, and then the Text.
+func (p *Problem) Error() string {
+	if p.Line == 0 {
+		return p.Text()
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s line %d: ", p.File, p.Line)) + " " + p.Text()
+}
+
+// Text gives the cause and then the cure, in the terms of watches.yaml.
+func (p *Problem) Text() string { return p.In(yamlTerms) }
 
 // Terms names a key, and its value if the cure gives one, as a front end shows them.
 type Terms func(key, value string) string

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/setting"
 	"apollobar/internal/yamlfile"
 )
 
@@ -76,7 +77,7 @@ func hideHeaders(lines []string) string {
 	for i, line := range lines {
 		hidden[i] = plain.Hidden
 		// In a malformed line, what stands for the name may be the secret.
-		if _, problem := yamlfile.ParseHeaders([]string{line}); problem == nil {
+		if _, problem := setting.ParseHeaders([]string{line}); problem == nil {
 			name, _ := cutHeader(line)
 			hidden[i] = name + ": " + plain.Hidden
 		}

@@ -22,7 +22,7 @@ func openText(t *testing.T, text string) document {
 		t.Fatal(err)
 	}
 	for _, e := range l.entries {
-		if e.Problem != nil && e.Problem.Text == parserFault {
+		if e.Problem != nil && e.Problem.Text() == parserFault {
 			t.Fatal(e.Problem)
 		}
 	}

@@ -3,6 +3,7 @@ package watch
 import (
 	"sync"
 
+	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
 )
 
@@ -109,5 +110,5 @@ func meantKey(name string) string {
 	case "channel", "channels", "notifier", "notifiers":
 		return notifyKey
 	}
-	return yamlfile.Nearest(name, keyNames())
+	return problem.Nearest(name, keyNames())
 }

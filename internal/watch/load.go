@@ -9,11 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
 )
 
 // Problem says why an entry or a draft is invalid.
-type Problem = yamlfile.Problem
+type Problem = problem.Problem
 
 // Entry is one item of watches.yaml, valid or not.
 type Entry struct {
@@ -68,7 +69,7 @@ func (e *Entry) read(p piece, v *validator) {
 	// A fault in a parser, ours or a library's, must cost one entry and not the file.
 	defer func() {
 		if recover() != nil {
-			e.Watch, e.Problem = salvage(&e.Draft), &Problem{Line: p.Line, Text: parserFault}
+			e.Watch, e.Problem = salvage(&e.Draft), &Problem{Line: p.Line, Cause: parserFault}
 		}
 	}()
 	e.Line, e.Digest = p.Line, digest(p)
@@ -111,7 +112,7 @@ func (p piece) problem(m yamlfile.Mapping) *Problem {
 		text = `the entry has no dash; put "- " before its first key, and line the others up under that key`
 	case p.form == stray && len(m.Pairs) > 0 && m.Pairs[0].Problem == nil && m.Pairs[0].Key == "channels":
 		text = "channels are not set in this file; move them to config.yaml"
-	case p.form == stray && len(m.Pairs) > 0 && m.Pairs[0].Problem == nil && yamlfile.Nearest(m.Pairs[0].Key, []string{"watches"}) != "":
+	case p.form == stray && len(m.Pairs) > 0 && m.Pairs[0].Problem == nil && problem.Nearest(m.Pairs[0].Key, []string{"watches"}) != "":
 		text = `the list is not under a plain "watches:"; write just that on this line, and start each entry with "- id:"`
 	case p.form == stray:
 		text = `this is not part of any entry; start an entry with "- id:", or put # before a note`
@@ -121,7 +122,7 @@ func (p piece) problem(m yamlfile.Mapping) *Problem {
 	if text == "" {
 		return nil
 	}
-	return &Problem{Line: p.Line, Text: text}
+	return &Problem{Line: p.Line, Cause: text}
 }
 
 // set reads one key into d.
@@ -136,7 +137,7 @@ func (d *Draft) set(pair yamlfile.Pair, earlier []yamlfile.Pair) (problem *Probl
 		d.Headers, problem = pair.Headers()
 	case pair.Key == notifyKey:
 		if d.Notify, problem = pair.List(yamlfile.Word); problem == nil && len(d.Notify) == 0 {
-			problem = yamlfile.Problemf(pair.Line, notifyKey, "notify is empty, so nobody would be told; name a channel, or delete the key to use the default")
+			problem = invalid(notifyKey, "notify is empty, so nobody would be told; name a channel, or delete the key to use the default").AtLine(pair.Line)
 		}
 	case pair.Problem == nil && meantKey(pair.Key) != "":
 		return pair.Unknown(fmt.Sprintf("did you mean %q?", meantKey(pair.Key)))

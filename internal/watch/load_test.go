@@ -214,7 +214,7 @@ func TestAForgottenDashTakesNothingFromTheEntryAbove(t *testing.T) {
 	if want := readOne(t, first); !reflect.DeepEqual(entries[0], want) {
 		t.Errorf("got %+v, want %+v", entries[0], want)
 	}
-	if b := entries[1]; b.Title != "t" || b.Problem.Line != 4 || !strings.Contains(b.Problem.Text, "no dash") {
+	if b := entries[1]; b.Title != "t" || b.Problem.Line != 4 || !strings.Contains(b.Problem.Text(), "no dash") {
 		t.Errorf("got %+v: %v", b, b.Problem)
 	}
 }
@@ -283,7 +283,7 @@ func TestInvalidEntriesNameTheLineKeyAndCure(t *testing.T) {
 		entries := read(t, first+"- id: b\n  "+strings.ReplaceAll(c.keys, "\n", "\n  ")+"\n"+last)
 		if got := summary(entries); got != "a b! z" {
 			t.Errorf("%.60q: got entries %q", c.keys, got)
-		} else if p := entries[1].Problem; p.Key != c.key || !strings.Contains(p.Error(), c.want) || !strings.Contains(p.Text, "; ") {
+		} else if p := entries[1].Problem; p.Key != c.key || !strings.Contains(p.Error(), c.want) || !strings.Contains(p.Text(), "; ") {
 			t.Errorf("%.60q: got %q at key %q, want %q at key %q", c.keys, p, p.Key, c.want, c.key)
 		}
 	}
@@ -368,7 +368,7 @@ func TestLoadRefusesOnlyTheFileAsAWhole(t *testing.T) {
 
 func TestAPanicCostsOneEntry(t *testing.T) {
 	l, err := parse("watches.yaml", first+"- {id: b, run: x, until: 2027-03-14}\n"+last, nil) // a date panics without a zone
-	if err != nil || summary(l.entries) != "a b! z" || l.entries[1].Problem.Text != parserFault {
+	if err != nil || summary(l.entries) != "a b! z" || l.entries[1].Problem.Text() != parserFault {
 		t.Errorf("got %q, %v", summary(l.entries), err)
 	}
 }
@@ -379,7 +379,7 @@ func TestAliasesAreNeverExpanded(t *testing.T) {
 		fmt.Fprintf(&bomb, "  k%d: &n%d [*n%[1]d, *n%[1]d]\n", i, i+1)
 	}
 	entries := read(t, first+"- id: bomb\n  notify: &n0 [x, x]\n"+bomb.String()+last)
-	if summary(entries) != "a bomb! z" || !strings.Contains(entries[1].Problem.Text, "put it in quotes") {
+	if summary(entries) != "a bomb! z" || !strings.Contains(entries[1].Problem.Text(), "put it in quotes") {
 		t.Errorf("got %q: %v", summary(entries), entries[1].Problem)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/itchyny/gojq"
 
 	"apollobar/internal/plain"
-	"apollobar/internal/yamlfile"
+	"apollobar/internal/setting"
 )
 
 // Fingerprint identifies what q asks. It is kept in the state file, where a
@@ -90,7 +90,7 @@ func parseHeaders(lines []string) (http.Header, *Problem) {
 			return nil, invalid(headersKey, "%s is under headers; line it up with the watch's other keys, or if it is a header, give it a capital letter", name)
 		}
 	}
-	return yamlfile.ParseHeaders(lines)
+	return setting.ParseHeaders(lines)
 }
 
 func (q *Question) checkSource() *Problem {

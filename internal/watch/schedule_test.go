@@ -64,7 +64,7 @@ func TestDoubtfulDatesAreRefused(t *testing.T) {
 		"tomorrow": "not a date", "March 2027": "not a date", "2027-03-14 09:00 EST": "not a date", "2027-03-14 9": "not a date",
 	} {
 		got, problem := parseDate("until", text, time.UTC)
-		if problem == nil || !strings.Contains(problem.Text, want) || !strings.Contains(problem.Text, dateCure) {
+		if problem == nil || !strings.Contains(problem.Text(), want) || !strings.Contains(problem.Text(), dateCure) {
 			t.Errorf("%q: got %v, %v, want %q", text, got, problem, want)
 		}
 	}
@@ -100,7 +100,7 @@ func TestCron(t *testing.T) {
 		"0 0 30 2 *": "never comes", "0 0 31 4,6 *": "never comes", ", * * * *": "never comes", "* * * *": "5 fields", "0 25 * * *": "25",
 		"@every 1h": "the key every", "TZ=UTC": "local time", "@reboot": "@reboot", "daily": "minute, hour",
 	} {
-		if _, problem := parseCron(spec, zone); problem == nil || !strings.Contains(problem.Text, want) {
+		if _, problem := parseCron(spec, zone); problem == nil || !strings.Contains(problem.Text(), want) {
 			t.Errorf("%s: got %v, want %q", spec, problem, want)
 		}
 	}

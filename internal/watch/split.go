@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
 )
 
@@ -238,7 +239,7 @@ func (s *splitter) note(line yamlfile.Line, key string, isEmpty bool) {
 	if key == "id" {
 		s.hasID, s.adopt, s.gap = true, false, yamlfile.Line{}
 	}
-	if p.form == stray && (slices.Contains(keyNames(), key) || !line.AfterGap && yamlfile.Nearest(key, keyNames()) != "") {
+	if p.form == stray && (slices.Contains(keyNames(), key) || !line.AfterGap && problem.Nearest(key, keyNames()) != "") {
 		p.form, s.adopt = dashless, !s.hasID
 	}
 }

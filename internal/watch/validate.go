@@ -10,7 +10,8 @@ import (
 	"unicode/utf8"
 
 	"apollobar/internal/plain"
-	"apollobar/internal/yamlfile"
+	"apollobar/internal/problem"
+	"apollobar/internal/setting"
 )
 
 const (
@@ -42,7 +43,7 @@ func newValidator(zone *time.Location) *validator {
 }
 
 func invalid(key, format string, args ...any) *Problem {
-	return yamlfile.Problemf(0, key, format, args...)
+	return problem.Of(key, format, args...)
 }
 
 // shown is a value as an error may quote it.
@@ -59,14 +60,14 @@ func (v *validator) watch(d *Draft) (Watch, *Problem) {
 	}
 	w.Question, question = v.question(d)
 	w.Schedule, schedule = v.schedule(d)
-	w.Timeout, timeout = yamlfile.ParseTimeout(d.Timeout)
-	w.Notify, notify = yamlfile.ParseChannels(notifyKey, d.Notify)
+	w.Timeout, timeout = setting.ParseTimeout(d.Timeout)
+	w.Notify, notify = setting.ParseChannels(notifyKey, d.Notify)
 	return w, cmp.Or(question, checkAddress("link", w.Link), schedule, timeout, notify)
 }
 
 // salvage is what an invalid entry's alert needs.
 func salvage(d *Draft) Watch {
-	w := Watch{Title: plain.Shorten(strings.TrimSpace(d.Title), maxValue), Timeout: yamlfile.DefaultTimeout}
+	w := Watch{Title: plain.Shorten(strings.TrimSpace(d.Title), maxValue), Timeout: setting.DefaultTimeout}
 	if isID(d.ID) {
 		w.ID = d.ID
 	}
@@ -74,7 +75,7 @@ func salvage(d *Draft) Watch {
 		w.Link = d.Link
 	}
 	w.Every, _ = parseEvery(d.Every)
-	w.Notify, _ = yamlfile.ParseChannels(notifyKey, d.Notify)
+	w.Notify, _ = setting.ParseChannels(notifyKey, d.Notify)
 	return w
 }
 
@@ -157,7 +158,7 @@ func parseEvery(text string) (time.Duration, *Problem) {
 	if text == "" {
 		return defaultEvery, nil
 	}
-	every, ok := yamlfile.ParseDuration(text)
+	every, ok := setting.ParseDuration(text)
 	switch lower := strings.ToLower(text); {
 	case !ok && (strings.Contains(lower, "month") || strings.Contains(lower, "year")):
 		return defaultEvery, invalid("every", `months and years differ in length; write days, such as 30d, or cron: "@monthly"`)

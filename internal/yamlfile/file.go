@@ -3,7 +3,6 @@ package yamlfile
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -15,6 +14,8 @@ import (
 	"golang.org/x/sys/unix"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"apollobar/internal/problem"
 )
 
 const (
@@ -22,6 +23,9 @@ const (
 	maxBytes = maxMiB << 20
 	maxLinks = 40
 )
+
+// FileClass is the class of a problem with a file as a whole.
+const FileClass = "file"
 
 // File is a file's text, and what it takes to save it again the same way.
 type File struct {
@@ -56,14 +60,14 @@ func Read(path string) (*File, error) {
 	}
 	text, err := f.encoding.NewDecoder().Bytes(f.raw[len(f.mark):])
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w; save it as UTF-8", path, err)
+		return nil, cannot("read", path, err, "save it as UTF-8")
 	}
 	f.Text = string(text)
 	switch {
 	case strings.HasPrefix(f.Text, `{\rtf`):
-		return nil, fmt.Errorf("%s is rich text; in TextEdit, choose Format > Make Plain Text and save it", path)
+		return nil, problem.Errorf(FileClass, "%s is rich text; in TextEdit, choose Format > Make Plain Text and save it", path)
 	case strings.Contains(f.Text[:min(len(f.Text), 4)], "\x00"):
-		return nil, fmt.Errorf("%s is not UTF-8 text; save it as plain text in UTF-8", path)
+		return nil, problem.Errorf(FileClass, "%s is not UTF-8 text; save it as plain text in UTF-8", path)
 	}
 	return f, nil
 }
@@ -72,32 +76,31 @@ func readBytes(path string) ([]byte, error) {
 	// Without O_NONBLOCK, opening a named pipe waits for a writer.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot read %s: %w; restore or create it", path, cause(err))
+		return nil, cannot("read", path, err, "restore or create it")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w; check its permissions and those of its folder", path, cause(err))
+		return nil, cannot("read", path, err, "check its permissions and those of its folder")
 	}
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is a folder, pipe or device; put a text file in its place", path)
+		return nil, problem.Errorf(FileClass, "%s is a folder, pipe or device; put a text file in its place", path)
 	}
 	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), maxBytes)+bytes.MinRead))
 	if _, err := data.ReadFrom(io.LimitReader(file, maxBytes+1)); err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w; check the disk", path, cause(err))
+		return nil, cannot("read", path, err, "check the disk")
 	}
 	if data.Len() > maxBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of %d MiB; delete what it no longer needs", path, maxMiB)
+		return nil, problem.Errorf(FileClass, "%s is larger than the limit of %d MiB; delete what it no longer needs", path, maxMiB)
 	}
 	return data.Bytes(), nil
 }
 
-// cause drops the path from an error that is about to be given it again.
-func cause(err error) error {
+func cannot(verb, path string, err error, cure string) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
+		err = pathErr.Err // or the path would stand twice
 	}
-	return err
+	return problem.Errorf(FileClass, "cannot %s %s: %v; %s", verb, path, err, cure).Wrapping(err)
 }
 
 // Newline is the line ending that text uses.
@@ -113,25 +116,25 @@ func Newline(text string) string {
 // and the mode, and writes through a symbolic link.
 func (f *File) Save(text string) error {
 	if before, err := f.encode(f.Text); err != nil || !bytes.Equal(before, f.raw) {
-		return fmt.Errorf("%s is damaged UTF-16, which an edit would alter; save it as UTF-8", f.path)
+		return problem.Errorf(FileClass, "%s is damaged UTF-16, which an edit would alter; save it as UTF-8", f.path)
 	}
 	data, err := f.encode(text)
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w; save it as UTF-8", f.path, err)
+		return cannot("write", f.path, err, "save it as UTF-8")
 	}
 	if len(data) > maxBytes {
-		return fmt.Errorf("%s would be larger than the limit of %d MiB; delete what it no longer needs", f.path, maxMiB)
+		return problem.Errorf(FileClass, "%s would be larger than the limit of %d MiB; delete what it no longer needs", f.path, maxMiB)
 	}
 	target := followLinks(f.path)
 	if info, err := os.Stat(target); err == nil && (info.Mode()&0o200 == 0 || unix.Access(target, unix.W_OK) != nil) {
-		return fmt.Errorf("%s is read-only; make it writable with chmod u+w", f.path)
+		return problem.Errorf(FileClass, "%s is read-only; make it writable with chmod u+w", f.path)
 	}
 	// An editor takes no lock.
 	if now, _ := readBytes(f.path); !bytes.Equal(now, f.raw) {
-		return fmt.Errorf("another program has just changed %s; try again", f.path)
+		return problem.Errorf(FileClass, "another program has just changed %s; try again", f.path)
 	}
 	if err := replace(target, data); err != nil {
-		return fmt.Errorf("cannot write %s: %w; check the free space and the folder's permissions", f.path, cause(err))
+		return cannot("write", f.path, err, "check the free space and the folder's permissions")
 	}
 	return nil
 }

@@ -1,10 +1,12 @@
 package yamlfile
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"apollobar/internal/problem"
 )
 
 // Mapping is a set of keys, each with the text of its value, not yet read.
@@ -21,7 +23,7 @@ type Pair struct {
 	// Key is in lower case. It is a guess, or "", when Problem is set.
 	Key string
 	// Problem is set when this is no well-formed key and value.
-	Problem *Problem
+	Problem *problem.Problem
 	// Misaligned says that the key does not line up with the mapping's first.
 	Misaligned bool
 
@@ -32,7 +34,7 @@ type Pair struct {
 }
 
 // Mapping cuts p at its keys. With a problem, it still gives those that it found.
-func (p Piece) Mapping() (Mapping, *Problem) {
+func (p Piece) Mapping() (Mapping, *problem.Problem) {
 	if content := p.Content(); content.StartsWith("{") {
 		return content.flowMapping()
 	}
@@ -59,7 +61,7 @@ func (p Piece) Mapping() (Mapping, *Problem) {
 	return Mapping{Pairs: pairs}, nil
 }
 
-func (p Piece) flowMapping() (Mapping, *Problem) {
+func (p Piece) flowMapping() (Mapping, *problem.Problem) {
 	flow := p.Flow()
 	m := Mapping{flow: &flow}
 	for i, item := range flow.Items {
@@ -75,14 +77,14 @@ func (p Piece) flowMapping() (Mapping, *Problem) {
 }
 
 // problem is what is wrong with f as the whole of p.
-func (f Flow) problem(p Piece) *Problem {
+func (f Flow) problem(p Piece) *problem.Problem {
 	switch rest := p.From(f.End).Content(); {
 	case len(f.Items) > MaxItems:
 		return tooMany(f.Line)
 	case !f.Closed:
-		return Problemf(f.Line, "", "a %s is never closed; close it, and if a value holds a #, a bracket or a quote, put it in quotes", p.String()[:1])
+		return problem.Of("", "a %s is never closed; close it, and if a value holds a #, a bracket or a quote, put it in quotes", p.String()[:1]).AtLine(f.Line)
 	case rest.String() != "":
-		return Problemf(rest.Line, "", "there is text after the closing bracket; delete it, or if it is all one value, put it in quotes")
+		return problem.Of("", "there is text after the closing bracket; delete it, or if it is all one value, put it in quotes").AtLine(rest.Line)
 	}
 	return nil
 }
@@ -91,12 +93,12 @@ func newPair(p Piece) Pair {
 	text := p.String()
 	name, size := cutKey(text)
 	pair := Pair{Piece: p, Key: strings.ToLower(name), name: name, value: p.Start + size}
-	if size > 0 && isName(name) {
+	if size > 0 && problem.Quotable(name) {
 		return pair
 	}
 	head, _, hasColon := strings.Cut(text, ":")
 	switch {
-	case hasColon && len(head)+1 != size && isName(head) && !strings.HasPrefix(text[len(head):], "://"):
+	case hasColon && len(head)+1 != size && problem.Quotable(head) && !strings.HasPrefix(text[len(head):], "://"):
 		pair.Key, pair.value = strings.ToLower(head), p.Start+len(head)+1
 		pair.Problem = pair.problemf("no plain space follows the colon; write key: value")
 	case strings.ContainsAny(head, "\u00a0\u200b\ufeff"):
@@ -115,7 +117,7 @@ func newPair(p Piece) Pair {
 }
 
 // Check is the first thing wrong with p as one of a set of known keys.
-func (p Pair) Check(known []string) *Problem {
+func (p Pair) Check(known []string) *problem.Problem {
 	switch {
 	case p.Problem != nil:
 		return p.Problem
@@ -125,44 +127,40 @@ func (p Pair) Check(known []string) *Problem {
 	if slices.Contains(known, p.Key) {
 		return nil
 	}
-	return p.Unknown(Suggest(p.Key, known))
+	return p.Unknown(problem.Suggest(p.Key, known))
 }
 
 // Unknown is the problem of a key that means nothing here.
-func (p Pair) Unknown(cure string) *Problem {
-	if !isName(p.Key) {
-		return Problemf(p.Line, "", "unknown key; %s", cure)
+func (p Pair) Unknown(cure string) *problem.Problem {
+	if !problem.Quotable(p.Key) {
+		return problem.Of("", "unknown key; %s", cure).AtLine(p.Line)
 	}
 	return p.problemf("unknown key %q; %s", p.name, cure)
 }
 
 // Repeats is the problem of a key that is already on another line.
-func (p Pair) Repeats(line int) *Problem {
+func (p Pair) Repeats(line int) *problem.Problem {
 	return p.problemf("%s is already set on line %d; keep one of the two", p.label(), line)
 }
 
-func (p Pair) label() string {
-	if !isName(p.Key) {
-		return "this key"
-	}
-	return p.Key
+func (p Pair) label() string { return cmp.Or(quotable(p.Key), "this key") }
+
+func (p Pair) problemf(format string, args ...any) *problem.Problem {
+	return problem.Of(quotable(p.Key), format, args...).AtLine(p.Line)
 }
 
-func (p Pair) problemf(format string, args ...any) *Problem {
-	problem := &Problem{Line: p.Line, Text: fmt.Sprintf(format, args...)}
-	if isName(p.Key) {
-		problem.Key = p.Key
-	}
-	return problem
+func tabProblem(line int, key string) *problem.Problem {
+	return problem.Of(quotable(key), "the line is indented with a tab, which YAML forbids; use spaces").AtLine(line)
 }
 
-func tabProblem(line int, key string) *Problem {
-	if !isName(key) {
-		key = ""
+// quotable is key, or "" if it may be part of a secret.
+func quotable(key string) string {
+	if !problem.Quotable(key) {
+		return ""
 	}
-	return Problemf(line, key, "the line is indented with a tab, which YAML forbids; use spaces")
+	return key
 }
 
-func tooMany(line int) *Problem {
-	return Problemf(line, "", "there are more items here than the limit of 20,000; delete some")
+func tooMany(line int) *problem.Problem {
+	return problem.Of("", "there are more items here than the limit of 20,000; delete some").AtLine(line)
 }

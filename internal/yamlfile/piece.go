@@ -1,3 +1,9 @@
+// Package yamlfile reads and edits YAML files that people write by hand.
+//
+// Parsed whole, one slip spoils a file, or worse: an open quote swallows what
+// follows without any error. So this package cuts the text into pieces, by
+// indentation and commas, and gives yaml.v3 one value at a time. A mistake
+// stays in its piece, an edit touches no other, and no alias is ever expanded.
 package yamlfile
 
 import (

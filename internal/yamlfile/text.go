@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
+
+	"apollobar/internal/problem"
 )
 
 // Kind is the sort of text that a key takes, which tells a comment from a part of the value.
@@ -30,7 +32,7 @@ const (
 
 // Text reads the value as it was typed: no, 1.10 and ~ are all text. Where YAML
 // would change it, or it is empty, there is a problem.
-func (p Pair) Text(kind Kind) (string, *Problem) {
+func (p Pair) Text(kind Kind) (string, *problem.Problem) {
 	if p.Problem != nil {
 		return "", p.Problem
 	}
@@ -39,29 +41,29 @@ func (p Pair) Text(kind Kind) (string, *Problem) {
 	if comment := strings.TrimLeft(p.Value().String(), blanks); strings.HasPrefix(comment, "#") && typed == "" {
 		return "", p.problemf("%s is empty, since YAML takes all from its # for a comment; put it in quotes", p.label())
 	}
-	if problem := p.checkStart(value); problem != nil {
-		return "", problem
+	if mistake := p.checkStart(value); mistake != nil {
+		return "", mistake
 	}
 	text, ok := literal(typed)
 	if !ok {
-		var problem *Problem
-		if text, problem = p.decode(value); problem != nil {
-			return "", problem
+		var mistake *problem.Problem
+		if text, mistake = p.decode(value); mistake != nil {
+			return "", mistake
 		}
 	}
 	if text == "" {
 		return "", p.problemf("%s has no value; give it one or delete the key", p.label())
 	}
 	if !value.StartsWith(`"'|>`) {
-		if problem := p.checkUnquoted(value, text, kind); problem != nil {
-			return "", problem
+		if mistake := p.checkUnquoted(value, text, kind); mistake != nil {
+			return "", mistake
 		}
 	}
 	return text, nil
 }
 
 // checkStart refuses what is no scalar, before yaml.v3 spends anything on it.
-func (p Pair) checkStart(value Piece) *Problem {
+func (p Pair) checkStart(value Piece) *problem.Problem {
 	typed := value.String()
 	switch {
 	case value.StartsWith("!&*"):
@@ -93,7 +95,7 @@ func literal(typed string) (text string, ok bool) {
 	return text, !strings.ContainsAny(text[:1], indicators) && !strings.Contains(text, ": ") && !strings.HasSuffix(text, ":")
 }
 
-func (p Pair) decode(value Piece) (string, *Problem) {
+func (p Pair) decode(value Piece) (string, *problem.Problem) {
 	typed := value.String()
 	if !utf8.ValidString(typed) {
 		return "", p.problemf("%s holds a character that is not UTF-8; save the file as UTF-8", p.label())
@@ -125,7 +127,7 @@ func isUnwritable(r rune) bool {
 }
 
 // explain says why yaml.v3 refused a value. Its own words name no cure, and may quote a secret.
-func (p Pair) explain(value Piece) *Problem {
+func (p Pair) explain(value Piece) *problem.Problem {
 	typed := value.String()
 	for line := range value.Lines() {
 		if line.Line > value.Line && strings.HasPrefix(line.Margin(), "\t") {
@@ -148,7 +150,7 @@ func (p Pair) explain(value Piece) *Problem {
 }
 
 // checkUnquoted finds where YAML read text without error, yet not as it was meant.
-func (p Pair) checkUnquoted(value Piece, text string, kind Kind) *Problem {
+func (p Pair) checkUnquoted(value Piece, text string, kind Kind) *problem.Problem {
 	if hasCurlyQuoting(text, kind) {
 		return p.problemf("%s has curly quotes, which count as text; type straight ones, or to keep them, put it in quotes", p.label())
 	}
@@ -156,7 +158,7 @@ func (p Pair) checkUnquoted(value Piece, text string, kind Kind) *Problem {
 	previous := ""
 	for line := range value.Lines() {
 		if line.Line > value.Line && (value.Line > p.Line || line.IsItem() || looksLikeKey(line.String()) || strings.HasSuffix(previous, `\`)) {
-			return Problemf(line.Line, p.Key, "YAML joins this line to the value of %s above it; correct its indentation, or to keep the lines apart, write %s: |", p.label(), p.label())
+			return problem.Of(p.Key, "YAML joins this line to the value of %s above it; correct its indentation, or to keep the lines apart, write %s: |", p.label(), p.label()).AtLine(line.Line)
 		}
 		previous, end = line.String(), line.Start+len(withoutComment(line.String()))
 	}

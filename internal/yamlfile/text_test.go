@@ -64,7 +64,7 @@ func TestTextThatYAMLWouldChangeIsRefused(t *testing.T) {
 		"use spaces":       {"|\n\ta"},
 	} {
 		for _, typed := range all {
-			if got, problem := pair(typed).Text(Code); problem == nil || !strings.Contains(problem.Text, want) {
+			if got, problem := pair(typed).Text(Code); problem == nil || !strings.Contains(problem.Text(), want) {
 				t.Errorf("%q: got %q, %v, want %q", typed, got, problem, want)
 			}
 		}

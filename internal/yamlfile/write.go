@@ -10,7 +10,7 @@ import (
 // is safe, else in quotes. It must be valid UTF-8.
 func Scalar(text string) string {
 	bare := Pair{Piece: Whole(text)}
-	if read, problem := bare.Text(Code); problem == nil && read == text && !strings.ContainsFunc(text, needsEscape) {
+	if read, mistake := bare.Text(Code); mistake == nil && read == text && !strings.ContainsFunc(text, needsEscape) {
 		return text
 	}
 	return Quoted(text)

@@ -1,4 +1,5 @@
-package yamlfile
+// Package setting reads the values that watches.yaml, config.yaml, flags and forms have in common.
+package setting
 
 import (
 	"slices"
@@ -6,6 +7,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"apollobar/internal/problem"
 )
 
 // DefaultTimeout is how long a check or a send may take, unless its timeout says otherwise.
@@ -17,7 +20,7 @@ const (
 )
 
 // ParseTimeout reads the value of a timeout key, in which a bare number is seconds.
-func ParseTimeout(text string) (time.Duration, *Problem) {
+func ParseTimeout(text string) (time.Duration, *problem.Problem) {
 	if text == "" {
 		return DefaultTimeout, nil
 	}
@@ -27,7 +30,7 @@ func ParseTimeout(text string) (time.Duration, *Problem) {
 	if timeout, ok := ParseDuration(text); ok && timeout > 0 {
 		return timeout, nil
 	}
-	return DefaultTimeout, Problemf(0, "timeout", "timeout is not a length of time above zero; write one such as 30s or 2 minutes")
+	return DefaultTimeout, problem.Of("timeout", "timeout is not a length of time above zero; write one such as 30s or 2 minutes")
 }
 
 // ParseDuration reads a length of time as people write it: 90s, 1h30m, 2 hours, daily.
@@ -96,23 +99,4 @@ func unitOf(word string) time.Duration {
 		return 7 * day
 	}
 	return 0
-}
-
-// ParseChannels reads the names under a key such as notify: in lower case,
-// each once, and also when one item holds several between commas.
-func ParseChannels(key string, items []string) ([]string, *Problem) {
-	var names []string
-	seen := map[string]bool{}
-	for _, item := range items {
-		for name := range strings.SplitSeq(item, ",") {
-			name = strings.ToLower(strings.TrimSpace(name))
-			if !IsChannelName(name) {
-				return nil, Problemf(0, key, "%s holds what cannot be a channel's name; name channels from config.yaml, as in [native, phone]", key)
-			}
-			if !seen[name] {
-				names, seen[name] = append(names, name), true
-			}
-		}
-	}
-	return names, nil
 }

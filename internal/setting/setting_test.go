@@ -1,4 +1,4 @@
-package yamlfile
+package setting
 
 import (
 	"slices"
