@@ -25,8 +25,9 @@ type bench struct {
 func main() {
 	log.SetFlags(0)
 	log.SetPrefix("bench: ")
-	only := flag.String("only", "pages,list,idle,scale,latency", "the measurements to make")
+	only := flag.String("only", "pages,list,idle,writes,scale,latency", "the measurements to make")
 	rounds := flag.Int("rounds", 3, "how many times to run each comparison; the median counts")
+	program := flag.String("program", "bin/apollo-watch", "the build to measure")
 	flag.Parse()
 	if runtime.GOOS != "linux" {
 		log.Fatal("this reads /proc, so it needs Linux")
@@ -34,14 +35,14 @@ func main() {
 	if _, err := exec.LookPath("urlwatch"); err != nil {
 		log.Fatal("urlwatch is not installed; on Debian: apt-get install urlwatch")
 	}
-	b := &bench{program: must(filepath.Abs("bin/apollo-watch")), scratch: must(os.MkdirTemp("", "apollo-bench")), site: newSite(), rounds: *rounds}
+	b := &bench{program: must(filepath.Abs(*program)), scratch: must(os.MkdirTemp("", "apollo-bench")), site: newSite(), rounds: *rounds}
 
 	fmt.Printf("%d cores; pages of %d KB and %d elements\n\n", runtime.NumCPU(), b.site.pageBytes()/1000, b.site.pageElements())
 	fmt.Printf(rowFormat, "Work", "Measured", "Target", "")
 	for _, m := range []struct {
 		name    string
 		measure func()
-	}{{"pages", b.pages}, {"list", b.list}, {"idle", b.idle}, {"scale", b.scale}, {"latency", b.latency}} {
+	}{{"pages", b.pages}, {"list", b.list}, {"idle", b.idle}, {"writes", b.writes}, {"scale", b.scale}, {"latency", b.latency}} {
 		if slices.Contains(strings.Split(*only, ","), m.name) {
 			m.measure()
 		}
@@ -52,7 +53,7 @@ func main() {
 	}
 }
 
-const rowFormat = "%-40s %-46s %-14s %s\n"
+const rowFormat = "%-44s %-46s %-14s %s\n"
 
 func (b *bench) row(work, measured, target string, met bool) {
 	verdict := "ok"

@@ -40,6 +40,8 @@ func newSite() *site {
 	s := &site{before: before.Bytes(), after: after.Bytes(), answered: make(chan time.Time, 1), hooked: make(chan time.Time, 1)}
 	routes := http.NewServeMux()
 	routes.HandleFunc("/{kind}/{n}", s.page)
+	routes.HandleFunc("/article/{n}", s.article)
+	routes.HandleFunc("/busy", s.busy)
 	routes.HandleFunc("/ready", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, "<p>Ready</p>")
 		s.answered <- time.Now()
