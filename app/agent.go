@@ -30,8 +30,12 @@ const (
 	republishAfter = 10 * time.Second
 )
 
-// ErrRunning is Start's error when the folder already has an agent.
-var ErrRunning = lease.ErrRunning
+var (
+	// ErrRunning is Start's error when the folder already has an agent.
+	ErrRunning = lease.ErrRunning
+	// ErrLost is wrapped by Stop's error if the agent gave up. Exit with a failure, and launchd starts another.
+	ErrLost = errors.New("the data folder or its lock was deleted or replaced, so this agent has stopped; start it again")
+)
 
 // Agent checks and delivers whatever falls due, until Stop.
 type Agent struct {
@@ -41,7 +45,7 @@ type Agent struct {
 	dashboard  *dashboard.Server
 
 	ctx    context.Context
-	cancel context.CancelFunc
+	cancel context.CancelCauseFunc
 	work   sync.WaitGroup
 	// Stop closes these in order, once.
 	claim   *lease.Lease
@@ -49,7 +53,7 @@ type Agent struct {
 	logFile io.Closer
 	stop    func() error
 
-	notices notices
+	feedback feedback
 }
 
 // Start makes this process the agent of dir. It waits for a running tick. When
@@ -64,7 +68,7 @@ func Start(ctx context.Context, dir home.Dir, console io.Writer) (*Agent, error)
 	}
 	logFile := &lumberjack.Logger{Filename: dir.Log(), MaxSize: logMegabytes, MaxBackups: 1}
 	a := &Agent{
-		dir: dir, claim: claim, logFile: logFile, notices: notices{changed: make(chan struct{}, 1)},
+		dir: dir, claim: claim, logFile: logFile, feedback: feedback{changed: make(chan struct{}, 1)},
 		log: slog.New(slog.NewMultiHandler(slog.NewTextHandler(logFile, nil), slog.NewTextHandler(console, nil))),
 	}
 	if a.dispatcher, err = a.awaitTurn(ctx); err != nil {
@@ -72,7 +76,7 @@ func Start(ctx context.Context, dir home.Dir, console io.Writer) (*Agent, error)
 		return nil, errors.Join(err, logFile.Close())
 	}
 	a.log.Info("started", "version", version.String(), "home", dir)
-	a.ctx, a.cancel = context.WithCancel(ctx)
+	a.ctx, a.cancel = context.WithCancelCause(ctx)
 	a.stop = sync.OnceValue(a.shutDown)
 	a.dashboard = dashboard.New(a.dispatcher)
 
@@ -81,6 +85,14 @@ func Start(ctx context.Context, dir home.Dir, console io.Writer) (*Agent, error)
 	a.openAPI()
 	claim.Ready()
 	a.work.Go(a.returnMemoryAtRest)
+	a.work.Go(func() {
+		select {
+		case <-a.dispatcher.Lost():
+			a.log.Error("stopping", "error", ErrLost)
+			a.cancel(ErrLost)
+		case <-a.ctx.Done():
+		}
+	})
 	return a, nil
 }
 
@@ -153,20 +165,23 @@ func (a *Agent) sleep(d time.Duration) bool {
 	}
 }
 
-// Done is closed when it is time to call Stop: Quit was chosen, or Start's context ended.
+// Done is closed when it is time to call Stop: Quit was chosen, Start's context ended, or the folder was lost.
 func (a *Agent) Done() <-chan struct{} { return a.ctx.Done() }
 
 // Stop ends the checks, lets the sends finish and saves. It may be called again.
 func (a *Agent) Stop() error { return a.stop() }
 
 func (a *Agent) shutDown() error {
-	a.cancel()
+	a.cancel(nil)
 	a.work.Wait()
 	// Released first, so that a successor waits for its turn instead of giving up.
 	a.claim.Release()
 	err := errors.Join(a.dashboard.Close(), a.dispatcher.Close())
 	if a.api != nil {
 		err = errors.Join(err, a.api.Close())
+	}
+	if errors.Is(context.Cause(a.ctx), ErrLost) {
+		err = ErrLost // all else follows from it
 	}
 	a.log.Info("stopped")
 	return errors.Join(err, a.logFile.Close())

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"fmt"
 	"reflect"
 	"sync"
 	"time"
@@ -12,43 +11,43 @@ import (
 	"apollobar/internal/desktop"
 	"apollobar/internal/home"
 	"apollobar/internal/notifycenter"
+	"apollobar/internal/present"
 	"apollobar/internal/watch"
-	"apollobar/notifiers"
 )
 
 const (
 	// redrawRest keeps a burst of results from redrawing the menu for each.
 	redrawRest = 150 * time.Millisecond
 	// redrawEvery catches what changes by itself, such as the day or the login item.
-	redrawEvery    = time.Minute
-	noticeShownFor = 5 * time.Minute
+	redrawEvery      = time.Minute
+	feedbackShownFor = 5 * time.Minute
 )
 
-// notices holds the report on the last click that had one.
-type notices struct {
+// feedback holds the report on the last click that had one.
+type feedback struct {
 	mu      sync.Mutex
 	text    string
 	at      time.Time
 	changed chan struct{}
 }
 
-func (n *notices) post(text string) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.text, n.at = text, time.Now()
+func (f *feedback) post(text string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.text, f.at = text, time.Now()
 	select {
-	case n.changed <- struct{}{}:
+	case f.changed <- struct{}{}:
 	default:
 	}
 }
 
-func (n *notices) current() string {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if time.Since(n.at) > noticeShownFor {
+func (f *feedback) current() string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if time.Since(f.at) > feedbackShownFor {
 		return ""
 	}
-	return n.text
+	return f.text
 }
 
 // Menus calls show with the menu, and again whenever it differs, until the agent stops.
@@ -56,7 +55,7 @@ func (a *Agent) Menus(show func(Menu)) {
 	var shown Menu
 	for {
 		changed := a.dispatcher.Changed()
-		if menu := menuOf(a.dispatcher.Snapshot(), loginNow(), a.notices.current()); !reflect.DeepEqual(menu, shown) {
+		if menu := menuOf(a.dispatcher.Snapshot(), loginNow(), a.feedback.current()); !reflect.DeepEqual(menu, shown) {
 			show(menu)
 			shown = menu
 		}
@@ -65,7 +64,7 @@ func (a *Agent) Menus(show func(Menu)) {
 		}
 		select {
 		case <-changed:
-		case <-a.notices.changed:
+		case <-a.feedback.changed:
 		case <-time.After(redrawEvery):
 		case <-a.ctx.Done():
 			return
@@ -94,20 +93,23 @@ func (a *Agent) JoinNotificationCenter() {
 // Click does what a row says, without waiting for it. Trouble shows at the top of the menu.
 func (a *Agent) Click(c Click) {
 	go func() {
-		notice, err := a.perform(c)
+		text, err := a.perform(c)
 		if err != nil && a.ctx.Err() == nil {
 			a.log.Error("a menu command failed", "error", err)
-			notice = "That did not work: " + err.Error()
+			text = "That did not work: " + err.Error()
 		}
-		a.notices.post(notice)
+		a.feedback.post(text)
 	}()
 }
 
-func (a *Agent) perform(c Click) (notice string, err error) {
+func (a *Agent) perform(c Click) (text string, err error) {
 	switch c.command {
 	case dispatch:
 		reply, err := a.dispatcher.Do(a.ctx, c.request)
-		return describeTest(c.request.Channel, reply.Send), err
+		if reply.Send != nil {
+			text = present.TestedOn(c.request.Channel, *reply.Send)
+		}
+		return text, err
 	case openLink:
 		if err = desktop.OpenLink(a.ctx, c.link); err == nil {
 			_, err = a.dispatcher.Do(a.ctx, c.request)
@@ -125,7 +127,7 @@ func (a *Agent) perform(c Click) (notice string, err error) {
 	case startAtLogin, dontStartAtLogin:
 		err = launchd.SetStartAtLogin(a.dir, c.command == startAtLogin)
 	case quit:
-		a.cancel()
+		a.cancel(nil)
 	}
 	return "", err
 }
@@ -136,16 +138,4 @@ func openPage(ctx context.Context, address func() (string, error)) error {
 		return err
 	}
 	return desktop.OpenLink(ctx, link)
-}
-
-func describeTest(channel string, result *notifiers.Result) string {
-	switch {
-	case result == nil:
-		return ""
-	case result.Outcome == notifiers.Sent:
-		return fmt.Sprintf("The test was sent on %s (%s).", channel, result.Proof)
-	case result.Outcome == notifiers.Unknown:
-		return fmt.Sprintf("The test on %s is in doubt: %s", channel, result.Error)
-	}
-	return fmt.Sprintf("The test on %s failed: %s", channel, result.Error)
 }

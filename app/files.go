@@ -75,7 +75,7 @@ func (a *Agent) followFiles() {
 // One may be a symlink, say into a folder of dotfiles; and kqueue can lose sight
 // of one that an editor has renamed away and written anew.
 func (a *Agent) followEach(watcher *fsnotify.Watcher) map[string]bool {
-	paths := map[string]bool{}
+	paths := map[string]bool{string(a.dir): true} // it may be moved or deleted itself
 	for _, path := range []string{a.dir.Watches(), a.dir.Config()} {
 		paths[path] = true
 		// If this fails, the dispatcher's own look twice a minute still finds the edit.

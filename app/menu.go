@@ -17,7 +17,7 @@ const (
 	mostWatches = 20
 	mostRetired = 10
 	mostFaults  = 3
-	mostPending = 3
+	mostDelays  = 3
 	titleWidth  = 48
 	// A menu does not wrap, so longer text is set as several rows.
 	textWidth = 64
@@ -78,8 +78,8 @@ const (
 
 var separator = Item{Separator: true}
 
-// menuOf is a pure function of its arguments. The notice reports on the last click.
-func menuOf(s dispatcher.Snapshot, login login, notice string) Menu {
+// menuOf is a pure function of its arguments. The feedback is on the last click.
+func menuOf(s dispatcher.Snapshot, login login, feedback string) Menu {
 	if s.Halted() {
 		s.Watches = nil // without their state, even the retired would look armed
 	}
@@ -92,7 +92,7 @@ func menuOf(s dispatcher.Snapshot, login login, notice string) Menu {
 	if s.Gap != nil {
 		m.Items = append(m.Items, text(present.Gap(*s.Gap, s.Now))...)
 	}
-	m.Items = append(m.Items, text(notice)...)
+	m.Items = append(m.Items, text(feedback)...)
 	if rows := slices.Concat(faultRows(s.Faults), watchRows(s), retiredRows(s)); len(rows) > 0 {
 		m.Items = append(append(m.Items, separator), rows...)
 	}
@@ -100,7 +100,7 @@ func menuOf(s dispatcher.Snapshot, login login, notice string) Menu {
 		separator,
 		do("Add Watch…", addWatch),
 		do("Active Watches…", activeWatches),
-		ask("Run All Now", dispatcher.TickAll, ""),
+		ask("Run All Now", dispatcher.Request{Action: dispatcher.TickAll}),
 		do("Edit Watches", editWatches),
 		testRow(s.Channels),
 		separator,
@@ -131,9 +131,7 @@ func faultRows(faults []dispatcher.Fault) []Item {
 		children := text(fault.Text)
 		switch {
 		case fault.Dismissible:
-			children = append(children, Item{Label: "Dismiss", Click: Click{
-				command: dispatch, request: dispatcher.Request{Action: dispatcher.DismissFaults, Key: fault.Key},
-			}})
+			children = append(children, ask("Dismiss", dispatcher.Request{Action: dispatcher.DismissFaults, Key: fault.Key}))
 		case fault.Key == dispatcher.ConfigFault:
 			children = append(children, do("Edit Channels", editConfig))
 		}
@@ -172,45 +170,38 @@ func watchRows(s dispatcher.Snapshot) []Item {
 
 func watchLabel(w dispatcher.Watch) string {
 	title, state := plain.Line(w.Title, titleWidth), present.State(w)
-	switch {
-	case state != string(dispatcher.Waiting):
-	case w.AlertPending:
-		state = "undelivered"
-	case w.Unread:
-		state = "news"
-	default:
+	if state == string(dispatcher.Waiting) {
 		return title
 	}
 	return fmt.Sprintf("%s  (%s)", title, state)
 }
 
 func watchSubmenu(w dispatcher.Watch, s dispatcher.Snapshot) []Item {
-	link, rows := w.Link, text(w.LastError)
+	rows := text(w.LastError)
 	if w.Unread {
-		link = w.News.Link
 		rows = append(rows, text(w.News.Body, "Seen "+present.Clock(w.News.ObservedAt, s.Now))...)
 	} else if w.LastError == "" && w.Seen != "" {
 		rows = text("Last saw: " + w.Seen)
 	}
-	for _, p := range w.Pending[:min(len(w.Pending), mostPending)] {
-		rows = append(rows, text(present.Pending(p, s.Now))...)
-	}
-
-	switch {
-	case w.Status == dispatcher.Invalid:
+	delays := present.Buttons.Delays(w, s.Now)
+	rows = slices.Concat(rows, text(delays[:min(len(delays), mostDelays)]...), text(nextCheck(w, s)), offered(w, dispatcher.Run, dispatcher.Retire))
+	if w.Status == dispatcher.Invalid {
 		rows = append(rows, do("Edit Watches", editWatches))
-	case w.Status == dispatcher.Retired && len(w.Pending) > 0:
-		rows = append(rows, ask("Run Now", dispatcher.Run, w.ID))
-	case w.Status != dispatcher.Retired:
-		rows = slices.Concat(rows, text(nextCheck(w, s)), []Item{ask("Run Now", dispatcher.Run, w.ID), ask("Retire", dispatcher.Retire, w.ID)})
 	}
-	if plain.IsWebLink(link) {
+	if link := present.Link(w); link != "" {
 		rows = append(rows, Item{Label: "Open Link", Click: Click{
 			command: openLink, link: link, request: dispatcher.Request{Action: dispatcher.MarkRead, ID: w.ID},
 		}})
 	}
-	if w.Unread || w.Status == dispatcher.Delivering || w.AlertPending && w.ConsecutiveErrors == 0 {
-		rows = append(rows, ask("Dismiss", dispatcher.Dismiss, w.ID))
+	return append(rows, offered(w, dispatcher.Dismiss)...)
+}
+
+// offered has a row for each of the actions that applies to w.
+func offered(w dispatcher.Watch, actions ...dispatcher.Action) (rows []Item) {
+	for _, action := range actions {
+		if present.Offers(w, action) {
+			rows = append(rows, ask(present.Label(action), dispatcher.Request{Action: action, ID: w.ID}))
+		}
 	}
 	return rows
 }
@@ -219,7 +210,7 @@ func nextCheck(w dispatcher.Watch, s dispatcher.Snapshot) string {
 	switch {
 	case w.Checking:
 		return "Checking now…"
-	case w.NextDue == nil:
+	case w.NextDue == nil, w.Overdue, !present.IsWatching(w):
 		return ""
 	}
 	return "Next check " + present.Clock(*w.NextDue, s.Now)
@@ -235,10 +226,9 @@ func retiredRows(s dispatcher.Snapshot) []Item {
 	slices.SortStableFunc(retired, func(a, b dispatcher.Watch) int { return b.RetiredAt.Compare(*a.RetiredAt) })
 	var rows []Item
 	for _, w := range retired[:min(len(retired), mostRetired)] {
-		state := present.State(w)
-		when := text(strings.ToUpper(state[:1]) + state[1:] + " " + present.Clock(*w.RetiredAt, s.Now))
+		when := text(present.Capital(present.State(w)) + " " + present.Clock(*w.RetiredAt, s.Now))
 		rows = append(rows, Item{
-			Key: "watch " + w.ID, Label: plain.Line(w.Title, titleWidth), Children: append(when, ask("Revive", dispatcher.Revive, w.ID)),
+			Key: "watch " + w.ID, Label: plain.Line(w.Title, titleWidth), Children: append(when, offered(w, dispatcher.Revive)...),
 		})
 	}
 	return []Item{{Key: "retired", Label: "Retired", Children: rows}}
@@ -247,17 +237,15 @@ func retiredRows(s dispatcher.Snapshot) []Item {
 func testRow(channels []dispatcher.Channel) Item {
 	row := Item{Key: "test", Label: "Send Test"}
 	for _, channel := range channels[:min(len(channels), mostWatches)] {
-		row.Children = append(row.Children, Item{Label: plain.Line(channel.Name, titleWidth), Click: Click{
-			command: dispatch, request: dispatcher.Request{Action: dispatcher.SendTest, Channel: channel.Name},
-		}})
+		row.Children = append(row.Children, ask(plain.Line(channel.Name, titleWidth), dispatcher.Request{Action: dispatcher.SendTest, Channel: channel.Name}))
 	}
 	return row
 }
 
 func do(label string, c command) Item { return Item{Label: label, Click: Click{command: c}} }
 
-func ask(label string, action dispatcher.Action, id string) Item {
-	return Item{Label: label, Click: Click{command: dispatch, request: dispatcher.Request{Action: action, ID: id}}}
+func ask(label string, request dispatcher.Request) Item {
+	return Item{Label: label, Click: Click{command: dispatch, request: request}}
 }
 
 // text sets each paragraph as rows that fit the menu. An empty one gives none.

@@ -22,8 +22,10 @@ func TestAProgramWrittenAgainstTheReleaseStillWorks(t *testing.T) {
 		p.write(filepath.Join(module, name), strings.Replace(string(content), "module apollobar\n",
 			"module theirs\nrequire apollobar v0.0.0\nreplace apollobar => \""+root+"\"\n", 1))
 	}
-	if out, err := exec.Command("go", "build", "-C", module, "-o", p.file("theirs")).CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
+	for _, args := range [][]string{{"vet", "-C", module}, {"build", "-C", module, "-o", p.file("theirs")}} {
+		if out, err := exec.Command("go", args...).CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
 	}
 
 	program := exec.Command(p.file("theirs"))

@@ -36,20 +36,6 @@ func groupOf(w *dispatcher.Watch) group {
 	return isWaiting
 }
 
-// stateOf names the reason that w is in its group.
-func stateOf(w *dispatcher.Watch) string {
-	switch state := present.State(*w); {
-	case w.Status == dispatcher.Invalid || w.Status == dispatcher.Failing:
-		return state
-	case w.AlertPending:
-		return "undelivered"
-	case w.Unread && w.Status == dispatcher.Waiting:
-		return "unread"
-	default:
-		return state
-	}
-}
-
 // card is how one watch stands, in the list and atop its own page.
 type card struct {
 	ID, Path, Title, Question string
@@ -61,7 +47,7 @@ type card struct {
 	Errors  int
 	Seen    string
 	News    *news
-	Pending []string
+	Delays  []string
 
 	Checked, Next, Retired moment
 	Link                   link
@@ -97,19 +83,16 @@ type button struct {
 func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
 	c := card{
 		ID: w.ID, Path: watchPath(w.ID), Title: plain.Line(w.Title, maxTitle), Question: shown(w.Question),
-		Group: groupOf(w), State: capital(stateOf(w)), Repeat: w.Repeat, Checking: w.Checking,
-		Errors: w.ConsecutiveErrors, Link: s.linkOf(w), Buttons: s.buttonsOf(w),
-	}
-	if w.LastError != "" {
-		c.Trouble = troubleOf(w.LastError)
+		Group: groupOf(w), State: present.Capital(present.State(*w)), Repeat: w.Repeat, Checking: w.Checking,
+		Trouble: troubleOf(w.LastError, w.Problem), Errors: w.ConsecutiveErrors, Link: s.linkOf(w), Buttons: s.buttonsOf(w),
 	}
 	if w.News != nil && (w.Unread || w.Status == dispatcher.Delivering) {
-		c.News = newsOf(w, now)
+		c.News = newsOf(w, *w.News, now)
 	} else if w.LastError == "" && w.Status != dispatcher.Retired {
 		c.Seen = shown(w.Seen)
 	}
-	for _, p := range w.Pending {
-		c.Pending = append(c.Pending, shown(present.Pending(p, now)))
+	for _, delay := range terms.Delays(*w, now) {
+		c.Delays = append(c.Delays, shown(delay))
 	}
 	if w.Status == dispatcher.Retired && w.RetiredAt != nil {
 		c.Retired = momentOf(*w.RetiredAt, now, present.Ago)
@@ -129,9 +112,9 @@ func (c *card) offerEdit(w *dispatcher.Detail) {
 	c.Edit = c.Locked == ""
 }
 
-func newsOf(w *dispatcher.Watch, now time.Time) *news {
-	n := evidence(w.News.Body, w.News.Kind == notifiers.Resolved && w.Condition == watch.Changes)
-	n.Observed = momentOf(w.News.ObservedAt, now, present.Ago)
+func newsOf(w *dispatcher.Watch, told dispatcher.News, now time.Time) *news {
+	n := evidence(told.Body, told.Kind == notifiers.Resolved && w.Condition == watch.Changes)
+	n.Observed = momentOf(told.ObservedAt, now, present.Ago)
 	return n
 }
 
@@ -149,20 +132,8 @@ func evidence(body string, diff bool) *news {
 	return n
 }
 
-// destination is what Open Link opens, or empty.
-func destination(w *dispatcher.Watch) string {
-	address := w.Link
-	if w.News != nil && (w.Unread || w.Status == dispatcher.Retired) && plain.IsWebLink(w.News.Link) {
-		address = w.News.Link
-	}
-	if !plain.IsWebLink(address) {
-		return ""
-	}
-	return address
-}
-
 func (s *site) linkOf(w *dispatcher.Watch) link {
-	address := destination(w)
+	address := present.Link(*w)
 	l := link{Href: address, Host: hostOf(address)}
 	if shownAddress(address) != address {
 		l.Href = s.href(watchPath(w.ID) + "/link")
@@ -176,7 +147,7 @@ func (s *site) linkOf(w *dispatcher.Watch) link {
 // followLink opens a link that holds a credential, and so is not written in the page.
 func (s *site) followLink(w http.ResponseWriter, r *http.Request) {
 	detail, _ := s.dispatcher.Detail(r.PathValue("id")) // a watch that has gone has no link
-	address := destination(&detail.Watch)
+	address := present.Link(detail.Watch)
 	if address == "" {
 		http.NotFound(w, r)
 		return
@@ -187,31 +158,23 @@ func (s *site) followLink(w http.ResponseWriter, r *http.Request) {
 
 func (s *site) buttonsOf(w *dispatcher.Watch) []button {
 	var buttons []button
-	undelivered := w.Status == dispatcher.Delivering || w.AlertPending && w.ConsecutiveErrors == 0
-	if w.Unread || undelivered {
-		buttons = append(buttons, s.button(w, dispatcher.Dismiss, "Dismiss"))
-	}
-	if w.Status != dispatcher.Invalid && (w.Status != dispatcher.Retired || undelivered) {
-		run := s.button(w, dispatcher.Run, "Run Now")
-		run.Busy = w.Checking
-		buttons = append(buttons, run)
-	}
-	switch w.Status {
-	case dispatcher.Invalid:
-	case dispatcher.Retired:
-		buttons = append(buttons, s.button(w, dispatcher.Revive, "Revive"))
-	default:
-		buttons = append(buttons, s.button(w, dispatcher.Retire, "Retire"))
+	for _, action := range []dispatcher.Action{dispatcher.Dismiss, dispatcher.Run, dispatcher.Revive, dispatcher.Retire} {
+		if present.Offers(*w, action) {
+			buttons = append(buttons, s.button(w, action))
+		}
 	}
 	return buttons
 }
 
-func (s *site) button(w *dispatcher.Watch, action dispatcher.Action, label string) button {
-	return button{ID: string(action) + "-" + w.ID, Label: label, Href: s.href(watchPath(w.ID) + "/" + string(action))}
+func (s *site) button(w *dispatcher.Watch, action dispatcher.Action) button {
+	return button{
+		ID: string(action) + "-" + w.ID, Label: present.Label(action), Href: s.href(watchPath(w.ID) + "/" + string(action)),
+		Busy: action == dispatcher.Run && w.Checking,
+	}
 }
 
 func (s *site) removeButton(w *dispatcher.Watch) button {
-	b := s.button(w, dispatcher.Remove, "Remove…")
-	b.Confirm = plain.Line(w.Title, 80)
+	b := s.button(w, dispatcher.Remove)
+	b.Label, b.Confirm = b.Label+"…", plain.Line(w.Title, 80)
 	return b
 }

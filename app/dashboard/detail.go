@@ -18,12 +18,13 @@ type detail struct {
 	card
 	Why string
 	// ReadNews is the last news, once the card no longer shows it.
-	ReadNews   *news
-	Chart      *chart
-	Definition []watch.Field
-	Line       int
-	Markers    []marker
-	Events     []event
+	ReadNews    *news
+	EarlierNews []*news
+	Chart       *chart
+	Definition  []watch.Field
+	Line        int
+	Markers     []marker
+	Events      []event
 }
 
 type marker struct {
@@ -37,7 +38,7 @@ type event struct {
 }
 
 func gonePage() page {
-	return noticePage(http.StatusNotFound, "This watch is gone", "It was removed, or its id was changed.")
+	return explanationPage(http.StatusNotFound, "This watch is gone", "It was removed, or its id was changed.")
 }
 
 func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
@@ -50,10 +51,13 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	d.offerEdit(&w)
 	d.Buttons = append(d.Buttons, s.removeButton(&w.Watch))
 	if d.Seen != "" {
-		d.Why = sentence(shown(w.Why))
+		d.Why = sentence(w.Why)
 	}
 	if d.News == nil && w.News != nil {
-		d.ReadNews = newsOf(&w.Watch, now)
+		d.ReadNews = newsOf(&w.Watch, *w.News, now)
+	}
+	for _, told := range slices.Backward(w.EarlierNews) {
+		d.EarlierNews = append(d.EarlierNews, newsOf(&w.Watch, told, now))
 	}
 	for _, field := range w.Definition {
 		switch field.Key {
@@ -75,7 +79,7 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 		d.Markers = append(d.Markers, marker{momentOf(m.At, now, present.Clock), m.Channel, string(m.Kind), rc, string(m.Proof)})
 	}
 	for _, e := range slices.Backward(w.Events) {
-		d.Events = append(d.Events, event{momentOf(e.At, now, present.Clock), capital(e.Kind), shown(e.Text)})
+		d.Events = append(d.Events, event{momentOf(e.At, now, present.Clock), present.Capital(e.Kind), shown(e.Text)})
 	}
 	return page{template: "watch", frame: frame{Title: d.Title}, content: d}
 }

@@ -104,7 +104,7 @@ func (s *site) try(ctx context.Context, sub submission) outcome {
 	}
 	result := reply.Check
 	if result.Failure != nil {
-		return s.fragment("trial", trial{Trouble: troubleOf(result.Failure.Text)})
+		return s.fragment("trial", trial{Trouble: troubleOf(result.Failure.Text, result.Failure.Problem)})
 	}
 	t := trial{Met: result.Met, Baseline: result.NewBaseline, Seen: shown(result.Seen), Why: sentence(shown(result.Why))}
 	if result.Met && result.Evidence != "" {

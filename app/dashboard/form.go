@@ -61,12 +61,12 @@ func (s *site) editPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 		return gonePage()
 	}
 	if why := whyLocked(&w); why != "" {
-		return noticePage(http.StatusForbidden, "This watch cannot be edited here", why)
+		return explanationPage(http.StatusForbidden, "This watch cannot be edited here", why)
 	}
 	f := formOf(&w.Draft, snapshot.Channels)
 	f.Heading, f.Path, f.Back, f.Version = "Edit Watch", watchPath(w.ID)+"/edit", watchPath(w.ID), s.versionOf(&w.Draft)
 	if w.LastError != "" {
-		f.Trouble = troubleOf(w.LastError)
+		f.Trouble = troubleOf(w.LastError, w.Problem)
 	}
 	return page{template: "form", frame: frame{Title: f.Heading}, content: f}
 }

@@ -34,8 +34,6 @@ type outcome struct {
 	Job string `json:"job,omitempty"`
 }
 
-func done(format string, args ...any) outcome { return outcome{Text: fmt.Sprintf(format, args...)} }
-
 func refused(status int, text string) outcome {
 	return outcome{status: status, Failed: true, Text: sentence(shown(text))}
 }

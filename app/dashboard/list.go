@@ -40,10 +40,10 @@ func (s *site) listPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	if snapshot.Gap != nil {
 		l.Gap = present.Gap(*snapshot.Gap, snapshot.Now)
 	}
-	terms := strings.Fields(strings.ToLower(l.Filter))
+	words := strings.Fields(strings.ToLower(l.Filter))
 	groups := map[group][]*dispatcher.Watch{}
 	for i := range snapshot.Watches {
-		if w := &snapshot.Watches[i]; matches(w, terms) {
+		if w := &snapshot.Watches[i]; matches(w, words) {
 			g := groupOf(w)
 			groups[g] = append(groups[g], w)
 			l.Matching++
@@ -94,15 +94,18 @@ func happened(w *dispatcher.Watch) time.Time {
 	return *cmp.Or(w.RetiredAt, &time.Time{})
 }
 
-// matches reports whether each of the lower-case terms is somewhere in what is shown of w.
-func matches(w *dispatcher.Watch, terms []string) bool {
-	if len(terms) == 0 {
+// matches reports whether each of the lower-case words is somewhere in what is shown of w.
+func matches(w *dispatcher.Watch, words []string) bool {
+	if len(words) == 0 {
 		return true
 	}
-	parts := []string{w.ID, w.Title, w.Question, hostOf(w.Link), stateOf(w), string(groupOf(w)), w.LastError, w.Seen}
+	parts := []string{w.ID, w.Title, w.Question, hostOf(w.Link), present.State(*w), string(groupOf(w)), w.LastError, w.Seen}
+	if present.IsUndelivered(*w) {
+		parts = append(parts, "undelivered")
+	}
 	if w.Unread && w.News != nil {
-		parts = append(parts, w.News.Body)
+		parts = append(parts, "unread", w.News.Body)
 	}
 	text := strings.ToLower(strings.Join(parts, "\n"))
-	return !slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(text, term) })
+	return !slices.ContainsFunc(words, func(term string) bool { return !strings.Contains(text, term) })
 }

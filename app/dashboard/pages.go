@@ -41,11 +41,11 @@ type fault struct {
 	Dismissible bool
 }
 
-// notice is the content of a page that has only an explanation to give.
-type notice struct{ Heading, Text string }
+// explanation is the content of a page that has nothing else to give.
+type explanation struct{ Heading, Text string }
 
-func noticePage(status int, heading, text string) page {
-	return page{template: "notice", status: status, frame: frame{Title: heading}, content: notice{heading, text}}
+func explanationPage(status int, heading, text string) page {
+	return page{template: "explanation", status: status, frame: frame{Title: heading}, content: explanation{heading, text}}
 }
 
 func (s *site) parseTemplates() (*template.Template, error) {
@@ -75,7 +75,7 @@ func (s *site) page(build func(*http.Request, dispatcher.Snapshot) page) http.Ha
 		p := build(r, snapshot)
 		p.frame.Revision = revision
 		for _, f := range snapshot.Faults {
-			p.frame.Faults = append(p.frame.Faults, fault{troubleOf(f.Text), f.Key, f.Dismissible})
+			p.frame.Faults = append(p.frame.Faults, fault{troubleOf(f.Text, f.Problem), f.Key, f.Dismissible})
 		}
 		var whole template.HTML
 		var err error

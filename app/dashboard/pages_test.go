@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/problem"
 )
 
 func TestListOrderAndFilter(t *testing.T) {
@@ -129,16 +130,28 @@ func TestChart(t *testing.T) {
 }
 
 func TestTroubleOf(t *testing.T) {
-	for text, want := range map[string][]string{
-		`the page starts "a; b" (c; d); correct it; or not`: {`The page starts "a; b" (c; d).`, "Correct it; or not."},
-		`watches.yaml line 3: odd; did you mean "run"?`:     {"watches.yaml line 3: odd.", `Did you mean "run"?`},
-		`it starts "Moved."`:                                {`It starts "Moved."`, ""},
-		"jq failed":                                         {"jq failed.", ""},
+	for p, want := range map[*problem.Problem][]string{
+		{Cause: `the page starts "a; b" (c; d)`, Cure: "correct it; or not"}:       {`The page starts "a; b" (c; d).`, "Correct it; or not."},
+		{File: "watches.yaml", Line: 3, Cause: "odd", Cure: `did you mean "run"?`}: {"watches.yaml line 3: odd.", `Did you mean "run"?`},
+		{Cause: `it starts "Moved."`}:                                              {`It starts "Moved."`, ""},
+		{Cause: "jq failed"}:                                                       {"jq failed.", ""},
 	} {
-		if got := troubleOf(text); !slices.Equal([]string{got.Cause, got.Cure}, want) {
-			t.Errorf("%q became %q", text, got)
+		if got := troubleOf(p.Error(), p); !slices.Equal([]string{got.Cause, got.Cure}, want) {
+			t.Errorf("%q became %q", p, got)
 		}
 	}
+}
+
+func TestRunNowDoesNotCallNewsDeliveredThatWaitsForTheConfig(t *testing.T) {
+	r := newRig(t, "", nil)
+	r.write(r.dir.Config(), strings.Replace(r.file(r.dir.Config()), "notify:", "notfy:", 1))
+	r.write(r.dir.Watches(), "- {id: x, run: 'true'}\n")
+	for range 2 { // the check, and then only the delivery
+		if o := r.post("/watch/x/run", nil); !o.Failed || !strings.Contains(o.Text, "waits until config.yaml is mended") {
+			t.Errorf("Run Now says %+v", o)
+		}
+	}
+	wantText(t, r.get("/").body, "waits until config.yaml is mended")
 }
 
 func TestAPanicCostsOnlyItsJob(t *testing.T) {

@@ -4,10 +4,10 @@ import (
 	"net/url"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/present"
+	"apollobar/internal/problem"
 )
 
 // shown is someone else's text without control characters or credentials. The templates escape it.
@@ -29,44 +29,21 @@ func shownAddress(address string) string {
 	return shown(address)
 }
 
-// capital starts text with a capital, unless it starts with the name of a file, a host or a program.
-func capital(text string) string {
-	word, _, _ := strings.Cut(text, " ")
-	if word == "" || word == "jq" || word == "url" || strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) }) {
-		return text
-	}
-	first, size := utf8.DecodeRuneInString(text)
-	return string(unicode.ToUpper(first)) + text[size:]
-}
+// sentence sets one of the product's messages, which may quote someone else's text, as a sentence.
+func sentence(text string) string { return present.Sentence(shown(text)) }
 
-// sentence sets one of the product's lower-case messages as a sentence.
-func sentence(text string) string {
-	if last, _ := utf8.DecodeLastRuneInString(strings.TrimSuffix(text, `"`)); text == "" || strings.ContainsRune(".?!…", last) {
-		return capital(text)
-	}
-	return capital(text) + "."
-}
+// terms are those of the dashboard.
+var terms = present.Buttons
 
-// trouble is an error, whose text is "cause; cure".
+// trouble is an error as a page shows it.
 type trouble struct{ Cause, Cure string }
 
-func troubleOf(text string) trouble {
-	text = shown(text)
-	depth, quoted := 0, false
-	for i, r := range text {
-		switch {
-		case r == '"':
-			quoted = !quoted
-		case quoted:
-		case r == '(':
-			depth++
-		case r == ')':
-			depth--
-		case depth <= 0 && strings.HasPrefix(text[i:], "; "):
-			return trouble{sentence(text[:i]), sentence(text[i+len("; "):])}
-		}
+func troubleOf(text string, parts *problem.Problem) trouble {
+	t := terms.Trouble(text, parts)
+	if parts == nil {
+		t.Cause, t.Cure, _ = strings.Cut(text, "; ")
 	}
-	return trouble{Cause: sentence(text)}
+	return trouble{sentence(t.Cause), sentence(t.Cure)}
 }
 
 // moment is a time in a few words, and in full for whoever points at it.

@@ -3,6 +3,9 @@
 package tray
 
 import (
+	"errors"
+	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -23,7 +26,11 @@ func Run(agent *app.Agent, launched func()) {
 		go launched()
 		go func() {
 			agent.Menus(t.show)
-			_ = agent.Stop() // the agent logs it, and Stop gives it again to a caller that is still there
+			// Stop gives any other error again, to a caller that is still there.
+			if err := agent.Stop(); errors.Is(err, app.ErrLost) {
+				fmt.Fprintln(os.Stderr, err)
+				os.Exit(2) // on a Mac, Quit would exit with 0, and launchd would start no other
+			}
 			systray.Quit()
 		}()
 	}

@@ -77,7 +77,9 @@ func run(args []string) error {
 		agent.JoinNotificationCenter()
 		tray.Run(agent, func() { notifycenter.Launched(dir) })
 	}
-	if err := agent.Stop(); err != nil {
+	if err := agent.Stop(); errors.Is(err, app.ErrLost) {
+		return err
+	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "apollo-bar:", err)
 	}
 	return nil // after a failure, launchd would undo the Quit

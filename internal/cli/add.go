@@ -12,6 +12,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/check"
+	"apollobar/internal/present"
 	"apollobar/internal/watch"
 )
 
@@ -98,7 +99,7 @@ func (c *cli) addWatch(ctx context.Context, draft watch.Draft, checkFirst, save 
 		if err != nil {
 			return err
 		}
-		c.printCheck(*reply.Check)
+		c.printCheck(present.Flags.Checked(draft.ID, *reply.Check))
 		switch {
 		case reply.Check.Failure != nil:
 			c.out.warn("warning: this check failed with an error; three in a row will turn the icon red")

@@ -5,15 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"apollobar/dispatcher"
-	"apollobar/internal/config"
+	"apollobar/internal/doctor"
 	"apollobar/internal/home"
 	"apollobar/internal/present"
 	"apollobar/internal/watch"
@@ -51,54 +48,14 @@ func (c *cli) validate() *cobra.Command {
 	}
 }
 
-// vanished is nil for a missing file that never mattered, which only the state can tell.
-func (c *cli) vanished(ctx context.Context, faultKey string) error {
-	for _, fault := range c.client.Snapshot(ctx).Faults {
-		if fault.Key == faultKey {
-			return errors.New(fault.Text)
-		}
-	}
-	return nil
-}
-
 func (c *cli) validateFiles(ctx context.Context) error {
-	settings, configErr := config.Load(c.dir.Config())
-	if errors.Is(configErr, fs.ErrNotExist) {
-		settings, configErr = config.Default(), c.vanished(ctx, dispatcher.ConfigFault)
+	contents, mistakes := doctor.Validate(c.dir, c.client.Snapshot(ctx))
+	for _, mistake := range mistakes {
+		c.out.warn("%v", mistake)
 	}
-	entries, watchesErr := watch.Load(c.dir.Watches(), time.Local)
-	if errors.Is(watchesErr, fs.ErrNotExist) {
-		watchesErr = c.vanished(ctx, dispatcher.WatchesFault)
+	if len(mistakes) > 0 {
+		return fmt.Errorf("%s in %s", present.Count(len(mistakes), "problem", "problems"), c.dir)
 	}
-
-	problems := []error{watchesErr}
-	for _, e := range entries {
-		if e.Problem != nil {
-			problems = append(problems, fmt.Errorf("watches.yaml %w (%s)", e.Problem, e.ID))
-		} else if configErr == nil {
-			problems = append(problems, settings.UnknownChannels(fmt.Sprintf("watches.yaml line %d (%s)", e.Line, e.ID), e.Notify)...)
-		}
-	}
-	problems = append(problems, configErr)
-	if configErr == nil {
-		problems = append(problems, settings.Problems...)
-		for _, channel := range settings.Channels() {
-			problems = append(problems, channel.Err)
-		}
-		problems = append(problems, settings.UnknownChannels("config.yaml, notify", settings.Notify)...)
-		problems = append(problems, settings.UnknownChannels("config.yaml, fallback", settings.Fallback)...)
-	}
-
-	count := 0
-	for _, problem := range problems {
-		if problem != nil {
-			c.out.warn("%v", problem)
-			count++
-		}
-	}
-	if count > 0 {
-		return fmt.Errorf("%s in %s", present.Count(count, "problem", "problems"), c.dir)
-	}
-	c.out.say("Both files are valid: %s, %s.", present.Count(len(entries), "watch", "watches"), present.Count(len(settings.Channels()), "channel", "channels"))
+	c.out.say("Both files are valid: %s.", contents)
 	return nil
 }

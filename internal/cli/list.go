@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -71,7 +70,7 @@ Or write them with ` + "`apollo-watch edit`.")
 		if w.NextDue != nil {
 			next = present.In(*w.NextDue, s.Now)
 		}
-		rows = append(rows, []cell{{w.ID, bold}, {statusText(w), colourOf(w)}, {checked, none}, {next, none}, {latest(w), none}})
+		rows = append(rows, []cell{{w.ID, bold}, {present.Status(w), colourOf(w)}, {checked, none}, {next, none}, {present.Latest(w, s.Now), none}})
 	}
 	room := 200
 	if c.out.width > 0 {
@@ -90,29 +89,4 @@ Or write them with ` + "`apollo-watch edit`.")
 	if slices.ContainsFunc(s.Watches, func(w dispatcher.Watch) bool { return w.Status != dispatcher.Retired }) {
 		c.remindOfAgent()
 	}
-}
-
-func statusText(w dispatcher.Watch) string {
-	switch {
-	case w.AlertPending:
-		return string(w.Status) + " (alert)"
-	case w.Status == dispatcher.Retired:
-		return string(w.Status) + " (" + string(w.RetiredReason) + ")"
-	case w.Offline:
-		return string(w.Status) + " (offline)"
-	}
-	return string(w.Status)
-}
-
-// latest is the one thing most worth knowing about w.
-func latest(w dispatcher.Watch) string {
-	if w.LastError != "" {
-		return w.LastError
-	}
-	for _, p := range w.Pending {
-		if p.Error != "" {
-			return "not delivered on " + p.Channel + ": " + p.Error
-		}
-	}
-	return cmp.Or(w.Seen, w.Question)
 }

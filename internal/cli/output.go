@@ -137,7 +137,7 @@ func colourOf(w dispatcher.Watch) colour {
 	switch {
 	case w.Red():
 		return red
-	case w.Status == dispatcher.Failing, w.Status == dispatcher.Delivering, w.Offline:
+	case w.Status == dispatcher.Failing, w.Status == dispatcher.Delivering, w.Offline, w.Overdue:
 		return yellow
 	case w.RetiredReason == dispatcher.Resolved:
 		return green

@@ -38,13 +38,13 @@ func (c *cli) show() *cobra.Command {
 func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 	c.out.sayIn(bold, "%s", plain.Line(d.Title, 200))
 	var f facts
-	f.add("Status", statusText(d.Watch), colourOf(d.Watch))
+	f.add("Status", present.Status(d.Watch), colourOf(d.Watch))
 	f.add("Error", d.LastError, colourOf(d.Watch))
 	if d.ConsecutiveErrors > 0 {
 		f.add("Errors", fmt.Sprintf("%d in a row", d.ConsecutiveErrors), none)
 	}
-	for _, p := range d.Pending {
-		f.add("Pending", pendingText(d.ID, p, now), colourOf(d.Watch))
+	for _, delay := range present.Commands.Delays(d.Watch, now) {
+		f.add("Pending", delay, colourOf(d.Watch))
 	}
 	f.add("Waits until", d.Question, none)
 	f.add("Last saw", d.Seen, none)
@@ -60,7 +60,10 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 	}
 	c.out.table(f)
 
-	var definition, markers, events [][]cell
+	var earlier, definition, markers, events [][]cell
+	for _, n := range d.EarlierNews {
+		earlier = append(earlier, []cell{{"  " + present.Clock(n.ObservedAt, now), faint}, {n.Body, none}})
+	}
 	for _, field := range d.Definition {
 		definition = append(definition, []cell{{"  " + field.Key, faint}, {field.Value, none}})
 	}
@@ -72,6 +75,7 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 	for _, e := range d.Events {
 		events = append(events, []cell{{"  " + present.Clock(e.At, now), faint}, {e.Kind, none}, {e.Text, none}})
 	}
+	c.section("Earlier news", earlier)
 	c.section(fmt.Sprintf("Definition (watches.yaml, line %d)", d.Line), definition)
 	c.section("Markers", markers)
 	c.section("Events", events)

@@ -92,7 +92,7 @@ func (c *cli) printStatus(s dispatcher.Snapshot) {
 	}
 	for _, w := range s.Watches[:min(len(s.Watches), mostNamed)] {
 		if w.NeedsAttention() {
-			f.add("Attention", w.ID+": "+latest(w), colourOf(w))
+			f.add("Attention", w.ID+": "+present.Latest(w, s.Now), colourOf(w))
 		}
 	}
 	f.add("Files", string(c.dir), none)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"time"
 
 	"apollobar/dispatcher"
@@ -23,7 +24,7 @@ const (
 	agentPatience = 10 * time.Second
 )
 
-// AgentFault is the key of the fault for an agent that does not answer.
+// AgentFault is the key of the fault for an agent that has died or does not answer.
 const AgentFault = "agent"
 
 var (
@@ -75,6 +76,9 @@ func (c *Client) doHere(ctx context.Context, req dispatcher.Request) (reply disp
 	} else if d, err = dispatcher.Open(c.dir, dispatcher.Options{}); err != nil {
 		return reply, err
 	}
+	if req.Action == dispatcher.Tick || req.Action == dispatcher.TickAll {
+		_ = os.Remove(c.dir.Endpoint()) // ticks have taken over from any agent that died
+	}
 	reply, err = d.Do(ctx, req)
 	return reply, cmp.Or(err, d.Close())
 }
@@ -89,11 +93,16 @@ func (c *Client) Snapshot(ctx context.Context) (s dispatcher.Snapshot) {
 		}
 	}
 	s = dispatcher.OpenReadOnly(c.dir).Snapshot()
-	if !errors.Is(err, ErrNoAgent) && !starting && !lease.Starting(c.dir) && c.AgentRuns() {
-		p := problem.New("no answer", "the agent is running but does not answer, so this is as of its last save").
-			WithCure("check that the disk is not full, see %s, and restart Apollo Bar", c.dir.Log())
-		s.Faults = append(s.Faults, dispatcher.Fault{Key: AgentFault, Text: p.Error()})
+	var p *problem.Problem
+	switch {
+	case lease.Abandoned(c.dir):
+		p = problem.Errorf("abandoned", "the agent crashed, was killed or had its folder replaced, so nothing is checked; start Apollo Bar, or run `apollo-watch serve` or `tick`")
+	case !errors.Is(err, ErrNoAgent) && !starting && !lease.Starting(c.dir) && c.AgentRuns():
+		p = problem.Errorf("no answer", "the agent is running but does not answer, so this is as of its last save; check that the disk is not full, see %s, and restart Apollo Bar", c.dir.Log())
+	default:
+		return s
 	}
+	s.Faults = append(s.Faults, dispatcher.Fault{Key: AgentFault, Text: p.Error(), Problem: p})
 	return s
 }
 

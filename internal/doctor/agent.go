@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"os/exec"
 	"slices"
 
@@ -12,13 +13,13 @@ import (
 	"apollobar/internal/lease"
 )
 
-func findFault(snapshot dispatcher.Snapshot, key string) (text string, ok bool) {
+func findFault(snapshot dispatcher.Snapshot, key string) error {
 	for _, fault := range snapshot.Faults {
 		if fault.Key == key {
-			return fault.Text, true
+			return errors.New(fault.Text)
 		}
 	}
-	return "", false
+	return nil
 }
 
 // otherFaults are those that no other line covers.
@@ -35,8 +36,8 @@ func otherFaults(snapshot dispatcher.Snapshot) []Line {
 
 func agentLine(dir home.Dir, snapshot dispatcher.Snapshot, l login) Line {
 	const s subject = "agent"
-	if fault, ok := findFault(snapshot, client.AgentFault); ok {
-		return s.line(Bad, "%s", fault)
+	if fault := findFault(snapshot, client.AgentFault); fault != nil {
+		return s.line(Bad, "%v", fault)
 	}
 	if pid, running := lease.Holder(dir); running {
 		return s.line(OK, "running (pid %d)", pid)

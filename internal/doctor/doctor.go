@@ -48,7 +48,7 @@ func Examine(ctx context.Context, dir home.Dir, snapshot dispatcher.Snapshot) []
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	executable, _ := os.Executable() // without it, this counts as outside the bundle
-	f := readFiles(dir)
+	f := readFiles(dir, snapshot)
 	login := inspectLogin(ctx)
 	return slices.Concat(
 		[]Line{f.watchesLine(snapshot), f.configLine(), stateLine(dir, snapshot), agentLine(dir, snapshot, login), login.line(dir)},

@@ -23,34 +23,67 @@ type files struct {
 	watchesErr, configErr error
 }
 
-func readFiles(dir home.Dir) files {
+func readFiles(dir home.Dir, snapshot dispatcher.Snapshot) files {
 	var f files
-	if f.entries, f.watchesErr = watch.Load(dir.Watches(), time.Local); errors.Is(f.watchesErr, fs.ErrNotExist) {
-		f.watchesErr = nil
+	// Only the dispatcher knows a vanished file from one that never was.
+	if f.entries, f.watchesErr = watch.Load(dir.Watches(), time.Local); f.watchesErr == nil || errors.Is(f.watchesErr, fs.ErrNotExist) {
+		f.watchesErr = findFault(snapshot, dispatcher.WatchesFault)
 	}
-	f.settings, f.configErr = config.LoadOrDefault(dir.Config())
+	if f.settings, f.configErr = config.Load(dir.Config()); errors.Is(f.configErr, fs.ErrNotExist) {
+		if f.configErr = findFault(snapshot, dispatcher.ConfigFault); f.configErr == nil {
+			f.settings = config.Default()
+		}
+	}
 	return f
+}
+
+// Validate lists every mistake in the two files or, if there is none, says what they hold.
+func Validate(dir home.Dir, snapshot dispatcher.Snapshot) (contents string, mistakes []error) {
+	f := readFiles(dir, snapshot)
+	mistakes = slices.Concat(f.watchMistakes("watches.yaml "), f.configMistakes("config.yaml, "))
+	for _, channel := range f.invalidChannels() {
+		mistakes = append(mistakes, channel.Err)
+	}
+	if len(mistakes) > 0 {
+		return "", mistakes
+	}
+	return present.Count(len(f.entries), "watch", "watches") + ", " + present.Count(len(f.settings.Channels()), "channel", "channels"), nil
+}
+
+// watchMistakes and configMistakes put file before a mistake that does not name its own.
+func (f files) watchMistakes(file string) (mistakes []error) {
+	if f.watchesErr != nil {
+		return []error{f.watchesErr}
+	}
+	for _, e := range f.entries {
+		if e.Problem != nil {
+			mistakes = append(mistakes, fmt.Errorf("%s%w (%s)", file, e.Problem, e.ID))
+		} else if f.settings != nil {
+			mistakes = append(mistakes, f.settings.UnknownChannels(fmt.Sprintf("%sline %d (%s)", file, e.Line, e.ID), e.Notify)...)
+		}
+	}
+	return mistakes
+}
+
+func (f files) configMistakes(file string) []error {
+	if f.configErr != nil {
+		return []error{f.configErr}
+	}
+	s := f.settings
+	return slices.Concat(s.Problems, s.UnknownChannels(file+"notify", s.Notify), s.UnknownChannels(file+"fallback", s.Fallback))
+}
+
+func (f files) invalidChannels() []config.Channel {
+	if f.settings == nil {
+		return nil
+	}
+	return slices.DeleteFunc(f.settings.Channels(), func(c config.Channel) bool { return c.Err == nil })
 }
 
 func (f files) watchesLine(snapshot dispatcher.Snapshot) Line {
 	const file subject = "watches.yaml"
-	if f.watchesErr != nil {
-		return file.line(Bad, "%v", f.watchesErr)
-	}
-	// Only the dispatcher knows a vanished file from one that never was.
-	if fault, ok := findFault(snapshot, dispatcher.WatchesFault); ok {
-		return file.line(Bad, "%s", fault)
-	}
-	var problems []error
-	for _, e := range f.entries {
-		if e.Problem != nil {
-			problems = append(problems, fmt.Errorf("%w (%s)", e.Problem, e.ID))
-		} else if f.settings != nil {
-			problems = append(problems, f.settings.UnknownChannels(fmt.Sprintf("line %d (%s)", e.Line, e.ID), e.Notify)...)
-		}
-	}
-	if len(problems) > 0 {
-		return file.firstOf(problems)
+	if mistakes := f.watchMistakes(""); len(mistakes) > 0 {
+		return file.firstOf(mistakes)
 	}
 	if i := slices.IndexFunc(snapshot.Watches, dispatcher.Watch.Red); i >= 0 {
 		return file.line(Bad, "valid, but %s needs attention; see `apollo-watch show %[1]s`", snapshot.Watches[i].ID)
@@ -61,17 +94,16 @@ func (f files) watchesLine(snapshot dispatcher.Snapshot) Line {
 	return file.line(OK, "%s", present.Count(len(f.entries), "valid watch", "valid watches"))
 }
 
-// configLine leaves a broken channel to that channel's own line.
+// configLine leaves it to an invalid channel's own line to say whether that is Bad.
 func (f files) configLine() Line {
 	const file subject = "config.yaml"
-	if f.configErr != nil {
-		return file.line(Bad, "%v", f.configErr)
+	if mistakes := f.configMistakes(""); len(mistakes) > 0 {
+		return file.firstOf(mistakes)
 	}
-	s := f.settings
-	if problems := slices.Concat(s.Problems, f.settings.UnknownChannels("notify", s.Notify), f.settings.UnknownChannels("fallback", s.Fallback)); len(problems) > 0 {
-		return file.firstOf(problems)
+	if invalid := f.invalidChannels(); len(invalid) > 0 {
+		return file.line(Note, "channel %s is invalid, so `apollo-watch validate` fails; mend it or delete it", invalid[0].Name)
 	}
-	return file.line(OK, "%s", present.Count(len(s.Channels()), "channel", "channels"))
+	return file.line(OK, "%s", present.Count(len(f.settings.Channels()), "channel", "channels"))
 }
 
 func (s subject) firstOf(problems []error) Line {
@@ -95,8 +127,8 @@ func (f files) browserLines() []Line {
 
 func stateLine(dir home.Dir, snapshot dispatcher.Snapshot) Line {
 	const state subject = "state"
-	if fault, ok := findFault(snapshot, dispatcher.StateFault); ok {
-		return state.line(Bad, "%s", fault)
+	if fault := findFault(snapshot, dispatcher.StateFault); fault != nil {
+		return state.line(Bad, "%v", fault)
 	}
 	if info, err := os.Stat(string(dir)); err == nil && info.Mode()&0o077 != 0 {
 		return state.line(Note, "other users can look into %s, which may hold tokens; run chmod 700 on it", dir)

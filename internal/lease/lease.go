@@ -57,7 +57,11 @@ func (l *Lease) Ready() { _ = l.starting.Close() }
 // Release makes way for another agent.
 func (l *Lease) Release() {
 	l.Ready()
-	_ = os.Remove(l.dir.Endpoint())
+	// In a folder that has replaced ours, the file is another agent's, or the sign that none took over.
+	ours, _ := l.alive.Stat()
+	if there, err := os.Stat(lockPath(l.dir)); err == nil && os.SameFile(ours, there) {
+		_ = os.Remove(l.dir.Endpoint())
+	}
 	_ = l.alive.Close()
 }
 
@@ -71,6 +75,14 @@ func Holder(dir home.Dir) (pid int, ok bool) {
 	content, _ := os.ReadFile(lockPath(dir))
 	pid, _ = strconv.Atoi(string(content))
 	return pid, true
+}
+
+// Abandoned reports whether the folder's last agent went without saying so, and none has come since.
+func Abandoned(dir home.Dir) bool {
+	_, ran := Holder(dir)
+	_, err := os.Stat(dir.Endpoint())
+	_, runs := Holder(dir)
+	return !ran && err == nil && !runs
 }
 
 // Starting reports whether an agent is on its way up, perhaps waiting for a tick to end.

@@ -96,7 +96,7 @@ func (p *Problem) Error() string {
 }
 
 // Text gives the cause and then the cure, in the terms of watches.yaml.
-func (p *Problem) Text() string { return p.In(yamlTerms) }
+func (p *Problem) Text() string { return p.In(YAMLTerms) }
 
 // Terms names a key, and its value if the cure gives one, as a front end shows them.
 type Terms func(key, value string) string
@@ -119,7 +119,8 @@ func (p *Problem) CureIn(terms Terms) string {
 	})
 }
 
-func yamlTerms(key, value string) string {
+// YAMLTerms are the Terms of watches.yaml.
+func YAMLTerms(key, value string) string {
 	if value == "" {
 		return key
 	}

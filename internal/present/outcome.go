@@ -1,0 +1,140 @@
+package present
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"apollobar/dispatcher"
+	"apollobar/internal/check"
+	"apollobar/notifiers"
+)
+
+// Verdict is what came of adding, trying or running a watch.
+type Verdict string
+
+// The verdicts. From Failed on, a Report has an Error.
+const (
+	Resolved    Verdict = "resolved"
+	NotYet      Verdict = "not_yet"
+	Unchecked   Verdict = "unchecked"
+	Failed      Verdict = "error"
+	Refused     Verdict = "refused"
+	Undelivered Verdict = "undelivered"
+	Expired     Verdict = "expired"
+	Retired     Verdict = "retired"
+)
+
+// Report is the JSON of `add` and `run`. Seen, Why and Evidence quote the source, and so may an Error.
+type Report struct {
+	Verdict Verdict `json:"verdict"`
+	// Summary is the verdict as a sentence.
+	Summary string `json:"summary"`
+	// Met says that the check found the condition true, whatever became of the news.
+	Met      bool     `json:"met"`
+	Seen     string   `json:"seen"`
+	Why      string   `json:"why"`
+	Evidence string   `json:"evidence"`
+	Error    *Trouble `json:"error"`
+	// Watch is nil unless it is in watches.yaml.
+	Watch *dispatcher.Watch `json:"watch"`
+}
+
+func (r Report) ending(verdict Verdict, trouble *Trouble, format string, args ...any) Report {
+	r.Verdict, r.Error, r.Summary = verdict, trouble, fmt.Sprintf(format, args...)
+	return r
+}
+
+// Refused reports on a request that was not carried out.
+func (t Terms) Refused(err error) Report {
+	return Report{}.ending(Refused, t.Refusal(err), "That could not be done.")
+}
+
+// Checked reports on a check that sends nothing. Here and below, name is what to call the watch.
+func (t Terms) Checked(name string, result check.Result) Report {
+	r := Report{Met: result.Met, Seen: result.Seen, Why: result.Why, Evidence: result.Evidence}
+	switch {
+	case result.Failure != nil:
+		return Report{}.ending(Failed, t.Trouble(result.Failure.Text, result.Failure.Problem), "%s could not be checked.", name)
+	case result.Met:
+		return r.ending(Resolved, nil, "%s is true now. Nothing was sent.", name)
+	}
+	return r.ending(NotYet, nil, "Not yet for %s.", name)
+}
+
+// Ran reports on a Run.
+func (t Terms) Ran(name string, reply dispatcher.Reply, now time.Time) (r Report) {
+	w := reply.Watch
+	if w == nil {
+		return t.Refused(fmt.Errorf("%s was removed meanwhile", name))
+	}
+	if reply.Check != nil {
+		r = t.Checked(name, *reply.Check)
+	}
+	switch r.Watch = w; {
+	case w.Status == dispatcher.Invalid:
+		return r.ending(Failed, t.Trouble(w.LastError, w.Problem), "%s cannot be checked.", name)
+	case r.Verdict == Failed:
+		return r
+	case IsUndelivered(*w):
+		return r.ending(Undelivered, &Trouble{Cause: strings.Join(t.Delays(*w, now), "\n")}, "%s is not delivered yet.", name)
+	case w.RetiredReason == dispatcher.Expired && !r.Met:
+		return r.ending(Expired, &Trouble{"its time is over", "to go on watching, move " + t.Key("until", ""), "until"}, "%s has expired.", name)
+	case w.RetiredReason == dispatcher.Manual:
+		return r.ending(Retired, &Trouble{Cause: "it was not checked", Cure: "arm it again with " + t.Action(dispatcher.Revive, w.ID)}, "%s is retired.", name)
+	case r.Verdict == NotYet:
+		return r
+	case reply.Unchanged:
+		return r.ending(Resolved, nil, "%s resolved %s and is retired. Nothing was sent again.", name, Ago(*w.RetiredAt, now))
+	case w.Status == dispatcher.Retired:
+		return r.ending(Resolved, nil, "Delivered. %s is retired.", name)
+	}
+	return r.ending(Resolved, nil, "You have been told. %s goes on watching.", name)
+}
+
+// Done reports on a Retire, Revive, Dismiss or Remove.
+func (t Terms) Done(action dispatcher.Action, name string, reply dispatcher.Reply) string {
+	switch {
+	case action == dispatcher.Remove:
+		return "Removed " + name + "."
+	case action == dispatcher.Dismiss && reply.Unchanged:
+		return name + " has no news to dismiss."
+	case action == dispatcher.Dismiss:
+		return "Dismissed the news of " + name + "."
+	case action == dispatcher.Revive && reply.Unchanged:
+		return name + " is not retired, so nothing changed."
+	case action == dispatcher.Revive:
+		return "Revived " + name + ". If it is still true, you will be told again."
+	case reply.Unchanged:
+		return name + " was already retired."
+	}
+	return "Retired " + name + ". To undo: " + t.Action(dispatcher.Revive, name)
+}
+
+// Tested reports on a test message, beside the name of its channel.
+func Tested(result notifiers.Result) string {
+	rc := ""
+	if result.RC != notifiers.NoRC {
+		rc = fmt.Sprintf(" (rc %d)", result.RC)
+	}
+	switch {
+	case result.Outcome == notifiers.Failed:
+		return "Not sent" + rc + ". " + Sentence(result.Error)
+	case result.Outcome != notifiers.Sent:
+		return "It may not have arrived" + rc + ". " + Sentence(result.Error)
+	case result.Proof == notifiers.Verified:
+		return "Sent and verified" + rc + "."
+	}
+	return "Sent and accepted" + rc + ". See whether it arrived."
+}
+
+// TestedOn is Tested for a place that does not show the channel.
+func TestedOn(channel string, result notifiers.Result) string {
+	switch result.Outcome {
+	case notifiers.Sent:
+		return fmt.Sprintf("The test was sent on %s (%s).", channel, result.Proof)
+	case notifiers.Unknown:
+		return fmt.Sprintf("The test on %s is in doubt: %s", channel, result.Error)
+	}
+	return fmt.Sprintf("The test on %s failed: %s", channel, result.Error)
+}
