@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"apollobar/internal/problem"
+	"apollobar/internal/secret"
 	"apollobar/internal/shell"
 )
 
@@ -24,7 +25,7 @@ const (
 
 // command hands the message to a bash one-liner.
 type command struct {
-	Run string `yaml:"run"`
+	Run string `yaml:"run" is:"required,fileonly"`
 }
 
 func (c *command) Validate() error {
@@ -41,10 +42,15 @@ func (c *command) Send(ctx context.Context, m Message) Result {
 	}
 	m = m.fit(func(m Message) bool { return len(jsonLine(m)) <= commandLimit })
 
-	cmd := shell.Bash(ctx, c.Run)
+	var secrets secret.Values
+	script, env, err := secrets.Script(ctx, c.Run)
+	if err != nil {
+		return failed(NoRC, "%v", err)
+	}
+	cmd := shell.Bash(ctx, script)
 	cmd.Dir = dir
 	cmd.Stdin = bytes.NewReader(jsonLine(m))
-	cmd.Env = append(cmd.Env,
+	cmd.Env = append(append(cmd.Env, env...),
 		"APOLLO_KEY="+m.Key,
 		"APOLLO_KIND="+string(m.Kind),
 		"APOLLO_ID="+m.ID,
@@ -58,6 +64,6 @@ func (c *command) Send(ctx context.Context, m Message) Result {
 		if signal := rc - signalBase; 0 < signal && signal <= lastSignal {
 			return endedBySignal(rc, "the command", syscall.Signal(signal))
 		}
-		return failed(rc, "the command exited with %d%s; check the channel's run in config.yaml", rc, quote(lastLine(stderr)))
+		return failed(rc, "the command exited with %d%s; check the channel's run in config.yaml", rc, quote(secrets.Hide(lastLine(stderr))))
 	})
 }

@@ -22,8 +22,8 @@ const (
 	dies              // delivers, and is gone before it answers
 )
 
-// secret is in every address, topic and token that the tests use.
-const secret = "s3cr3t-Xy_9"
+// private is in every address, topic and token that the tests use.
+const private = "s3cr3t-Xy_9"
 
 // A rig is a channel joined to a far end that enforces the real one's rules.
 type rig struct {
@@ -75,7 +75,7 @@ func (r rig) send(ctx context.Context, t *testing.T, m Message, want Outcome, co
 	if result.Outcome != want || len(added) != copies {
 		t.Fatalf("got %+v and %d copies, want %s and %d", result, len(added), want, copies)
 	}
-	if strings.Contains(result.Error, secret) || strings.Contains(result.Error, "127.0.0.1") {
+	if strings.Contains(result.Error, private) || strings.Contains(result.Error, "127.0.0.1") {
 		t.Errorf("the error gives away a secret: %s", result.Error)
 	}
 	return result, strings.Join(added, "")

@@ -35,7 +35,7 @@ var imessageScript string
 
 // imessage sends through the Messages app.
 type imessage struct {
-	To string `yaml:"to"`
+	To string `yaml:"to" label:"Phone number or Apple ID" example:"+15555550123" help:"A number starts with + and its country code." is:"required"`
 }
 
 func (i *imessage) Validate() error {

@@ -27,8 +27,8 @@ const (
 
 // ntfy publishes to a topic on an ntfy server.
 type ntfy struct {
-	URL   string `yaml:"url"`
-	Token string `yaml:"token"`
+	URL   string `yaml:"url" label:"Topic address" example:"https://ntfy.sh/my-topic" help:"Anyone who knows it can read your news." is:"required,address"`
+	Token string `yaml:"token" label:"Access token" example:"tk_example" help:"Only for a topic that needs a login." is:"secret,rare"`
 }
 
 type ntfyMessage struct {

@@ -45,7 +45,7 @@ func (s ntfyServer) admin(command string, args ...string) string {
 }
 
 func (s ntfyServer) poll() (messages []ntfyMessage) {
-	resp, err := http.Get(s.root + "/" + secret + "/json?poll=1")
+	resp, err := http.Get(s.root + "/" + private + "/json?poll=1")
 	must(s.t, err)
 	defer resp.Body.Close()
 	if resp.StatusCode != http.StatusOK {
@@ -62,10 +62,10 @@ func (s ntfyServer) poll() (messages []ntfyMessage) {
 func ntfyRig(t *testing.T, b behaviour) rig {
 	if b != works {
 		address, delivered := serveAs(t, b, func(body []byte) (string, error) { return string(body), nil })
-		return rig{&ntfy{URL: address, Token: "tk_" + secret}, delivered, http.StatusServiceUnavailable}
+		return rig{&ntfy{URL: address, Token: "tk_" + private}, delivered, http.StatusServiceUnavailable}
 	}
 	server := startNtfy(t)
-	return rig{Notifier: &ntfy{URL: server.root + "/" + secret}, delivered: func() (texts []string) {
+	return rig{Notifier: &ntfy{URL: server.root + "/" + private}, delivered: func() (texts []string) {
 		for _, m := range server.poll() {
 			texts = append(texts, lines(m.Title, m.Message))
 		}
@@ -75,7 +75,7 @@ func ntfyRig(t *testing.T, b behaviour) rig {
 
 func TestNtfyMessage(t *testing.T) {
 	server := startNtfy(t)
-	channel := ntfy{URL: server.root + "/" + secret + "/"}
+	channel := ntfy{URL: server.root + "/" + private + "/"}
 	web, local := news(), news()
 	local.Key, local.Link = "k-2", "file:///etc/hosts"
 	for _, m := range []Message{web, local} {
@@ -83,8 +83,8 @@ func TestNtfyMessage(t *testing.T) {
 	}
 	got := server.poll()
 	for i, want := range []ntfyMessage{
-		{Topic: secret, Title: web.Title, Message: web.details(), Click: web.Link, SequenceID: "k-1"},
-		{Topic: secret, Title: web.Title, Message: local.details(), SequenceID: "k-2"},
+		{Topic: private, Title: web.Title, Message: web.details(), Click: web.Link, SequenceID: "k-1"},
+		{Topic: private, Title: web.Title, Message: local.details(), SequenceID: "k-2"},
 	} {
 		if got[i] != want {
 			t.Errorf("got  %+v\nwant %+v", got[i], want)
@@ -96,7 +96,7 @@ func TestNtfyToken(t *testing.T) {
 	server := startNtfy(t, "auth-file: "+filepath.Join(t.TempDir(), "users.db"), "auth-default-access: deny-all")
 	server.admin("user", "add", "--role=admin", "me")
 	token := regexp.MustCompile(`tk_\w+`).FindString(server.admin("token", "add", "me"))
-	address := server.root + "/" + secret
+	address := server.root + "/" + private
 	for channel, want := range map[ntfy]Result{
 		{URL: address, Token: token}:                         {Outcome: Sent, RC: 200, Proof: Verified},
 		{URL: strings.Replace(address, "//", "//me:pw@", 1)}: {Outcome: Sent, RC: 200, Proof: Verified},
@@ -108,7 +108,7 @@ func TestNtfyToken(t *testing.T) {
 }
 
 func TestNtfyDailyQuota(t *testing.T) {
-	channel := ntfy{URL: startNtfy(t, "visitor-message-daily-limit: 1").root + "/" + secret}
+	channel := ntfy{URL: startNtfy(t, "visitor-message-daily-limit: 1").root + "/" + private}
 	expect(t, channel.Send(t.Context(), news()), Result{Outcome: Sent, RC: 200, Proof: Verified})
 	expect(t, channel.Send(t.Context(), news()), Result{Outcome: Failed, RC: 429, Error: "daily quota", RetryAfter: time.Hour})
 }
@@ -116,7 +116,7 @@ func TestNtfyDailyQuota(t *testing.T) {
 func TestNtfyBehindAPathIsOnlyAcceptedWithoutItsAnswer(t *testing.T) {
 	address, requests := serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "ok") })
 	expect(t, (&ntfy{URL: address + "/topic?auth=x"}).Send(t.Context(), news()), Result{Outcome: Sent, RC: 200, Proof: Accepted})
-	if got := requests()[0].RequestURI; got != "/"+secret+"/?auth=x" {
+	if got := requests()[0].RequestURI; got != "/"+private+"/?auth=x" {
 		t.Errorf("posted to %s", got)
 	}
 }

@@ -35,7 +35,7 @@ func serve(t *testing.T, handler http.HandlerFunc) (address string, requests fun
 		handler(w, r)
 	}))
 	t.Cleanup(server.Close)
-	return server.URL + "/" + secret, func() []received {
+	return server.URL + "/" + private, func() []received {
 		mu.Lock()
 		defer mu.Unlock()
 		return slices.Clone(all)
@@ -52,7 +52,7 @@ func unusedPort(t *testing.T) string {
 // serveAs is the far end of a rig. read returns what a body would show.
 func serveAs(t *testing.T, b behaviour, read func(body []byte) (string, error)) (address string, delivered func() []string) {
 	if b == absent {
-		return "http://" + unusedPort(t) + "/" + secret, func() []string { return nil }
+		return "http://" + unusedPort(t) + "/" + private, func() []string { return nil }
 	}
 	address, requests := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -140,7 +140,7 @@ func TestFailureBeforeWritingIsCertain(t *testing.T) {
 	defer cancel()
 	expect(t, (&webhook{URL: "https://" + silent.Addr().String()}).Send(ctx, news()), Result{Outcome: Failed, RC: NoRC, Error: "timed out"})
 
-	if got := networkCause(t.Context(), &net.DNSError{Name: secret, Err: "no such host"}); got != "its name was not found" {
+	if got := networkCause(t.Context(), &net.DNSError{Name: private, Err: "no such host"}); got != "its name was not found" {
 		t.Errorf("a DNS error reads %q", got)
 	}
 }
@@ -173,8 +173,8 @@ func TestReplyIsQuotedUnlessItHoldsASecret(t *testing.T) {
 		`{"message":"Unknown Webhook","code":10015}`: " (Unknown Webhook)",
 		"two\n\x1b[31mlines":                         " (two lines)",
 		"<html>a whole page":                         "",
-		"Cannot POST /" + secret:                     "",
-		"no route%2F" + strings.ToUpper(secret):      "",
+		"Cannot POST /" + private:                    "",
+		"no route%2F" + strings.ToUpper(private):     "",
 		"bad value q1":                               "",
 		"who is hunter2?":                            "",
 		"got Basic bWU6aHVudGVyMg==":                 "",

@@ -17,9 +17,9 @@ const (
 
 // things adds a to-do to Things 3 through its URL scheme.
 type things struct {
-	List string   `yaml:"list"`
-	When string   `yaml:"when"`
-	Tags []string `yaml:"tags"`
+	List string   `yaml:"list" label:"List" example:"Errands" help:"A project or area. Without one, it goes to the Inbox."`
+	When string   `yaml:"when" label:"When" example:"today" help:"Such as today, evening, tomorrow or someday."`
+	Tags []string `yaml:"tags" label:"Tags" example:"watch, shopping" help:"Tags that exist in Things, with commas between."`
 }
 
 // Validate leaves When alone, since Things also reads dates in plain English.

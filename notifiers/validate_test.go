@@ -7,7 +7,7 @@ import (
 )
 
 func TestValidateNamesTheCauseAndNoSecret(t *testing.T) {
-	const address = "https://localhost/" + secret
+	const address = "https://localhost/" + private
 	for _, test := range []struct {
 		channel Notifier
 		want    string
@@ -18,21 +18,21 @@ func TestValidateNamesTheCauseAndNoSecret(t *testing.T) {
 		{&imessage{To: recipient + ", me@example.com"}, "more than one"},
 		{&things{List: strings.Repeat("x", 4001)}, "list is over Things' limit of 4000"},
 		{&ntfy{}, "url is missing"},
-		{&ntfy{URL: "ntfy.sh/" + secret}, "not an http or https"},
+		{&ntfy{URL: "ntfy.sh/" + private}, "not an http or https"},
 		{&ntfy{URL: "https://localhost/"}, "topic"},
 		{&ntfy{URL: address + ".é"}, "topic"},
 		{&ntfy{URL: address + strings.Repeat("x", 64)}, "topic"},
-		{&ntfy{URL: address, Token: "Bearer " + secret}, "token alone"},
-		{&webhook{URL: "ftp://localhost/" + secret}, "not an http or https"},
+		{&ntfy{URL: address, Token: "Bearer " + private}, "token alone"},
+		{&webhook{URL: "ftp://localhost/" + private}, "not an http or https"},
 		{&webhook{URL: address + "%zz"}, "not an http or https"},
 		{&webhook{URL: address, Format: "teams"}, "json, slack or discord"},
-		{&webhook{URL: address, Headers: http.Header{"Bearer " + secret: {""}}}, "Name: value"},
-		{&webhook{URL: address, Headers: http.Header{"X-Key": {secret + "\r\nX: y"}}}, "X-Key has a line break"},
+		{&webhook{URL: address, Headers: http.Header{"Bearer " + private: {""}}}, "Name: value"},
+		{&webhook{URL: address, Headers: http.Header{"X-Key": {private + "\r\nX: y"}}}, "X-Key has a line break"},
 	} {
 		err := test.channel.Validate()
 		if err == nil {
 			t.Errorf("%+v is valid", test.channel)
-		} else if text := err.Error(); !strings.Contains(text, test.want) || !strings.Contains(text, "; ") || strings.Contains(text, secret) {
+		} else if text := err.Error(); !strings.Contains(text, test.want) || !strings.Contains(text, "; ") || strings.Contains(text, private) {
 			t.Errorf("got %q, want %q, a cure and no secret", text, test.want)
 		}
 	}

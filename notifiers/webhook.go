@@ -27,9 +27,9 @@ const (
 
 // webhook posts JSON to an address.
 type webhook struct {
-	URL     string      `yaml:"url"`
-	Format  string      `yaml:"format"`
-	Headers http.Header `yaml:"headers"`
+	URL     string      `yaml:"url" label:"Webhook address" example:"https://example.com/hook" is:"required,address,secret"`
+	Format  string      `yaml:"format" label:"Format" example:"json" choices:"json slack discord"`
+	Headers http.Header `yaml:"headers" label:"Headers" example:"Authorization: Bearer …" help:"One to a line." is:"secret,rare"`
 }
 
 func (w *webhook) format() string {

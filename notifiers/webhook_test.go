@@ -62,7 +62,7 @@ func TestWebhookRequest(t *testing.T) {
 
 	r := requests()[0]
 	got := fmt.Sprintln(r.Method, r.Host, r.RequestURI, r.Header["Idempotency-Key"], r.Header["X-Api-Key"], r.Header["Content-Type"], r.Header["Authorization"])
-	if want := "POST hooks.localhost /" + secret + "?b=%20&a=1 [k-1] [abc] [application/vnd.news+json] [Basic bWU6cHc=]\n"; got != want {
+	if want := "POST hooks.localhost /" + private + "?b=%20&a=1 [k-1] [abc] [application/vnd.news+json] [Basic bWU6cHc=]\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 	if string(r.body) != newsJSON {

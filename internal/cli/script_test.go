@@ -24,11 +24,13 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"apollo-watch": Main})
 }
 
-// TestScripts runs testdata/*.txtar. In each, $HOME is $WORK, $APOLLO_HOME is
+func TestScripts(t *testing.T) { testscript.Run(t, scriptParams("testdata")) }
+
+// scriptParams is for the *.txtar in dir. In each, $HOME is $WORK, $APOLLO_HOME is
 // $WORK/home, and $SITE serves $WORK/site.
-func TestScripts(t *testing.T) {
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata",
+func scriptParams(dir string) testscript.Params {
+	return testscript.Params{
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			site := httptest.NewServer(http.FileServer(http.Dir(filepath.Join(env.WorkDir, "site"))))
@@ -45,7 +47,7 @@ func TestScripts(t *testing.T) {
 			"eventually": eventually,
 			"stop-agent": stopAgent,
 		},
-	})
+	}
 }
 
 // exits CODE PROGRAM ARG... runs a program and requires that exit code.

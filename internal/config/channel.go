@@ -2,12 +2,14 @@ package config
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"apollobar/internal/problem"
+	"apollobar/internal/secret"
 	"apollobar/internal/setting"
 	"apollobar/internal/yamlfile"
 	"apollobar/notifiers"
@@ -24,10 +26,31 @@ type Channel struct {
 	// Line is 0 for a channel that has no entry.
 	Line    int
 	Timeout time.Duration
-	// Notifier is nil when Err is set.
+	// Notifier has the settings as written, references to secrets included. It is nil when Err is set.
 	Notifier notifiers.Notifier
 	// Err says that the entry is broken, with the line and the cure.
 	Err error
+}
+
+// Resolve returns the notifier with its secrets looked up.
+func (c Channel) Resolve(ctx context.Context, secrets *secret.Values) (notifiers.Notifier, error) {
+	notifier := setting.Copy(c.Notifier)
+	if err := secrets.Fill(ctx, notifier); err != nil {
+		return nil, err
+	}
+	return notifier, notifier.Validate()
+}
+
+// Send makes one attempt.
+func (c Channel) Send(ctx context.Context, m notifiers.Message) notifiers.Result {
+	var secrets secret.Values
+	notifier, err := c.Resolve(ctx, &secrets)
+	if err != nil {
+		return notifiers.Result{Outcome: notifiers.Failed, RC: notifiers.NoRC, Error: secrets.Hide(err.Error())}
+	}
+	result := notifier.Send(ctx, m)
+	result.Error = secrets.Hide(result.Error)
+	return result
 }
 
 func builtInChannel(name string) Channel {
@@ -61,7 +84,9 @@ func (c *Channel) read(entry yamlfile.Pair) *problem.Problem {
 	if mistake := fill(settings.Pairs, slices.Insert(common, 1, setting.Fields(notifier)...)); mistake != nil {
 		return mistake
 	}
-	if err := notifier.Validate(); err != nil {
+	sample := setting.Copy(notifier)
+	secret.StandIn(sample)
+	if err := sample.Validate(); err != nil {
 		return problem.From(err).AtLine(entry.Line)
 	}
 	c.Notifier = notifier

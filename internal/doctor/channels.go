@@ -7,6 +7,7 @@ import (
 
 	"apollobar/app/launchd"
 	"apollobar/internal/config"
+	"apollobar/internal/secret"
 	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
@@ -24,6 +25,10 @@ func (f files) channelLines(ctx context.Context) []Line {
 		severity, role := f.stake(channel)
 		if channel.Err != nil {
 			lines = append(lines, s.line(severity, "%s%v", role, channel.Err))
+			continue
+		}
+		if _, err := channel.Resolve(ctx, new(secret.Values)); err != nil {
+			lines = append(lines, s.line(severity, "%s%v", role, err))
 			continue
 		}
 		findings := notifiers.Examine(ctx, channel.Notifier)

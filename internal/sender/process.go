@@ -92,7 +92,7 @@ func (j job) send(dir home.Dir) notifiers.Result {
 	ctx, cancel := context.WithTimeout(context.Background(), j.Timeout)
 	defer cancel()
 	done := make(chan notifiers.Result, 1)
-	go func() { done <- channel.Notifier.Send(ctx, j.Message) }()
+	go func() { done <- channel.Send(ctx, j.Message) }()
 	select {
 	case result := <-done:
 		return result
