@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"apollobar/internal/problem"
+	"apollobar/internal/process"
 	"apollobar/internal/secret"
-	"apollobar/internal/shell"
 )
 
 // commandLimit, in bytes of JSON, keeps the variables well within what exec allows.
@@ -47,7 +47,7 @@ func (c *command) Send(ctx context.Context, m Message) Result {
 	if err != nil {
 		return failed(NoRC, "%v", err)
 	}
-	cmd := shell.Bash(ctx, script)
+	cmd := process.Bash(ctx, script)
 	cmd.Dir = dir
 	cmd.Stdin = bytes.NewReader(jsonLine(m))
 	cmd.Env = append(append(cmd.Env, env...),

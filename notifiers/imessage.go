@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"apollobar/internal/problem"
-	"apollobar/internal/shell"
+	"apollobar/internal/process"
 )
 
 // imessageLimit is our own: about what a person will read on a phone.
@@ -77,7 +77,7 @@ func (i *imessage) Send(ctx context.Context, m Message) Result {
 	for line := range strings.Lines(imessageScript) {
 		args = append(args, "-e", strings.TrimSpace(line))
 	}
-	cmd := shell.Command(ctx, "osascript", append(args, "--", to, text)...)
+	cmd := process.Command(ctx, "osascript", append(args, "--", to, text)...)
 	result := runProgram(ctx, "osascript", cmd, explainOsascript)
 	if result.Outcome == Unknown && ctx.Err() != nil {
 		return unknown(result.RC, "osascript timed out waiting for Messages; %s", answerThePrompt)

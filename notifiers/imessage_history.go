@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"apollobar/internal/shell"
+	"apollobar/internal/process"
 )
 
 const (
@@ -119,7 +119,7 @@ func archived(text string) []byte {
 func (h chatHistory) query(ctx context.Context, sql string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	out, err := shell.Command(ctx, "sqlite3", "-readonly", "-batch", "-init", os.DevNull,
+	out, err := process.Command(ctx, "sqlite3", "-readonly", "-batch", "-init", os.DevNull,
 		"-cmd", ".timeout 1000", "-separator", " ", h.path, strings.TrimSpace(sql)).Output()
 	return strings.TrimSpace(string(out)), err
 }

@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"strings"
 	"syscall"
+
+	"apollobar/internal/process"
 )
 
 // stderrLimit bounds the memory that a talkative program can take. It has
@@ -23,9 +25,9 @@ func (t *tail) Write(p []byte) (int, error) {
 
 // runProgram runs cmd, which was prepared with ctx, as one attempt. It leaves
 // to explain only the exit codes other than 0.
-func runProgram(ctx context.Context, name string, cmd *exec.Cmd, explain func(rc int, stderr string) Result) Result {
+func runProgram(ctx context.Context, name string, cmd *process.Cmd, explain func(rc int, stderr string) Result) Result {
 	var stderr tail
-	cmd.Stderr = &stderr
+	cmd.Stderr, cmd.Kind = &stderr, process.Launcher
 	switch err := cmd.Start(); {
 	case errors.Is(err, exec.ErrNotFound):
 		return failed(NoRC, "%s", needsMacOS(name))
@@ -34,20 +36,19 @@ func runProgram(ctx context.Context, name string, cmd *exec.Cmd, explain func(rc
 	case err != nil:
 		return failed(NoRC, "cannot start %s%s; check that it can be run", name, quote(err.Error()))
 	}
-	_ = cmd.Wait() // the exit status decides, not a child that kept a pipe open
 
-	state := cmd.ProcessState
-	switch {
-	case state == nil:
-		return unknown(NoRC, "lost track of %s; check whether the message arrived", name)
-	case state.Success():
+	err := cmd.Wait()
+	switch exit, ended := errors.AsType[*process.ExitError](err); {
+	case err == nil:
 		return sent(0, Accepted)
-	case state.Exited():
-		return explain(state.ExitCode(), strings.TrimSpace(string(stderr.kept)))
+	case ended && exit.Signal != 0:
+		return endedBySignal(NoRC, name, exit.Signal)
+	case ended:
+		return explain(exit.Code, strings.TrimSpace(string(stderr.kept)))
 	case ctx.Err() != nil:
 		return unknown(NoRC, "%s timed out; check whether the message arrived, and raise the channel's timeout if it needs longer", name)
 	}
-	return endedBySignal(NoRC, name, state.Sys().(syscall.WaitStatus).Signal())
+	return unknown(NoRC, "lost track of %s; check whether the message arrived", name)
 }
 
 func endedBySignal(rc int, name string, signal syscall.Signal) Result {

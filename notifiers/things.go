@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"apollobar/internal/problem"
-	"apollobar/internal/shell"
+	"apollobar/internal/process"
 )
 
 // Things cuts longer fields without a word.
@@ -50,7 +50,7 @@ func (t *things) Send(ctx context.Context, m Message) Result {
 		}
 	}
 	address := "things:///add?" + strings.Join(query, "&")
-	return runProgram(ctx, "open", shell.Command(ctx, "open", "-g", address), func(rc int, stderr string) Result {
+	return runProgram(ctx, "open", process.Command(ctx, "open", "-g", address), func(rc int, stderr string) Result {
 		// open repeats the address, in which the message could pass for an error number.
 		return explainOpen(rc, strings.ReplaceAll(stderr, address, "things:///add"))
 	})

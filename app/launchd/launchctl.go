@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"time"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/process"
 )
 
 // launchctl's exit codes.
@@ -56,14 +56,16 @@ func (r *refusal) Error() string {
 func launchctl(ctx context.Context, verb string, args ...string) error {
 	ctx, cancel := context.WithTimeout(ctx, stopPatience)
 	defer cancel()
-	output, err := exec.CommandContext(ctx, "launchctl", append([]string{verb}, args...)...).CombinedOutput()
+	cmd := process.Command(ctx, "launchctl", append([]string{verb}, args...)...)
+	cmd.Kind = process.Launcher
+	output, err := cmd.CombinedOutput()
 	if err == nil {
 		return nil
 	}
 	if ctx.Err() != nil {
 		err = ctx.Err()
-	} else if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return &refusal{verb, exit.ExitCode(), plain.Line(string(output), 200)}
+	} else if exit, ok := errors.AsType[*process.ExitError](err); ok {
+		return &refusal{verb, exit.Code, plain.Line(string(output), 200)}
 	}
 	return fmt.Errorf("launchctl %s did not finish: %w; try again", verb, err)
 }

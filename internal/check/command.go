@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"apollobar/internal/check/command"
@@ -23,10 +24,11 @@ type ranCommand struct {
 }
 
 func runCommand(ctx context.Context, w *watch.Watch, output *spool.Buffer) source {
-	if w.Condition.Kind == watch.ExitCode {
-		output = nil
+	var whole io.Writer
+	if w.Condition.Kind != watch.ExitCode {
+		whole = output
 	}
-	outcome, err := command.Run(ctx, w.Run, w.Dir, output)
+	outcome, err := command.Run(ctx, w.Run, w.Dir, whole)
 	return ranCommand{outcome, err}
 }
 

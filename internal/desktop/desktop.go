@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/process"
 )
 
 // verdictWait is how long an opener gets to fail. Some stay for as long as the browser does.
@@ -35,13 +34,13 @@ func EditText(ctx context.Context, path string) error {
 
 // open keeps target out of its errors, since an address may hold a token.
 func open(ctx context.Context, macFlags []string, target string) error {
-	cmd := exec.Command("xdg-open", target)
+	cmd := process.Command(context.WithoutCancel(ctx), "xdg-open", target)
 	if runtime.GOOS == "darwin" {
-		cmd = exec.Command("open", append(macFlags, target)...)
+		cmd = process.Command(context.WithoutCancel(ctx), "open", append(macFlags, target)...)
 	}
 	// An editor's terminal would inherit these, and pass for a command of the LaunchAgent.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "APOLLO_") })
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} // what it starts outlives us
+	cmd.Kind = process.Independent
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("%w; install it, or open the page or file yourself", err)
 	}

@@ -3,13 +3,13 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"apollobar/app/launchd"
 	"apollobar/internal/plain"
+	"apollobar/internal/process"
 )
 
 const signature subject = "signature"
@@ -32,15 +32,15 @@ func signatureLine(ctx context.Context, bundle string) Line {
 	if strings.Contains(bundle, "/AppTranslocation/") {
 		return signature.line(Bad, "macOS is running the app from a temporary, translocated copy; move it to Applications in Finder")
 	}
-	if output, err := exec.CommandContext(ctx, "codesign", "--verify", "--deep", "--strict", bundle).CombinedOutput(); err != nil {
+	if output, err := process.Command(ctx, "codesign", "--verify", "--deep", "--strict", bundle).CombinedOutput(); err != nil {
 		return signature.line(Bad, "not valid (%s), so macOS refuses notifications; %s", cmp.Or(plain.Line(string(output), 200), err.Error()), rebuild)
 	}
-	output, _ := exec.CommandContext(ctx, "codesign", "--display", "--verbose", bundle).CombinedOutput() // a failure shows no identifier
+	output, _ := process.Command(ctx, "codesign", "--display", "--verbose", bundle).CombinedOutput() // a failure shows no identifier
 	facts := strings.Split(string(output), "\n")
 	switch {
 	case !slices.Contains(facts, "Identifier="+launchd.BundleID):
 		return signature.line(Bad, "not signed as %s, so macOS refuses notifications; %s", launchd.BundleID, rebuild)
-	case exec.CommandContext(ctx, "xattr", "-p", "com.apple.quarantine", bundle).Run() == nil:
+	case process.Command(ctx, "xattr", "-p", "com.apple.quarantine", bundle).Run() == nil:
 		return signature.line(Note, "valid, but quarantined as a download, so launchd may refuse to start it; run: xattr -dr com.apple.quarantine %s", shellQuote(bundle))
 	case slices.Contains(facts, "Signature=adhoc"):
 		return signature.line(Note, "valid but ad hoc, so each rebuild loses the Automation and Full Disk Access grants; build with SIGN_IDENTITY to keep them")

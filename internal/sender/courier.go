@@ -8,37 +8,24 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"syscall"
 	"time"
 
 	"apollobar/internal/home"
+	"apollobar/internal/process"
 	"apollobar/notifiers"
 )
 
 // Courier starts senders and reads their receipts, on the dispatcher's side.
-type Courier struct {
-	dir home.Dir
-	// The running program as it was at the start, to notice an upgrade or a move.
-	program     string
-	programFile fs.FileInfo
-}
+type Courier struct{ dir home.Dir }
 
 // NewCourier returns a Courier whose senders are the running program.
-func NewCourier(dir home.Dir) *Courier {
-	c := &Courier{dir: dir}
-	// A failure here is reported by each Send, where the person will see it.
-	c.program, _ = os.Executable()
-	if resolved, err := filepath.EvalSymlinks(c.program); err == nil {
-		c.program = resolved // macOS finds an app's bundle by its real path
-	}
-	c.programFile, _ = os.Stat(c.program)
-	return c
-}
+func NewCourier(dir home.Dir) *Courier { return &Courier{dir} }
 
-// Send makes one attempt and waits for its end. With an empty receipt the
-// attempt leaves no record, which suits only a message that is never retried.
+// Send makes one attempt and waits for its end, at most a little past timeout.
+// With an empty receipt the attempt leaves no record, which suits only a message
+// that is never retried.
 func (c *Courier) Send(receipt Receipt, channel string, timeout time.Duration, m notifiers.Message) notifiers.Result {
 	input, err := json.Marshal(job{Channel: channel, Timeout: timeout, Message: m, Recorded: receipt != ""})
 	if err != nil {
@@ -46,12 +33,10 @@ func (c *Courier) Send(receipt Receipt, channel string, timeout time.Duration, m
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeout+2*grace)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, c.executable(), argument)
-	cmd.Args[0] = c.program
-	cmd.Env = append(os.Environ(), home.Variable+"="+string(c.dir))
+	cmd := process.Self(ctx, argument)
+	cmd.Kind = process.Independent
+	cmd.Env = append(cmd.Env, home.Variable+"="+string(c.dir))
 	cmd.Stdin = bytes.NewReader(input)
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.WaitDelay = time.Second
 	var output bytes.Buffer
 	cmd.Stdout = &output
 
@@ -63,7 +48,11 @@ func (c *Courier) Send(receipt Receipt, channel string, timeout time.Duration, m
 		defer file.Close()
 		cmd.ExtraFiles = []*os.File{file}
 	}
-	if err := cmd.Start(); err != nil {
+	// A sender does nothing until it has read its job, so one that failed to start has not sent.
+	switch err := cmd.Start(); {
+	case errors.Is(err, process.ErrStartHung), err != nil && ctx.Err() != nil:
+		return failure("the sender hung as it started; if this goes on, quit Apollo Bar and start it again")
+	case err != nil:
 		return failure("cannot start the sender (%v); if Apollo Bar was moved or deleted while it ran, quit it and start it again", err)
 	}
 	exit := cmd.Wait()
@@ -79,19 +68,6 @@ func (c *Courier) Send(receipt Receipt, channel string, timeout time.Duration, m
 		return report.Result
 	}
 	return failure("the sender ended before it began (%v); if Apollo Bar was replaced while it ran, quit it and start it again", exit)
-}
-
-// executable prefers the code that is running to whatever has taken its place.
-// macOS has no such handle, so there an upgrade takes effect and a move fails.
-func (c *Courier) executable() string {
-	const running = "/proc/self/exe"
-	if now, err := os.Stat(c.program); err == nil && os.SameFile(now, c.programFile) {
-		return c.program
-	}
-	if _, err := os.Stat(running); err == nil {
-		return running
-	}
-	return c.program
 }
 
 // create returns the receipt locked. The lock belongs to the open file, so it

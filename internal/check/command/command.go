@@ -2,7 +2,6 @@
 package command
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,8 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"apollobar/internal/check/spool"
-	"apollobar/internal/shell"
+	"apollobar/internal/process"
 )
 
 // Outcome is how a command ended.
@@ -25,7 +23,7 @@ type Outcome struct {
 	Signal syscall.Signal
 	// Stages are the exit codes of the last pipeline, if bash could report them.
 	Stages []int
-	// Stdout is the start and end of the output, unless that went to a buffer.
+	// Stdout is the start and end of the output, unless that went to a writer.
 	Stdout string
 	// Stderr is the start and end of the error output, without secrets or the command line.
 	Stderr string
@@ -38,16 +36,15 @@ var (
 	ErrSyntax = errors.New("bash cannot read the command")
 	// ErrGaveUp means that bash stopped part of the way through. Stderr says why.
 	ErrGaveUp = errors.New("bash gave up on the command")
-
-	errStuck = errors.New("stuck")
 )
 
 const stuckAfter = 10 * time.Second
 
 // Run runs script in dir, as a person typed it, with nothing on its input. The whole
-// output goes to output, if that is not nil. When Run returns, the command's process
-// group is dead. If ctx ended first, the error is ctx's and Stderr is still set.
-func Run(ctx context.Context, script, dir string, output *spool.Buffer) (Outcome, error) {
+// output goes to output, if that is not nil; its error ends the command, and is returned.
+// When Run returns, the command's process group is dead. If ctx ended first, so is all
+// that it started, the error is ctx's, and Stderr is still set.
+func Run(ctx context.Context, script, dir string, output io.Writer) (Outcome, error) {
 	err := unlessStuck(ctx, func() (err error) {
 		dir, err = folder(dir)
 		return err
@@ -62,35 +59,28 @@ func Run(ctx context.Context, script, dir string, output *spool.Buffer) (Outcome
 	defer reportPipe.Close()
 	defer reportEnd.Close()
 
-	ctx, kill := context.WithCancel(ctx)
-	defer kill()
 	var stdout, stderr excerpt
-	whole := &collector{buffer: output, kill: kill}
-	cmd := shell.Bash(ctx, withReport(script))
+	cmd := process.Bash(ctx, withReport(script))
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
 	if output != nil {
-		cmd.Stdout = whole
+		cmd.Stdout = output
 	}
 	cmd.ExtraFiles = make([]*os.File, reportFD-2)
 	cmd.ExtraFiles[reportFD-3] = reportEnd
 
-	if err := unlessStuck(ctx, cmd.Run); errors.Is(err, errStuck) || cmd.ProcessState == nil {
-		return Outcome{}, err
-	}
-	shell.KillGroup(cmd)
+	err = cmd.Run()
 	report := readReport(reportPipe, reportEnd)
-	outcome := Outcome{
-		Code:   cmd.ProcessState.ExitCode(),
-		Stages: report.stages,
-		Stdout: stdout.String(),
-		Stderr: withoutSecrets(stderr.String(), script),
-	}
-	if whole.err != nil {
-		return outcome, whole.err
-	}
-	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		outcome.Signal = status.Signal()
+	outcome := Outcome{Stages: report.stages, Stdout: stdout.String(), Stderr: withoutSecrets(stderr.String(), script)}
+	switch exit, ended := errors.AsType[*process.ExitError](err); {
+	case ended:
+		outcome.Code, outcome.Signal = exit.Code, exit.Signal
+	case err != nil && errors.Is(err, context.Cause(ctx)):
 		return outcome, ctx.Err()
+	case err != nil:
+		return outcome, err
+	}
+	if outcome.Signal != 0 {
+		return outcome, nil
 	}
 	if !report.parsed {
 		return outcome, ErrSyntax
@@ -115,29 +105,8 @@ func unlessStuck(ctx context.Context, call func() error) error {
 	case err := <-done:
 		return err
 	case <-time.After(stuckAfter):
-		return fmt.Errorf("%w: %w", errStuck, ctx.Err())
+		return ctx.Err()
 	}
-}
-
-// collector keeps all of a command's output, and kills the command when it cannot.
-type collector struct {
-	buffer *spool.Buffer
-	kill   func()
-	err    error
-}
-
-func (c *collector) ReadFrom(r io.Reader) (int64, error) {
-	n, err := c.buffer.ReadFrom(r)
-	if errors.Is(err, spool.ErrTooLarge) || errors.Is(err, spool.ErrDisk) {
-		c.err = err
-		c.kill()
-	}
-	return n, err
-}
-
-func (c *collector) Write(p []byte) (int, error) {
-	n, err := c.ReadFrom(bytes.NewReader(p))
-	return int(n), err
 }
 
 // folder resolves dir against the user's home folder.

@@ -3,32 +3,34 @@ package render
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"golang.org/x/net/http/httpproxy"
 
-	"apollobar/internal/shell"
+	"apollobar/internal/process"
 )
 
 // quitGrace is how long a browser gets to tidy up before it is killed.
 const quitGrace = 2 * time.Second
 
-// process is a running browser with a throwaway profile.
-type process struct {
-	cmd     *exec.Cmd
+// instance is a running browser with a throwaway profile.
+type instance struct {
+	cmd     *process.Cmd
 	kill    context.CancelFunc
 	pipe    *pipe
 	profile string
 	stderr  tail
+	started bool
+	exit    error
 }
 
-func launch(program string, asked *url.URL) (p *process, err error) {
-	p = &process{}
+func launch(program string, asked *url.URL) (p *instance, err error) {
+	p = &instance{}
 	if p.profile, err = os.MkdirTemp("", "apollo-bar-browser-"); err != nil {
 		return nil, err
 	}
@@ -39,13 +41,14 @@ func launch(program string, asked *url.URL) (p *process, err error) {
 	}
 	ctx, kill := context.WithCancel(context.Background())
 	p.pipe, p.kill = pipe, kill
-	p.cmd = shell.Command(ctx, program, flags(p.profile, asked, os.Geteuid() == 0)...)
-	p.cmd.ExtraFiles, p.cmd.Stderr = theirEnds, &p.stderr
+	p.cmd = process.Command(ctx, program, flags(p.profile, asked, os.Geteuid() == 0)...)
+	p.cmd.ExtraFiles, p.cmd.Stderr, p.cmd.Scratch = theirEnds, &p.stderr, p.profile
 	// These keep crash reports and caches out of the person's own folders.
 	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "BREAKPAD_DUMP_LOCATION"} {
 		p.cmd.Env = append(p.cmd.Env, name+"="+filepath.Join(p.profile, name))
 	}
 	err = p.cmd.Start()
+	p.started = err == nil
 	for _, end := range theirEnds {
 		end.Close()
 	}
@@ -112,13 +115,12 @@ func proxyFlags(config *httpproxy.Config) []string {
 }
 
 // close returns when the browser's processes and files are gone.
-func (p *process) close() {
+func (p *instance) close() {
 	defer p.kill()
 	p.pipe.close() // the browser's cue to quit
-	if p.cmd.Process != nil {
+	if p.started {
 		defer time.AfterFunc(quitGrace, p.kill).Stop()
-		_ = p.cmd.Wait() // lastWords tells of a failure
-		shell.KillGroup(p.cmd)
+		p.exit = p.cmd.Wait()
 	}
 	// A killed browser leaves the folder of its socket, which is outside the profile.
 	if socket, err := os.Readlink(filepath.Join(p.profile, "SingletonSocket")); err == nil {
@@ -130,7 +132,7 @@ func (p *process) close() {
 }
 
 // lastWords say why a closed browser quit by itself.
-func (p *process) lastWords() string {
+func (p *instance) lastWords() string {
 	var last string
 	for line := range strings.Lines(strings.TrimSpace(string(p.stderr))) {
 		if !strings.Contains(last, "FATAL") {
@@ -140,7 +142,7 @@ func (p *process) lastWords() string {
 	if _, message, ok := strings.Cut(last, "] "); ok {
 		last = message
 	}
-	return cmp.Or(last, p.cmd.ProcessState.String())
+	return cmp.Or(last, fmt.Sprint(cmp.Or[error](p.exit, &process.ExitError{})))
 }
 
 // tail is a writer that keeps the last few lines.

@@ -4,6 +4,7 @@
 package spool
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -103,6 +104,12 @@ func (b *Buffer) ReadFrom(r io.Reader) (int64, error) {
 		}
 		return int64(b.Len() - before), err
 	}
+}
+
+// Write is ReadFrom for bytes at hand.
+func (b *Buffer) Write(p []byte) (int, error) {
+	n, err := b.ReadFrom(bytes.NewReader(p))
+	return int(n), err
 }
 
 func (b *Buffer) makeRoom() error {

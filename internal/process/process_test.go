@@ -1,4 +1,4 @@
-package shell
+package process
 
 import (
 	"bufio"
@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -66,14 +65,14 @@ func TestLocaleIsUTF8(t *testing.T) {
 }
 
 func TestAScriptIsNeverAnOption(t *testing.T) {
-	cmd := Bash(t.Context(), "--version")
-	if err := cmd.Run(); cmd.ProcessState.ExitCode() != 127 {
+	err := Bash(t.Context(), "--version").Run()
+	if exit, ok := errors.AsType[*ExitError](err); !ok || exit.Code != 127 {
 		t.Errorf("got %v", err)
 	}
 }
 
 // startHolder starts a script that leaves a child holding a pipe, which ends when all are dead.
-func startHolder(ctx context.Context, t *testing.T, script string) (cmd *exec.Cmd, expectDead func()) {
+func startHolder(ctx context.Context, t *testing.T, script string) (cmd *Cmd, expectDead func()) {
 	held, end, err := os.Pipe()
 	if err != nil {
 		t.Fatal(err)
@@ -109,9 +108,8 @@ func TestCancellingKillsTheGroup(t *testing.T) {
 
 func TestABackgroundChildDoesNotKeepWaitOpen(t *testing.T) {
 	cmd, expectDead := startHolder(t.Context(), t, "sleep 100 & echo >&3")
-	if err := cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
+	if err := cmd.Wait(); err != nil {
 		t.Errorf("got %v", err)
 	}
-	KillGroup(cmd)
 	expectDead()
 }
