@@ -80,12 +80,12 @@ Exit status: 0 for success, 1 for "not yet" or a red icon, 2 for any other failu
 			root.AddCommand(cmd)
 		}
 	}
-	group("Watches", c.add(), c.list(), c.show(), c.run(),
+	group("Watches", c.add(), c.list(), c.show(), c.run(), c.wait(),
 		c.actOn(dispatcher.Retire, "Stop a watch and drop its pending messages"),
 		c.actOn(dispatcher.Revive, "Arm a retired watch again"),
 		c.dismiss(),
 		c.actOn(dispatcher.Remove, "Delete a watch from watches.yaml, and forget it"),
-		c.edit(), c.validate())
+		c.prune(), c.edit(), c.validate())
 	group("The agent", c.status(), c.tick(), c.serve(), c.dashboard())
 	group("Set-up", c.doctor(), c.secret(), c.install(), c.uninstall())
 	return root

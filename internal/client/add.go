@@ -1,0 +1,94 @@
+package client
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"apollobar/dispatcher"
+	"apollobar/internal/check"
+	"apollobar/internal/present"
+	"apollobar/internal/watch"
+)
+
+// AddOptions are the switches of `add`.
+type AddOptions struct {
+	// NoCheck saves without checking, and DryRun checks without saving.
+	NoCheck, DryRun bool
+	// Strict saves nothing if the check is an error.
+	Strict bool
+	// Replace corrects any watch that has the id.
+	Replace bool
+}
+
+// Added is the JSON of `add`.
+type Added struct {
+	present.Report
+	Saved    bool     `json:"saved"`
+	Replaced bool     `json:"replaced"`
+	Warnings []string `json:"warnings"`
+	// Without AgentRunning, nothing is checked by itself.
+	AgentRunning bool `json:"agent_running"`
+	// After and Until are as they were saved, if they were given relative to now.
+	After string `json:"after,omitempty"`
+	Until string `json:"until,omitempty"`
+}
+
+// Add checks a draft once, sending nothing, and saves it.
+func (c *Client) Add(ctx context.Context, draft watch.Draft, options AddOptions, terms present.Terms) Added {
+	a := Added{Report: present.Report{Verdict: present.Unchecked, Summary: draft.ID + " was not checked."}, Warnings: []string{}, AgentRunning: c.AgentRuns()}
+	refused := func(err error) Added {
+		a.Report = terms.Refused(err)
+		return a
+	}
+	now := time.Now()
+	if date, ok := watch.RelativeDate(draft.After, now); ok {
+		draft.After, a.After = date, date
+	}
+	if date, ok := watch.RelativeDate(draft.Until, now); ok {
+		draft.Until, a.Until = date, date
+	}
+	w, err := draft.Watch(time.Local)
+	if err != nil {
+		return refused(err)
+	}
+	a.Warnings = append(a.Warnings, check.Advice(w)...)
+
+	save := dispatcher.Request{Action: dispatcher.Add, Draft: &draft}
+	if options.Replace {
+		// If it cannot be read, Add says why.
+		if _, err := c.Detail(ctx, w.ID); err == nil {
+			save.Action, save.ID = dispatcher.Update, w.ID
+		}
+	}
+	if !options.NoCheck {
+		reply, err := c.Do(ctx, dispatcher.Request{Action: dispatcher.Try, ID: save.ID, Draft: &draft})
+		if err != nil {
+			return refused(err)
+		}
+		a.Report = terms.Checked(w.ID, *reply.Check)
+		if a.Verdict == present.NotYet && !w.After.After(now) { // otherwise the baseline is for later
+			save.Memory = &reply.Check.Memory
+		}
+	}
+	if options.Strict && a.Verdict == present.Failed {
+		return a
+	}
+	if !options.DryRun {
+		reply, err := c.Do(ctx, save)
+		if err != nil {
+			return refused(err)
+		}
+		a.Watch, a.Saved, a.Replaced = reply.Watch, true, save.Action == dispatcher.Update
+	}
+
+	switch {
+	case a.Watch != nil && a.Watch.Status == dispatcher.Retired:
+		a.Warnings = append(a.Warnings, fmt.Sprintf("its question is the same, so it stays retired; arm it again with %s", terms.Action(dispatcher.Revive, w.ID)))
+	case a.Verdict == present.Failed:
+		a.Warnings = append(a.Warnings, "this check failed with an error; three in a row will turn the icon red")
+	case a.Met:
+		a.Warnings = append(a.Warnings, "this is already true, so the first real check will tell you at once")
+	}
+	return a
+}
