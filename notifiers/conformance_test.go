@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 	"unicode/utf8"
+
+	"apollobar/internal/setting"
 )
 
 // A behaviour is what the far end of a channel does with a message.
@@ -37,6 +39,9 @@ type rig struct {
 // rigs is keyed by type, or type/variant.
 var rigs = map[string]func(*testing.T, behaviour) rig{
 	"command":         commandRig,
+	"email":           emailRig,
+	"pushover":        pushoverRig,
+	"telegram":        telegramRig,
 	"imessage":        imessageRig,
 	"ntfy":            ntfyRig,
 	"things":          thingsRig,
@@ -115,6 +120,12 @@ func TestEveryTypeKeepsTheContract(t *testing.T) {
 		}
 		if err, needsNothing := n.Validate(), typ == "native" || typ == "things"; (err == nil) != needsNothing {
 			t.Errorf("%s with no settings: %v", typ, err)
+		}
+		about, offered := Describe(n)
+		for _, field := range setting.Fields(n) {
+			if offered == field.FileOnly || offered && (about.Title == "" || about.Summary == "" || field.Label == "" || field.Example == "") {
+				t.Errorf("%s: Settings cannot offer %+v as %+v", typ, field, about)
+			}
 		}
 		if !strings.HasSuffix(WhatToExpect(n), ".") {
 			t.Errorf("%s: WhatToExpect is %q", typ, WhatToExpect(n))

@@ -38,6 +38,10 @@ type imessage struct {
 	To string `yaml:"to" label:"Phone number or Apple ID" example:"+15555550123" help:"A number starts with + and its country code." is:"required"`
 }
 
+func (*imessage) about() About {
+	return About{Title: "iMessage", Summary: "A message on your iPhone, sent by Messages on this Mac."}
+}
+
 func (i *imessage) Validate() error {
 	to := i.address()
 	switch {

@@ -15,7 +15,7 @@ var installed = map[string]string{}
 
 // TestMain puts the person's own Messages, Things and desktop out of reach.
 func TestMain(m *testing.M) {
-	for _, name := range []string{"sqlite3", "ntfy", "dbus-daemon"} {
+	for _, name := range []string{"sqlite3", "ntfy", "mailpit", "dbus-daemon"} {
 		installed[name], _ = exec.LookPath(name)
 	}
 	empty, err := os.MkdirTemp("", "notifiers")
@@ -27,6 +27,10 @@ func TestMain(m *testing.M) {
 		os.Setenv(variable, empty)
 	}
 	os.Setenv(busVariable, "unix:path="+filepath.Join(empty, "bus"))
+	// A channel that fell back on its real service would reach only a closed port here.
+	for _, variable := range []string{"HTTPS_PROXY", "https_proxy"} {
+		os.Setenv(variable, "http://127.0.0.1:1")
+	}
 	m.Run()
 }
 

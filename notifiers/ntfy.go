@@ -1,6 +1,7 @@
 package notifiers
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -27,25 +28,37 @@ const (
 
 // ntfy publishes to a topic on an ntfy server.
 type ntfy struct {
-	URL   string `yaml:"url" label:"Topic address" example:"https://ntfy.sh/my-topic" help:"Anyone who knows it can read your news." is:"required,address"`
-	Token string `yaml:"token" label:"Access token" example:"tk_example" help:"Only for a topic that needs a login." is:"secret,rare"`
+	URL      string `yaml:"url" label:"Topic address" example:"https://ntfy.sh/my-topic" help:"Anyone who knows it can read your news." is:"required,address"`
+	Token    string `yaml:"token" label:"Access token" example:"tk_example" help:"Only for a topic that needs a login." is:"secret,rare"`
+	Priority string `yaml:"priority" label:"Priority" example:"high" choices:"default min low high max"`
+}
+
+func (*ntfy) about() About {
+	return About{Title: "ntfy", Summary: "A push notification in the free ntfy app, for iPhone or Android. No account is needed."}
+}
+
+func (n *ntfy) priority() (int, error) {
+	// ntfy's own second name for max
+	return parsePriority(strings.Replace(strings.ToLower(n.Priority), "urgent", "max", 1), 1, "min", "low", "default", "high", "max")
 }
 
 type ntfyMessage struct {
-	Topic   string `json:"topic"`
-	Title   string `json:"title,omitempty"`
-	Message string `json:"message"`
-	Click   string `json:"click,omitempty"`
+	Topic    string `json:"topic"`
+	Title    string `json:"title,omitempty"`
+	Message  string `json:"message"`
+	Click    string `json:"click,omitempty"`
+	Priority int    `json:"priority,omitempty"`
 	// SequenceID makes a repeat replace the first copy, in the apps that can.
 	SequenceID string `json:"sequence_id"`
 }
 
 func (n *ntfy) Validate() error {
-	if strings.ContainsFunc(strings.TrimSpace(n.Token), func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return problem.Of("token", "token has a space or another character that no token has; give the token alone, such as tk_example")
+	_, _, address := n.serverAndTopic()
+	_, priority := n.priority()
+	if err := checkToken("token", n.Token, "one such as tk_example"); err != nil && strings.TrimSpace(n.Token) != "" {
+		return err
 	}
-	_, _, err := n.serverAndTopic()
-	return err
+	return cmp.Or(address, priority)
 }
 
 // serverAndTopic splits URL, because JSON is published to the server's root.
@@ -71,7 +84,7 @@ func (n *ntfy) Send(ctx context.Context, m Message) Result {
 		return failed(NoRC, "%v", err)
 	}
 	m = m.fit(func(m Message) bool {
-		p := newNtfyMessage(topic, m)
+		p := n.message(topic, m)
 		return len(p.Title) <= ntfyTitleBytes && len(p.Message) <= ntfyMessageBytes && len(jsonLine(p)) <= ntfyRequestBytes
 	})
 	header := http.Header{}
@@ -79,7 +92,7 @@ func (n *ntfy) Send(ctx context.Context, m Message) Result {
 		header.Set("Authorization", "Bearer "+token)
 	}
 	result, reply := request{
-		to: server, header: header, body: jsonLine(newNtfyMessage(topic, m)),
+		to: server, header: header, body: jsonLine(n.message(topic, m)),
 		secrets: []string{topic}, credentials: "token",
 	}.post(ctx)
 
@@ -95,13 +108,14 @@ func (n *ntfy) Send(ctx context.Context, m Message) Result {
 		result.Error = "the ntfy server's daily quota of messages is used up; wait for tomorrow, or use an account with a higher one"
 		result.RetryAfter = max(result.RetryAfter, time.Hour)
 	case result.Outcome == Failed && answer.Code == ntfyFailedLogins:
-		result.Error = "the ntfy server has seen too many failed logins; check the channel's token in config.yaml"
+		result.Error = "the ntfy server has seen too many failed logins; check the channel's token"
 	}
 	return result
 }
 
-func newNtfyMessage(topic string, m Message) ntfyMessage {
+func (n *ntfy) message(topic string, m Message) ntfyMessage {
 	p := ntfyMessage{Topic: topic, Title: m.Title, Message: m.details(), SequenceID: m.Key}
+	p.Priority, _ = n.priority()
 	if strings.TrimSpace(p.Message) == "" {
 		p.Message = m.Title // or ntfy would say "triggered"
 	}

@@ -120,3 +120,15 @@ func TestNtfyBehindAPathIsOnlyAcceptedWithoutItsAnswer(t *testing.T) {
 		t.Errorf("posted to %s", got)
 	}
 }
+
+func TestNtfyPriority(t *testing.T) {
+	server := startNtfy(t)
+	for priority, want := range map[string]int{"": 0, "min": 1, "High": 4, "4": 4, "urgent": 5} {
+		channel := ntfy{URL: server.root + "/" + private, Priority: priority}
+		must(t, channel.Validate())
+		expect(t, channel.Send(t.Context(), news()), Result{Outcome: Sent, RC: 200, Proof: Verified})
+		if got := server.poll(); got[len(got)-1].Priority != want {
+			t.Errorf("%q: got %+v", priority, got[len(got)-1])
+		}
+	}
+}

@@ -9,9 +9,12 @@ import (
 func channels() map[string]Notifier {
 	return map[string]Notifier{
 		"command":  new(command),
+		"email":    new(email),
 		"imessage": new(imessage),
 		"native":   new(native),
 		"ntfy":     new(ntfy),
+		"pushover": new(pushover),
+		"telegram": new(telegram),
 		"things":   new(things),
 		"webhook":  new(webhook),
 	}

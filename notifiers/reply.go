@@ -23,9 +23,10 @@ const tellingLength = 6
 
 // complaint is the common ground of JSON error replies.
 type complaint struct {
-	Error      string      `json:"error"`
-	Message    string      `json:"message"`
-	RetryAfter json.Number `json:"retry_after"`
+	Error       string      `json:"error"`
+	Message     string      `json:"message"`
+	Description string      `json:"description"`
+	RetryAfter  json.Number `json:"retry_after"`
 }
 
 func (r request) judge(resp *http.Response, reply []byte) Result {
@@ -35,7 +36,7 @@ func (r request) judge(resp *http.Response, reply []byte) Result {
 	}
 	var c complaint
 	_ = json.Unmarshal(reply, &c) // plain text is as common
-	words := cmp.Or(c.Error, c.Message, strings.TrimSpace(string(reply)))
+	words := cmp.Or(c.Error, c.Message, c.Description, strings.TrimSpace(string(reply)))
 	if strings.HasPrefix(words, "<") || status/100 == 3 || r.revealedBy(words) {
 		words = ""
 	}
@@ -61,15 +62,15 @@ func (r request) cure(status int) string {
 	case mayHaveArrived(status):
 		return "check whether the message arrived"
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return "check the channel's " + r.credentials + " in config.yaml"
+		return "check the channel's " + r.credentials
 	case status == http.StatusNotFound, status == http.StatusGone, status == http.StatusMethodNotAllowed:
-		return "check the channel's url in config.yaml"
+		return "check the channel's url"
 	case status == http.StatusTooManyRequests:
 		return "wait, or send less through this channel"
 	case status/100 == 5:
 		return "if it goes on, check the server"
 	}
-	return "check that the channel's settings in config.yaml are what the server expects"
+	return "check that the channel's settings are what the server expects"
 }
 
 // retryAfter reads seconds or a date.
@@ -102,7 +103,10 @@ func (r request) revealedBy(reply string) bool {
 			secrets = append(secrets, values...)
 		}
 	}
+	return repeats(reply, secrets...)
+}
 
+func repeats(reply string, secrets ...string) bool {
 	reply = strings.ToLower(reply)
 	replyWords := strings.FieldsFunc(reply, separatesWords)
 	for word := range strings.FieldsFuncSeq(strings.ToLower(strings.Join(secrets, " ")), separatesWords) {

@@ -55,7 +55,7 @@ func (r request) post(ctx context.Context) (Result, []byte) {
 	})
 	req, err := http.NewRequestWithContext(traced, http.MethodPost, r.to.String(), bytes.NewReader(r.body))
 	if err != nil {
-		return failed(NoRC, "the address cannot be requested; check the channel's url in config.yaml"), nil
+		return failed(NoRC, "the address cannot be requested; check the channel's url"), nil
 	}
 	req.GetBody = nil // with it, net/http replays a POST that has an Idempotency-Key
 	r.setHeaders(req)
@@ -68,7 +68,7 @@ func (r request) post(ctx context.Context) (Result, []byte) {
 	resp, err := client.Do(req)
 	switch {
 	case err != nil && !connected.Load():
-		return failed(NoRC, "cannot connect to the server (%s); check the network and the channel's url in config.yaml", networkCause(ctx, err)), nil
+		return failed(NoRC, "cannot connect to the server (%s); check the network and the channel's url", networkCause(ctx, err)), nil
 	case err != nil:
 		return unknown(NoRC, "no answer to the request (%s); check whether the message arrived", networkCause(ctx, err)), nil
 	}

@@ -49,6 +49,13 @@ func unusedPort(t *testing.T) string {
 	return listener.Addr().String()
 }
 
+func contentType(body []byte) string {
+	if bytes.HasPrefix(body, []byte("{")) {
+		return "application/json"
+	}
+	return "application/x-www-form-urlencoded"
+}
+
 // serveAs is the far end of a rig. read returns what a body would show.
 func serveAs(t *testing.T, b behaviour, read func(body []byte) (string, error)) (address string, delivered func() []string) {
 	if b == absent {
@@ -57,7 +64,7 @@ func serveAs(t *testing.T, b behaviour, read func(body []byte) (string, error)) 
 	address, requests := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		switch _, err := read(body); {
-		case err != nil || r.Method != http.MethodPost || r.Header.Get("Content-Type") != "application/json":
+		case err != nil || r.Method != http.MethodPost || r.Header.Get("Content-Type") != contentType(body):
 			http.Error(w, fmt.Sprint("bad request: ", err), http.StatusBadRequest)
 		case b == refuses:
 			http.Error(w, fmt.Sprintf("cannot serve %s%s with %s", r.Host, r.URL, body), http.StatusServiceUnavailable)

@@ -22,6 +22,10 @@ type things struct {
 	Tags []string `yaml:"tags" label:"Tags" example:"watch, shopping" help:"Tags that exist in Things, with commas between."`
 }
 
+func (*things) about() About {
+	return About{Title: "Things", Summary: "A to-do in Things 3."}
+}
+
 // Validate leaves When alone, since Things also reads dates in plain English.
 func (t *things) Validate() error {
 	for _, setting := range t.settings() {

@@ -39,6 +39,10 @@ func (w *webhook) format() string {
 	return strings.ToLower(w.Format)
 }
 
+func (*webhook) about() About {
+	return About{Title: "Slack, Discord or webhook", Summary: "A post to a chat, or to any address that takes JSON."}
+}
+
 func (w *webhook) Validate() error {
 	if _, err := parseAddress(w.URL, webhookExample); err != nil {
 		return err
