@@ -2,12 +2,11 @@ package dispatcher
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
-	"time"
 
+	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
+	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
@@ -28,13 +27,13 @@ const (
 	Try Action = "try"
 	// Add appends Draft to watches.yaml. Memory, from a Try, may give it its baseline.
 	Add Action = "add"
-	// Update corrects the entry of ID to Draft.
+	// Update corrects the entry of ID to Draft. Memory may give a new question its baseline.
 	Update Action = "update"
 	// Remove deletes the entry of ID and forgets it.
 	Remove Action = "remove"
 	// Retire stops ID and drops its pending messages.
 	Retire Action = "retire"
-	// Revive arms a retired ID again.
+	// Revive arms a retired ID again, unless its `until` has passed.
 	Revive Action = "revive"
 	// MarkRead notes that the news of ID, or the news with Key, has been seen.
 	MarkRead Action = "mark-read"
@@ -101,8 +100,8 @@ func (d *Dispatcher) Do(ctx context.Context, req Request) (Reply, error) {
 	if req.Draft != nil {
 		req.ID = req.Draft.ID
 	}
-	if e := d.byID[req.ID]; e != nil {
-		d.reschedule(e.ID)
+	if e := d.files.byID[req.ID]; e != nil {
+		d.plan(e)
 		reply.Watch = new(d.view(e))
 	}
 	return reply, err
@@ -120,10 +119,10 @@ func (d *Dispatcher) act(ctx context.Context, req Request) (Reply, error) {
 		d.dismissFaults(req.Key)
 		return Reply{}, nil
 	case MarkRead:
-		d.markRead(req.ID, req.Key)
+		d.records.markRead(req.ID, req.Key)
 		return Reply{}, nil
 	}
-	e, err := d.find(req.ID)
+	e, err := d.files.find(req.ID)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -133,66 +132,68 @@ func (d *Dispatcher) act(ctx context.Context, req Request) (Reply, error) {
 	case Retire:
 		return Reply{Unchanged: !d.retireByHand(e)}, nil
 	case Revive:
-		return Reply{Unchanged: !d.revive(e)}, nil
+		return d.revive(e)
 	case Dismiss:
 		return Reply{Unchanged: !d.dismiss(e)}, nil
 	}
 	return Reply{}, fmt.Errorf("this agent does not know the action %q; restart it, so that both programs are of one version", req.Action)
 }
 
-func (d *Dispatcher) find(id string) (*entry, error) {
-	if e := d.byID[id]; e != nil {
-		return e, nil
-	}
-	if d.watchesErr != nil {
-		return nil, d.watchesErr
-	}
-	return nil, fmt.Errorf("no watch has the id %q; see `apollo-watch list`", id)
-}
-
 func (d *Dispatcher) retireByHand(e *entry) bool {
-	r := d.adopt(e)
-	d.dropMessages(e.ID)
+	r := d.records.adopt(e)
+	d.giveUpOn(e.ID)
 	if r.Retired != "" {
 		return false
 	}
 	r.Unread = false
-	d.retire(e.ID, r, Manual)
+	d.records.retire(e.ID, r.Generation, Manual)
 	return true
 }
 
-// revive keeps the baseline, so a change that was told is not told again.
-func (d *Dispatcher) revive(e *entry) bool {
-	r := d.current(e)
-	if r.Retired == "" {
-		return false
+// giveUpOn stops a watch's check and drops its news.
+func (d *Dispatcher) giveUpOn(id string) {
+	d.schedule.Abandon(id)
+	for _, m := range d.outbox.NewsOf(id) {
+		d.outbox.Drop(m)
 	}
-	r.Generation++
-	r.Retired, r.RetiredAt, r.ExpiredAt = "", time.Time{}, ""
-	r.WasTrue, r.Unread, r.Revived = false, false, true
-	d.event(e.ID, r, "revived", "armed again")
-	d.changed()
-	return true
+}
+
+// forget drops all that is known of a watch.
+func (d *Dispatcher) forget(id string) {
+	d.giveUpOn(id)
+	d.records.forget(id)
+}
+
+func (d *Dispatcher) revive(e *entry) (Reply, error) {
+	if d.records.current(e).Retired == "" {
+		return Reply{Unchanged: true}, nil
+	}
+	if e.Problem == nil && !e.Until.IsZero() && !d.now().Before(e.Until) {
+		return Reply{}, problem.Of("until", "%s is past its deadline, %s, so it would only expire again", e.ID, deadlineInWords(e.Until)).
+			WithCure("set a later {until}, or remove it")
+	}
+	d.records.revive(e)
+	return Reply{}, nil
 }
 
 func (d *Dispatcher) dismiss(e *entry) bool {
-	r := d.state.Watches[e.ID]
-	if r == nil {
+	r, pending := d.records.get(e.ID), d.outbox.NewsOf(e.ID)
+	if r == nil || !r.Unread && len(pending) == 0 {
 		return false
 	}
-	pending, unread := d.newsOf(e.ID), r.Unread
 	for _, m := range pending {
-		d.event(e.ID, r, "dismissed", "the "+string(m.Kind)+" message will not be retried")
+		d.records.event(e.ID, "dismissed", "the "+string(m.Kind)+" message will not be retried")
 		d.finish(m)
 	}
-	d.remember(&r.Unread, false)
-	return unread || len(pending) > 0
+	d.records.markRead(e.ID, "")
+	return true
 }
 
-func (d *Dispatcher) markRead(id, key string) {
-	for recordID, r := range d.state.Watches {
-		if r.News != nil && (recordID == id || r.News.Key == key) {
-			d.remember(&r.Unread, false)
+func (d *Dispatcher) dismissFaults(key string) {
+	d.faults.dismiss(key)
+	for _, del := range d.strandedNews() {
+		if m := del.Message(); key == "" || key == string(outbox.AboutMessage(m.Key)) {
+			d.finish(m)
 		}
 	}
 }
@@ -200,28 +201,14 @@ func (d *Dispatcher) markRead(id, key string) {
 func (d *Dispatcher) sendTest(channel string) (Reply, error) {
 	d.mu.Lock()
 	d.refresh()
-	err := d.vetChannels([]string{channel})
+	err := d.files.vetChannels([]string{channel})
 	d.mu.Unlock()
 	if err != nil {
 		return Reply{}, err
 	}
 	result := d.sendUnrecorded(channel, notifiers.Message{
-		Key: newKey(), Kind: notifiers.Test, Title: "Apollo Bar test", ObservedAt: d.now().Truncate(time.Second),
+		Key: outbox.NewKey(), Kind: notifiers.Test, Title: "Apollo Bar test",
 		Body: fmt.Sprintf("If you can read this, the channel %s works.", channel),
 	})
 	return Reply{Send: &result}, nil
-}
-
-// vetChannels refuses a channel that is broken or unknown.
-func (d *Dispatcher) vetChannels(notify []string) error {
-	channels := d.channelsFor(notify)
-	if d.configErr != nil || len(channels) == 0 {
-		return errors.Join(slices.Concat([]error{d.configErr}, d.config.Problems)...)
-	}
-	for _, name := range channels {
-		if _, err := d.config.Channel(name); err != nil {
-			return err
-		}
-	}
-	return nil
 }

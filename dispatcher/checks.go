@@ -1,64 +1,74 @@
 package dispatcher
 
 import (
-	"context"
+	"slices"
+	"sync/atomic"
+	"time"
 
+	"apollobar/dispatcher/internal/clock"
+	"apollobar/dispatcher/internal/outbox"
+	"apollobar/dispatcher/internal/schedule"
 	"apollobar/internal/check"
+	"apollobar/internal/judge"
 	"apollobar/notifiers"
 )
 
-// run is one check of one watch, from being asked for until it has ended.
-type run struct {
-	id, digest string
-	// after is an abandoned check that has yet to end: a watch has one at a time.
-	after   *run
-	started instant
-	cancel  context.CancelFunc
+const invalidClass = "invalid"
 
-	abandoned, ended bool
-	// result is nil if the check was abandoned.
-	result *check.Result
+// armed reports whether e is still to be checked. It is not once its last
+// message is in the outbox, which is how markers come before any re-check.
+func (d *Dispatcher) armed(e *entry, r *record) bool {
+	return r.Retired == "" && !slices.ContainsFunc(d.outbox.About(e.ID), func(m *outbox.Message) bool {
+		return isNewsOf(m, e.ID, r) && d.isFinal(m, r)
+	})
 }
 
-// askForCheck joins the check that is under way, if there is one.
-func (d *Dispatcher) askForCheck(e *entry) *run {
-	previous := d.runs[e.ID]
-	if previous != nil && !previous.abandoned {
-		return previous
-	}
-	r := &run{id: e.ID, digest: e.Digest, after: previous}
-	d.runs[e.ID] = r
-	d.queue = append(d.queue, r)
-	d.stir()
-	return r
-}
-
-func (d *Dispatcher) abandonCheck(id string) {
-	if r := d.runs[id]; r != nil {
-		r.abandoned = true
-		if r.cancel != nil {
-			r.cancel()
+// plan works out when each of the entries is due.
+func (d *Dispatcher) plan(entries ...*entry) {
+	now := d.now()
+	for _, e := range entries {
+		if e == nil {
+			continue
 		}
+		e.due = time.Time{}
+		if r := d.records.current(e); d.armed(e, r) {
+			e.due = dueTime(e, r, now)
+		}
+		d.schedule.Plan(e.ID, d.files.startTime(e))
 	}
 }
 
-// startChecks hands the queue over as one batch, so that watches can share a fetch.
+// askForDueChecks returns how long until the next is due.
+func (d *Dispatcher) askForDueChecks() time.Duration {
+	if d.schedule.Woke() {
+		d.files.clockJumped(d.now())
+		d.plan(d.files.entries...)
+		d.noteGap()
+	}
+	return d.schedule.AskDue()
+}
+
+func (d *Dispatcher) noteGap() {
+	if gap := openGap(d.files.entries, d.state.LastCheck, d.now()); gap != nil {
+		d.state.Gap = gap
+		d.log.Info("nothing ran", "from", gap.From, "to", gap.To)
+		d.changes.Routine()
+	}
+}
+
+// startChecks hands the checks over as one batch, so that watches can share a fetch.
 func (d *Dispatcher) startChecks() {
 	var jobs []check.Job
-	queue := d.queue
-	d.queue = nil
-	for _, r := range queue {
-		e := d.byID[r.id]
-		r.started = d.instant()
-		switch {
-		case r.after != nil && !r.after.ended:
-			d.queue = append(d.queue, r)
-		case r.abandoned || !d.armed(e, d.current(e)):
-			d.endCheck(r, nil)
+	for _, c := range d.schedule.Take() {
+		d.stirred = true
+		switch e := d.files.byID[c.ID]; {
+		case c.Abandoned() || !d.armed(e, d.records.current(e)):
+			d.endCheck(c, nil)
 		case e.Problem != nil:
-			d.endCheck(r, &check.Result{Failure: &check.Failure{Cause: "invalid", Text: invalidText(e)}})
+			p := e.problem()
+			d.endCheck(c, &check.Result{Failure: &check.Failure{Cause: invalidClass, Text: p.Error(), Problem: p}})
 		default:
-			jobs = append(jobs, d.job(e, r))
+			jobs = append(jobs, d.job(e, c))
 		}
 	}
 	if len(jobs) > 0 {
@@ -66,96 +76,102 @@ func (d *Dispatcher) startChecks() {
 	}
 }
 
-const invalidPrefix = "watches.yaml "
-
-func invalidText(e *entry) string { return invalidPrefix + e.Problem.Error() }
-
-func (d *Dispatcher) job(e *entry, r *run) check.Job {
-	ctx, cancel := context.WithCancel(d.ctx)
-	r.cancel = cancel
-	d.work.Add(1)
-	return check.Job{Ctx: ctx, Watch: e.Watch, Memory: d.current(e).Memory, Browser: d.config.Browser, Done: func(result check.Result) {
-		defer d.work.Done()
-		cancel()
+func (d *Dispatcher) job(e *entry, c *schedule.Check) check.Job {
+	from := d.records.current(e).baselineFor(e, d.now())
+	job := check.Job{Ctx: c.Context(d.ctx), Watch: e.Watch, Memory: from.Memory, Browser: d.files.config.Browser, Urgent: c.Urgent}
+	var lost atomic.Bool
+	if from.Text != "" {
+		if !d.store.Texts.Has(from.Text) {
+			job.Memory.Last = check.Answer{} // so that the page is judged, and the loss found
+		}
+		job.Recall = func() judge.Baseline {
+			memory, err := from.recall(d.store.Texts)
+			lost.Store(err != nil)
+			return memory.Baseline
+		}
+	}
+	job.Started = func() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		d.checked(r, result)
-	}}
+		if d.schedule.Waited(c.ID) >= overdueAfter {
+			d.stir()
+		}
+		d.schedule.Begin(c)
+	}
+	d.work.Add(1)
+	job.Done = func(result check.Result) {
+		defer d.work.Done()
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.checked(c, result, lost.Load())
+	}
+	return job
 }
 
-func (d *Dispatcher) checked(r *run, result check.Result) {
+func (d *Dispatcher) checked(c *schedule.Check, result check.Result, textLost bool) {
 	if result.Met {
-		d.refreshFiles() // an edit that nobody has noticed yet drops the result too
+		d.readFiles() // an edit that nobody has noticed yet drops the result too
 	}
-	switch {
-	case r.abandoned || d.ctx.Err() != nil:
-		d.endCheck(r, nil)
-	case d.instant().jumpedSince(r.started):
-		d.queue = append(d.queue, r) // what it saw across a sleep cannot be trusted
+	switch again := d.schedule.Returned(c); {
+	case again && d.ctx.Err() == nil:
 		d.stir()
+	case c.Abandoned() || d.ctx.Err() != nil:
+		d.endCheck(c, nil)
 	default:
-		d.endCheck(r, &result)
+		if textLost {
+			d.records.adopt(d.files.byID[c.ID]).Text = ""
+			d.reportLoss(c.ID, "the text to compare with was lost")
+		}
+		d.endCheck(c, &result)
 	}
 }
 
-func (d *Dispatcher) endCheck(r *run, result *check.Result) {
-	r.ended, r.result, r.after = true, result, nil
-	if d.runs[r.id] == r {
-		delete(d.runs, r.id)
-	}
+func (d *Dispatcher) endCheck(c *schedule.Check, result *check.Result) {
+	d.schedule.End(c, result)
+	e := d.files.byID[c.ID]
 	if result != nil {
-		d.conclude(d.byID[r.id], r, result)
+		d.conclude(e, c.Began.Wall, result)
 	}
-	d.reschedule(r.id)
+	d.plan(e)
 	d.stir()
 }
 
-func (d *Dispatcher) conclude(e *entry, run *run, result *check.Result) {
-	r := d.adopt(e)
-	previousCheck := r.LastChecked
-	r.LastChecked, r.Revived = run.started.wall, false
+func (d *Dispatcher) conclude(e *entry, began time.Time, result *check.Result) {
+	r := d.records.adopt(e)
+	awakeSince := clock.Latest(r.LastChecked, d.schedule.WokeAt())
+	r.LastChecked, r.Revived = began, false
 	d.state.LastCheck = d.now()
-	d.changed()
+	d.changes.Routine()
 	if result.Answered != "" {
-		defer d.noteAnswer(result.Answered)
+		defer func() { d.plan(d.records.noteAnswer(result.Answered, d.files.byID)...) }()
 	}
 	if result.Failure != nil {
-		d.noteFailure(e, r, *result.Failure, previousCheck)
+		if result.NewBaseline {
+			d.records.remember(e, r, result.Memory, true)
+		}
+		d.records.noteFailure(e, r, *result.Failure, awakeSince)
 		return
 	}
 	if r.Errors > 0 {
-		d.event(e.ID, r, "recovered", "the check works again")
-		d.changedSoon()
+		d.records.event(e.ID, "recovered", "the check works again")
+		d.changes.Soon()
 	}
-	d.clearErrors(e.ID, r)
-	d.noteSighting(e, r, result)
+	d.records.clearErrors(e.ID)
+	d.records.noteSighting(e, r, result)
 
 	alreadyTold := result.Met && r.WasTrue
 	if wasTrue := result.Met && !e.Condition.Kind.HasBaseline(); wasTrue != r.WasTrue {
 		r.WasTrue = wasTrue
-		d.changedSoon()
+		d.changes.Soon()
 	}
 	switch {
 	case result.Met && !alreadyTold:
 		d.recordNews(e, r, notifiers.Resolved, result)
-	case alreadyTold && !e.Repeat: // `repeat` was taken off after the message
-		d.retire(e.ID, r, Resolved)
+	case alreadyTold && !e.Repeat && d.files.settled(e, d.now()): // `repeat` was taken off after the message
+		d.records.retire(e.ID, r.Generation, Resolved)
 	}
 	if lastCheck := !e.Until.IsZero() && !r.LastChecked.Before(e.Until); lastCheck && (e.Repeat || !result.Met) {
 		r.ExpiredAt = deadline(e)
 		d.recordNews(e, r, notifiers.Expired, result)
-	}
-}
-
-func (d *Dispatcher) noteSighting(e *entry, r *record, result *check.Result) {
-	r.Seen, r.Why, r.Memory = result.Seen, result.Why, result.Memory
-	if result.Value != nil {
-		r.Readings = appendCapped(r.Readings, Reading{At: r.LastChecked, Value: *result.Value}, keptReadings)
-	}
-	if result.NewBaseline {
-		d.changedSoon()
-	}
-	if len(r.Events) == 0 {
-		d.event(e.ID, r, "first check", result.Why)
 	}
 }

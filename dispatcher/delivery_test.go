@@ -266,6 +266,7 @@ func TestMendingAMisspeltChannelDeliversTheNews(t *testing.T) {
 		h.channel("phnoe", refused)
 		h.start()
 		h.edit(oneWatch + "  notify: [mail, phone]\n")
+		h.wait(settleTime)
 		h.wantInbox("mail resolved a", "phone resolved a")
 		h.wantStatus("a", Retired)
 	})

@@ -3,6 +3,7 @@
 //
 // One mutex guards everything, and is never held across a check or a send. Those
 // run on goroutines of their own and report back; one loop starts them and saves.
+// The Dispatcher only joins up its parts, each of which owns its own data.
 package dispatcher
 
 import (
@@ -12,6 +13,10 @@ import (
 	"sync"
 	"time"
 
+	"apollobar/dispatcher/internal/clock"
+	"apollobar/dispatcher/internal/outbox"
+	"apollobar/dispatcher/internal/schedule"
+	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
 	"apollobar/internal/home"
 	"apollobar/internal/sender"
@@ -50,25 +55,31 @@ type Dispatcher struct {
 	mu    sync.Mutex
 	state *state
 	// halted is why the state cannot be used. Nothing is then checked, sent or written.
-	halted error
-	saving saving
-	files
-	schedule
-	outbox
-	faults
+	halted   error
+	store    *store.Store
+	changes  *store.Changes
+	files    *files
+	records  *records
+	schedule *schedule.Schedule
+	outbox   *outbox.Outbox
+	faults   *faults
+	// spent receipts are deleted once their outcomes are on disk.
+	spent []sender.Receipt
+	// quietUntil is when the alert that nothing can be saved may next be sent.
+	quietUntil time.Time
 
 	// working is false for a Dispatcher that was opened only to retire a watch, say.
-	working bool
-	stirred bool
-	changes chan struct{}
+	working   bool
+	stirred   bool
+	announced chan struct{}
 }
 
 // world is what a Dispatcher acts through.
 type world struct {
-	checker    checker
-	courier    courier
-	now        func() time.Time
-	writeState func(home.Dir, *state) error
+	checker checker
+	courier courier
+	now     func() time.Time
+	disk    store.Disk
 }
 
 type checker interface {
@@ -83,7 +94,7 @@ type courier interface {
 }
 
 func realWorld(dir home.Dir) world {
-	return world{checker: check.New(version.String()), courier: sender.NewCourier(dir), now: wallClock, writeState: writeState}
+	return world{checker: check.New(version.String()), courier: sender.NewCourier(dir), now: clock.Wall, disk: store.RealDisk{}}
 }
 
 // Open makes this process the dispatcher of dir until Close, or returns ErrBusy.
@@ -97,8 +108,8 @@ func open(dir home.Dir, options Options, w world) (*Dispatcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	sweepUnfinishedSaves(dir)
 	d := load(dir, options, w, lock)
+	d.store.Sweep()
 	d.work.Go(d.loop)
 	return d, nil
 }
@@ -112,31 +123,18 @@ func OpenReadOnly(dir home.Dir) *Dispatcher {
 func load(dir home.Dir, options Options, w world, lock *lock) *Dispatcher {
 	d := &Dispatcher{
 		world: w, dir: dir, agent: options.Agent, working: options.Agent, log: options.Log, lock: lock,
-		poke: make(chan struct{}, 1), changes: make(chan struct{}), lost: make(chan struct{}),
-		state:    newState(),
-		schedule: schedule{runs: map[string]*run{}, doubted: map[string]bool{}},
-		outbox:   outbox{byWatch: map[string][]*message{}, inFlight: map[string]int{}, lanes: map[lane]bool{}},
-		faults:   faults{reported: map[string]string{}},
+		poke: make(chan struct{}, 1), announced: make(chan struct{}), lost: make(chan struct{}),
+		store: store.New(dir, w.disk), schedule: schedule.New(w.now), faults: &faults{reported: map[string]error{}},
 	}
 	if d.log == nil {
 		d.log = slog.New(slog.DiscardHandler)
 	}
+	d.changes = &store.Changes{Notify: d.stir}
 	d.ctx, d.cancel = context.WithCancel(context.Background())
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.resume()
 	return d
-}
-
-// resume reads the state and takes up what it says is unfinished, before any check can run.
-func (d *Dispatcher) resume() {
-	var leftovers []sender.Receipt
-	leftovers, d.halted = d.restore()
-	d.watchesStamp, d.configStamp = stamp{}, stamp{}
-	d.refreshFiles()
-	if d.halted == nil && d.lock != nil {
-		d.resumeDeliveries(leftovers)
-	}
 }
 
 // Close stops the checks, lets the sends that it started finish, saves and lets go of the lock.
@@ -162,7 +160,7 @@ func (d *Dispatcher) Close() error {
 func (d *Dispatcher) Changed() <-chan struct{} {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.changes
+	return d.announced
 }
 
 // Lost returns a channel that is closed once the folder or its lock has been
@@ -200,7 +198,7 @@ func (d *Dispatcher) step() time.Duration {
 	if d.ctx.Err() != nil {
 		return longestNap
 	}
-	if !within(longestNap, d.lookedAt, d.now()) {
+	if !clock.Within(longestNap, d.files.lookedAt, d.now()) || !d.files.stillAt.IsZero() && d.files.still(d.now()) {
 		d.refresh()
 	}
 	if d.halted != nil {
@@ -212,27 +210,42 @@ func (d *Dispatcher) step() time.Duration {
 	}
 	d.startChecks()
 	if d.working {
-		nap = min(nap, d.alertOfFaults(), d.flushAlertsIfDue())
+		d.alertOfFaults()
+		nap = min(nap, d.outbox.FlushIfDue())
 	}
-	nap = min(nap, d.saveIfDue())
-	return min(nap, d.startSends())
+	if d.changes.Wait(!d.schedule.Idle()) <= 0 {
+		_ = d.commit() // a failure shows as a fault
+	}
+	nap = min(nap, d.startSends(), d.changes.Wait(!d.schedule.Idle()), clock.Until(d.files.stillAt, d.now()))
+
+	// Lateness comes with time alone, so nothing else would announce it.
+	waited := d.schedule.LongestWait()
+	if d.stirred = d.stirred || waited >= overdueAfter || d.outbox.Overlong(); waited > 0 && waited < overdueAfter {
+		nap = min(nap, overdueAfter-waited)
+	}
+	return nap
+}
+
+func (d *Dispatcher) alertOfFaults() {
+	d.faults.alert(d.activeFaults(), d.files.still(d.now()), d.now()) // while the files are not, the person may be in mid-edit
+	d.alertUnrecorded(d.changes.Err())
 }
 
 func (d *Dispatcher) announce() {
 	if d.stirred {
 		d.stirred = false
-		close(d.changes)
-		d.changes = make(chan struct{})
+		close(d.announced)
+		d.announced = make(chan struct{})
 	}
 }
 
 // await lets go of the mutex until done reports true.
 func (d *Dispatcher) await(ctx context.Context, done func() bool) error {
 	for !done() {
-		changes := d.changes
+		announced := d.announced
 		d.mu.Unlock()
 		select {
-		case <-changes:
+		case <-announced:
 		case <-ctx.Done():
 		case <-d.ctx.Done():
 		}

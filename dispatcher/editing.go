@@ -3,9 +3,9 @@ package dispatcher
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"apollobar/internal/check"
+	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 )
 
@@ -13,17 +13,16 @@ var errNoDraft = errors.New("the request has no watch in it")
 
 // vet refuses a draft that is bad, takes an id other than that of the entry
 // that it replaces, or names a channel that cannot work.
-func (d *Dispatcher) vet(draft watch.Draft, replaces string) (watch.Watch, error) {
-	w, err := draft.Watch(d.zone)
+func (f *files) vet(draft watch.Draft, replaces string) (watch.Watch, error) {
+	w, err := draft.Watch(f.zone)
 	if err != nil {
 		return w, err
 	}
-	if other := d.byID[w.ID]; other != nil && w.ID != replaces && d.watchesErr == nil {
-		return w, &watch.Problem{Key: "id", Cause: fmt.Sprintf(
-			"the id %q is already used on line %d of watches.yaml; choose another, or remove that watch first", w.ID, other.Line)}
+	if other := f.byID[w.ID]; other != nil && w.ID != replaces && f.watchesErr == nil {
+		return w, problem.Of("id", "the id %q is already used on line %d of watches.yaml", w.ID, other.Line).WithCure("choose another, or remove that watch first")
 	}
-	if err := d.vetChannels(w.Notify); err != nil {
-		return w, &watch.Problem{Key: "notify", Cause: err.Error()}
+	if err := f.vetChannels(w.Notify); err != nil {
+		return w, problem.From(err).WithKey("notify")
 	}
 	return w, nil
 }
@@ -54,15 +53,15 @@ func (d *Dispatcher) trial(req Request) (check.Job, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.refresh()
-	job := check.Job{Browser: d.config.Browser}
-	e, err := d.find(req.ID)
+	job := check.Job{Browser: d.files.config.Browser, Urgent: true}
+	e, err := d.files.find(req.ID)
 	switch {
 	case d.ctx.Err() != nil:
 		err = errClosed
 	case req.Draft != nil:
-		job.Watch, err = d.vet(*req.Draft, req.ID)
+		job.Watch, err = d.files.vet(*req.Draft, req.ID)
 	case err == nil && e.Problem != nil:
-		err = errors.New(invalidText(e))
+		err = e.problem()
 	case err == nil:
 		job.Watch = e.Watch
 	}
@@ -70,7 +69,7 @@ func (d *Dispatcher) trial(req Request) (check.Job, error) {
 		return job, err
 	}
 	if e != nil && e.question == job.Watch.Fingerprint() {
-		job.Memory = d.current(e).Memory
+		job.Memory, _ = d.records.current(e).baselineFor(e, d.now()).recall(d.store.Texts) // a real check reports a loss
 	}
 	d.work.Add(1)
 	return job, nil
@@ -81,10 +80,10 @@ func (d *Dispatcher) write(req Request) error {
 	if req.Draft == nil {
 		return errNoDraft
 	}
-	if d.watchesErr != nil {
-		return d.watchesErr
+	if d.files.watchesErr != nil {
+		return d.files.watchesErr
 	}
-	w, err := d.vet(*req.Draft, req.ID)
+	w, err := d.files.vet(*req.Draft, req.ID)
 	switch {
 	case err != nil:
 	case req.Action == Add:
@@ -96,35 +95,33 @@ func (d *Dispatcher) write(req Request) error {
 		return err
 	}
 	d.rereadWatches()
-	e, err := d.find(w.ID)
+	e, err := d.files.find(w.ID)
 	if err != nil {
 		return err
 	}
 	e.edited = false
 	if req.Action == Add {
-		d.startAfresh(e, req.Memory)
+		d.startAfresh(e)
+	}
+	if req.Memory != nil && e.Condition.Kind.HasBaseline() && d.records.current(e).baselineFor(e, d.now()).Text == "" {
+		d.records.remember(e, d.records.adopt(e), *req.Memory, true)
 	}
 	return nil
 }
 
 // startAfresh arms an added watch, even if a deleted one left its id retired.
-func (d *Dispatcher) startAfresh(e *entry, memory *check.Memory) {
-	r := d.state.Watches[e.ID]
-	if r == nil {
-		r = d.adopt(e)
-	} else if !d.hasPendingNews(e.ID, r) || r.supersededBy(e) {
+func (d *Dispatcher) startAfresh(e *entry) {
+	known := d.records.get(e.ID) != nil
+	if r := d.records.adopt(e); known && !hasPendingNews(d.outbox, e.ID, r) {
 		r.arm(e)
 	}
-	if memory != nil && e.Condition.Kind.HasBaseline() {
-		r.Memory = *memory
-	}
-	d.event(e.ID, r, "added", e.Describe())
-	d.changed()
+	d.records.event(e.ID, "added", e.Describe())
+	d.changes.Routine()
 }
 
 func (d *Dispatcher) remove(id string) error {
-	if _, err := d.find(id); err != nil {
-		if d.watchesErr != nil || d.state.Watches[id] == nil {
+	if _, err := d.files.find(id); err != nil {
+		if d.files.watchesErr != nil || d.records.get(id) == nil {
 			return err
 		}
 		d.forget(id) // the entry was deleted by hand
@@ -134,6 +131,7 @@ func (d *Dispatcher) remove(id string) error {
 		return err
 	}
 	d.forget(id)
+	d.state.HadWatches = false // so that a list which is now empty is no fault
 	d.rereadWatches()
 	return nil
 }

@@ -6,12 +6,14 @@ import (
 	"slices"
 	"time"
 
+	"apollobar/dispatcher/internal/clock"
+	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
 )
 
 const (
 	errorsBeforeAlert = 3
-	// meanwhile is how close another host's answer must be to a first failure to vouch for the connection.
+	// meanwhile is how close another host's answer must be to a first failure to show that we were online.
 	meanwhile = 10 * time.Second
 )
 
@@ -41,65 +43,68 @@ func (h *health) retryDelay() time.Duration {
 	return longestErrorWait
 }
 
-func (d *Dispatcher) noteFailure(e *entry, r *record, failure check.Failure, previousCheck time.Time) {
-	r.LastError, r.FailedDigest, r.NotBefore = failure.Text, e.Digest, time.Time{}
+// noteFailure takes awakeSince, the later of the check before and the last wake.
+func (rs *records) noteFailure(e *entry, r *record, failure check.Failure, awakeSince time.Time) {
+	r.LastError, r.Problem, r.Invalid = failure.Text, failure.Problem, e.Problem != nil
+	r.FailedDigest, r.NotBefore = e.Digest, time.Time{}
 	if failure.RetryAfter > 0 {
-		r.NotBefore = earliest(d.now().Add(failure.RetryAfter), r.LastChecked.Add(longestErrorWait))
+		r.NotBefore = clock.Earliest(rs.now().Add(failure.RetryAfter), r.LastChecked.Add(longestErrorWait))
 	}
-	delete(d.doubted, e.ID)
+	delete(rs.doubted, e.ID)
 	if failure.Unreachable == "" {
 		r.Outage = nil
-		d.countError(e, r, failure.Cause)
+		rs.countError(e, r, failure.Cause)
 		return
 	}
 
 	if r.Outage == nil || r.Outage.Host != failure.Unreachable {
 		r.Outage = &outage{Host: failure.Unreachable, Since: r.LastChecked.Add(-meanwhile)}
-		d.event(e.ID, r, "unreachable", failure.Text)
-	} else if !previousCheck.IsZero() {
+		rs.event(e.ID, "unreachable", failure.Text)
+	} else if !awakeSince.IsZero() {
 		// Only an agent knows when it slept; between ticks, an hour at most is taken as awake.
-		r.Outage.Awake += min(max(0, r.LastChecked.Sub(latest(previousCheck, d.wokeAt))), longestErrorWait)
+		r.Outage.Awake += min(max(0, r.LastChecked.Sub(awakeSince)), longestErrorWait)
 	}
 	o := r.Outage
 	o.Cause = failure.Cause
-	online := slices.ContainsFunc(d.state.Answers, func(a answer) bool { return a.Host != o.Host && a.At.After(o.Since) })
-	if online || o.Awake >= day {
-		d.blame(e, r)
+	online := slices.ContainsFunc(rs.stored.Answers, func(a answer) bool { return a.Host != o.Host && a.At.After(o.Since) })
+	if online || o.Awake >= clock.Day {
+		rs.countOutage(e, r)
 		return
 	}
-	o.Excused, d.doubted[e.ID] = true, true
+	o.Excused, rs.doubted[e.ID] = true, true
 }
 
-// noteAnswer also settles the failures of a moment ago, since a dead host
-// usually fails sooner than a live one answers.
-func (d *Dispatcher) noteAnswer(host string) {
-	now := d.now()
-	others := slices.DeleteFunc(d.state.Answers, func(a answer) bool { return a.Host == host })
-	d.state.Answers = append([]answer{{Host: host, At: now}}, others[:min(1, len(others))]...)
-	for id := range d.doubted {
-		e, r := d.byID[id], d.state.Watches[id]
+// noteAnswer also decides the failures of a moment ago, since a dead host usually
+// fails sooner than a live one answers. It returns the watches that now have an error.
+func (rs *records) noteAnswer(host string, entries map[string]*entry) (failed []*entry) {
+	now := rs.now()
+	others := slices.DeleteFunc(rs.stored.Answers, func(a answer) bool { return a.Host == host })
+	rs.stored.Answers = append([]answer{{Host: host, At: now}}, others[:min(1, len(others))]...)
+	for id := range rs.doubted {
+		e, r := entries[id], rs.get(id)
 		switch {
-		case e == nil || r == nil || !r.offline() || !within(meanwhile, r.LastChecked, now):
-			delete(d.doubted, id)
+		case e == nil || r == nil || !r.offline() || !clock.Within(meanwhile, r.LastChecked, now):
+			delete(rs.doubted, id)
 		case r.Outage.Host != host:
-			delete(d.doubted, id)
-			d.blame(e, r)
-			d.reschedule(id)
+			delete(rs.doubted, id)
+			rs.countOutage(e, r)
+			failed = append(failed, e)
 		}
 	}
+	return failed
 }
 
-// blame counts a failure to connect as the watch's own. Each answer vouches for one.
-func (d *Dispatcher) blame(e *entry, r *record) {
-	r.Outage.Excused, r.Outage.Since = false, d.now()
-	d.countError(e, r, r.Outage.Cause)
+// countOutage counts a failure to connect as an error. The next needs a newer answer from another host.
+func (rs *records) countOutage(e *entry, r *record) {
+	r.Outage.Excused, r.Outage.Since = false, rs.now()
+	rs.countError(e, r, r.Outage.Cause)
 }
 
-func (d *Dispatcher) countError(e *entry, r *record, cause string) {
+func (rs *records) countError(e *entry, r *record, cause string) {
 	r.Errors++
 	if r.Errors <= errorsBeforeAlert {
-		d.event(e.ID, r, "error", r.LastError)
-		d.changedSoon()
+		rs.event(e.ID, "error", r.LastError)
+		rs.changes.Soon()
 	}
 	if r.Errors < errorsBeforeAlert {
 		return
@@ -107,8 +112,8 @@ func (d *Dispatcher) countError(e *entry, r *record, cause string) {
 	r.AlertPending = true
 
 	// An alert that the daily limit holds back goes once the day is over, if still deserved.
-	now := d.now()
-	maps.DeleteFunc(r.Alerted, func(_ string, at time.Time) bool { return !within(day, at, now) })
+	now := rs.now()
+	maps.DeleteFunc(r.Alerted, func(_ string, at time.Time) bool { return !clock.Within(clock.Day, at, now) })
 	if _, toldToday := r.Alerted[cause]; toldToday || r.AlertCause != "" {
 		return
 	}
@@ -116,16 +121,17 @@ func (d *Dispatcher) countError(e *entry, r *record, cause string) {
 		r.Alerted = map[string]time.Time{}
 	}
 	r.Alerted[cause], r.AlertCause = now, cause
-	d.event(e.ID, r, "alert", fmt.Sprintf("%d errors in a row", r.Errors))
-	d.raise(alert{
-		About: aboutWatch(e.ID), Watches: []string{e.ID}, Notify: e.Notify, Link: linkOf(e),
+	rs.event(e.ID, "alert", fmt.Sprintf("%d errors in a row", r.Errors))
+	rs.outbox.Raise(outbox.Alert{
+		About: outbox.AboutWatch(e.ID), Watches: []string{e.ID}, Notify: e.Notify, Link: linkOf(e),
 		Title: "Cannot check: " + e.Title,
 		Text:  fmt.Sprintf("%s has failed %d times in a row: %s", e.ID, r.Errors, r.LastError),
 	})
 }
 
-func (d *Dispatcher) clearErrors(id string, r *record) {
-	if r.AlertCause != "" && d.withdraw(aboutWatch(id)) {
+func (rs *records) clearErrors(id string) {
+	r := rs.get(id)
+	if r.AlertCause != "" && rs.outbox.Withdraw(outbox.AboutWatch(id)) {
 		delete(r.Alerted, r.AlertCause)
 	}
 	r.health = health{}

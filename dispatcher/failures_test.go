@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
 )
 
@@ -16,7 +17,7 @@ func TestThreeErrorsLatchAndAlertOnce(t *testing.T) {
 		h.wait(time.Hour)
 		h.wantStatus("a", Failing)
 		h.wantRed(false)
-		h.wait(time.Hour + alertWindow)
+		h.wait(time.Hour + outbox.AlertWindow)
 		h.wantInbox("phone alert a")
 		h.wantText(h.arrivals()[0].Body, "status 500; mend it")
 
@@ -66,7 +67,7 @@ func TestATickSendsItsAlertsBeforeItEnds(t *testing.T) {
 			h.tick(TickAll)
 		}
 		h.wantInbox("phone alert a,b")
-		if took := h.now().Sub(start); took >= alertWindow {
+		if took := h.now().Sub(start); took >= outbox.AlertWindow {
 			t.Errorf("the ticks waited %v", took)
 		}
 	})

@@ -2,12 +2,17 @@ package dispatcher
 
 import (
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
-	"apollobar/internal/sender"
-	"apollobar/notifiers"
+	"apollobar/dispatcher/internal/clock"
+	"apollobar/dispatcher/internal/outbox"
+	"apollobar/dispatcher/internal/store"
+	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 )
 
 // Keys of faults.
@@ -17,21 +22,21 @@ const (
 	ConfigFault   = "config"
 	RestoredFault = "restored"
 	savingFault   = "saving"
+	lostFault     = "lost"
+	overdueFault  = "overdue"
 )
 
-const faultTitle = "Apollo Bar needs attention"
+const dismissCure = "dismiss this in the menu or with `apollo-watch dismiss --faults`"
 
-type faults struct {
-	// reported holds the faults that others found, by key.
-	reported map[string]string
-	// toldUnsavable is when the alert that cannot be recorded was last tried;
-	// toldUnsavableWell, whether it may have arrived.
-	toldUnsavable     time.Time
-	toldUnsavableWell bool
+type storedFaults struct {
+	Faults map[string]*faultMemo `json:"faults,omitempty"`
+	// Restored says that the mirror had to stand in for the state.
+	Restored *restored `json:"restored,omitempty"`
+	// Lost lists the watches whose file of text or history was missing or damaged.
+	Lost []string `json:"lost,omitempty"`
 }
 
-// notice is a fault that is over, but that the person should know of.
-type notice struct {
+type restored struct {
 	Text string    `json:"text"`
 	At   time.Time `json:"at"`
 }
@@ -43,82 +48,152 @@ type faultMemo struct {
 	ToldAt time.Time `json:"told_at,omitzero"`
 }
 
+// faults keeps the trouble that only it knows of, and raises one alert for each fault.
+type faults struct {
+	stored  *storedFaults
+	changes *store.Changes
+	outbox  *outbox.Outbox
+	log     *slog.Logger
+	// reported holds the faults that others found, by key.
+	reported map[string]error
+}
+
+func newFault(key string, err error) Fault {
+	return Fault{Key: key, Text: err.Error(), Problem: problem.From(err)}
+}
+
+func dismissible(key string, p *problem.Problem) Fault {
+	fault := newFault(key, p)
+	fault.Dismissible = true
+	return fault
+}
+
+func (f *faults) noteRestored(text string, now time.Time) {
+	f.stored.Restored = &restored{At: now, Text: text}
+	delete(f.stored.Faults, RestoredFault)
+	f.changes.Now()
+}
+
+func (f *faults) noteLoss(id string) {
+	if len(f.stored.Lost) == 0 {
+		delete(f.stored.Faults, lostFault)
+	}
+	if !slices.Contains(f.stored.Lost, id) {
+		f.stored.Lost = append(f.stored.Lost, id)
+	}
+	f.changes.Soon()
+}
+
+// own lists what others reported, and the mishaps that are over, each until a day after its alert.
+func (f *faults) own(now time.Time) (own []Fault) {
+	recent := func(key string) bool {
+		told := f.stored.Faults[key]
+		return told == nil || now.Sub(told.ToldAt) < clock.Day
+	}
+	if r := f.stored.Restored; r != nil && recent(RestoredFault) {
+		cause := strings.TrimSuffix(r.Text, "; "+dismissCure) // version 1 stored the two together
+		own = append(own, dismissible(RestoredFault, &problem.Problem{Cause: cause, Cure: dismissCure}))
+	}
+	if len(f.stored.Lost) > 0 && recent(lostFault) {
+		own = append(own, dismissible(lostFault, problem.New(lostFault,
+			"the stored text or history of %s was lost, so a change or a new item may have been missed, and earlier news cannot be shown",
+			plain.Line(strings.Join(f.stored.Lost, ", "), 200)).WithCure("look at the page yourself, then %s", dismissCure)))
+	}
+	for _, key := range slices.Sorted(maps.Keys(f.reported)) {
+		own = append(own, newFault(key, f.reported[key]))
+	}
+	return own
+}
+
+// dismiss clears the mishap with key, or without one, all of them.
+func (f *faults) dismiss(key string) {
+	if key == "" || key == RestoredFault {
+		f.stored.Restored = nil
+	}
+	if key == "" || key == lostFault {
+		f.stored.Lost = nil
+	}
+	f.changes.Routine()
+}
+
+// alert takes back the alerts of faults that are over. With tell, it raises those of the active ones.
+func (f *faults) alert(active []Fault, tell bool, now time.Time) {
+	for key, memo := range f.stored.Faults {
+		if slices.ContainsFunc(active, func(fault Fault) bool { return fault.Key == key }) {
+			continue
+		}
+		if unseen := memo.Open && f.outbox.Withdraw(outbox.AboutFault(key)); unseen || !clock.Within(clock.Day, memo.ToldAt, now) {
+			delete(f.stored.Faults, key)
+		}
+		if memo.Open {
+			memo.Open = false
+			f.dismiss(key)
+		}
+	}
+	for _, fault := range active {
+		memo := f.stored.Faults[fault.Key]
+		if !tell || fault.Key == savingFault || memo != nil && (memo.Open || clock.Within(clock.Day, memo.ToldAt, now)) {
+			continue
+		}
+		f.log.Error("fault", "detail", fault.Text)
+		f.stored.Faults[fault.Key] = &faultMemo{Open: true, ToldAt: now}
+		f.outbox.Raise(outbox.Alert{About: outbox.AboutFault(fault.Key), Title: outbox.FaultTitle, Text: fault.Text})
+	}
+}
+
 // ReportFault shows trouble that the caller found as a fault, until it is
 // reported again under the same key with a nil error.
 func (d *Dispatcher) ReportFault(key string, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if err == nil {
-		delete(d.reported, key)
-	} else {
-		d.reported[key] = err.Error()
+	if d.faults.reported[key] = err; err == nil {
+		delete(d.faults.reported, key)
 	}
 	d.stir()
 }
 
-// restore loads the state and lists the receipts, or says why work must halt.
-func (d *Dispatcher) restore() ([]sender.Receipt, error) {
-	loaded, damage, err := loadState(d.dir)
-	if err != nil {
-		return nil, err
-	}
-	leftovers, err := d.courier.Leftovers()
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the receipts (%w), so nothing is checked or sent; make %s readable", err, d.dir.Receipts())
-	}
-	if damage != nil {
-		text := describeDamage(damage)
-		if d.lock != nil {
-			if text, err = setAside(d.dir, damage, d.now()); err != nil {
-				return nil, err
-			}
-		}
-		loaded.Restored = &notice{At: d.now(), Text: text + "; dismiss this in the menu or with `apollo-watch dismiss --faults`"}
-		delete(loaded.Faults, RestoredFault)
-		d.changedNow()
-	}
-	d.state = loaded
-	for _, m := range loaded.Outbox {
-		d.index(m)
-		for _, del := range m.Deliveries {
-			del.revision = d.changedNow() // the last save may have been cut short before the mirror
-		}
-	}
-	return leftovers, nil
+func (d *Dispatcher) reportLoss(id, what string) {
+	d.records.event(id, "lost", what)
+	d.faults.noteLoss(id)
 }
 
 // activeFaults are those that raise an alert.
-func (d *Dispatcher) activeFaults() []Fault {
-	var active []Fault
+func (d *Dispatcher) activeFaults() (active []Fault) {
 	add := func(key string, err error) {
 		if err != nil {
-			active = append(active, Fault{Key: key, Text: err.Error()})
+			active = append(active, newFault(key, err))
 		}
 	}
 	add(StateFault, d.halted)
-	add(savingFault, d.saving.err)
-	add(WatchesFault, d.watchesErr)
-	if d.configErr != nil {
-		add(ConfigFault, fmt.Errorf("%w (until then, messages wait)", d.configErr))
+	if d.lock != nil && d.lock.lost {
+		add(savingFault, errLockLost)
+	} else {
+		add(savingFault, d.changes.Err())
 	}
-	for _, problem := range d.config.Problems {
-		add(ConfigFault, problem)
+	add(WatchesFault, d.files.watchesErr)
+	if err := d.files.configErr; err != nil {
+		p := *problem.From(err)
+		p.Cause += ", so messages wait"
+		add(ConfigFault, &p)
 	}
-	if n, told := d.state.Restored, d.state.Faults[RestoredFault]; n != nil && (told == nil || d.now().Sub(told.ToldAt) < day) {
-		active = append(active, Fault{Key: RestoredFault, Text: n.Text, Dismissible: true})
+	for _, err := range d.files.config.Problems {
+		add(ConfigFault, err)
 	}
-	for _, key := range slices.Sorted(maps.Keys(d.reported)) {
-		active = append(active, Fault{Key: key, Text: d.reported[key]})
+	if d.schedule.LongestWait() >= starvedAfter {
+		add(overdueFault, problem.New(overdueFault, "checks have waited over ten minutes for their turn").
+			WithCure("give the slow watches a longer {every} or a shorter {timeout}"))
 	}
-	return active
+	return append(active, d.faults.own(d.now())...)
 }
 
 // strandedNews is stuck, and has no entry left to turn red. The fallback channels already know.
-func (d *Dispatcher) strandedNews() []*message {
-	var stranded []*message
-	for _, m := range d.state.Outbox {
-		if !m.isAlert() && d.byID[m.Watch] == nil && slices.ContainsFunc(m.Deliveries, (*delivery).stuck) {
-			stranded = append(stranded, m)
+func (d *Dispatcher) strandedNews() (stranded []*outbox.Delivery) {
+	for _, m := range d.outbox.Messages() {
+		if m.IsAlert() || d.files.byID[m.Watch] != nil {
+			continue
+		}
+		if i := slices.IndexFunc(m.Deliveries, (*outbox.Delivery).Stuck); i >= 0 {
+			stranded = append(stranded, m.Deliveries[i])
 		}
 	}
 	return stranded
@@ -126,91 +201,12 @@ func (d *Dispatcher) strandedNews() []*message {
 
 func (d *Dispatcher) allFaults() []Fault {
 	all := d.activeFaults()
-	for _, m := range d.strandedNews() {
-		del := m.Deliveries[slices.IndexFunc(m.Deliveries, (*delivery).stuck)]
-		all = append(all, Fault{Key: string(aboutMessage(m.Key)), Dismissible: true, Text: fmt.Sprintf(
-			"news of the deleted watch %s is stuck on %s: %s; or drop it with `apollo-watch remove %[1]s`", m.Watch, del.Channel, del.Last.Error)})
+	for _, del := range d.strandedNews() {
+		m := del.Message()
+		all = append(all, dismissible(string(outbox.AboutMessage(m.Key)), &problem.Problem{
+			Cause: fmt.Sprintf("news of the deleted watch %s is stuck on %s: %s", m.Watch, del.Channel, del.Trouble()),
+			Cure:  fmt.Sprintf("or drop it with `apollo-watch remove %s`", m.Watch),
+		}))
 	}
 	return all
-}
-
-func (d *Dispatcher) dismissFaults(key string) {
-	if key == "" || key == RestoredFault {
-		d.state.Restored = nil
-	}
-	for _, m := range d.strandedNews() {
-		if key == "" || key == string(aboutMessage(m.Key)) {
-			d.finish(m)
-		}
-	}
-	d.changed()
-}
-
-// alertOfFaults returns how long until it should be called again.
-func (d *Dispatcher) alertOfFaults() time.Duration {
-	now, nap := d.now(), forever
-	active := d.activeFaults()
-	for key, memo := range d.state.Faults {
-		if slices.ContainsFunc(active, func(f Fault) bool { return f.Key == key }) {
-			continue
-		}
-		if key == RestoredFault {
-			d.state.Restored = nil
-		}
-		if unseen := memo.Open && d.withdraw(aboutFault(key)); unseen || !within(day, memo.ToldAt, now) {
-			delete(d.state.Faults, key)
-		}
-		d.remember(&memo.Open, false)
-	}
-	for _, fault := range active {
-		memo := d.state.Faults[fault.Key]
-		switch {
-		case fault.Key == savingFault:
-			d.alertUnrecorded(fault)
-		case memo != nil && (memo.Open || within(day, memo.ToldAt, now)):
-		case now.Before(d.stillAt): // the person may be in mid-edit
-			nap = d.stillAt.Sub(now)
-		default:
-			d.log.Error("fault", "detail", fault.Text)
-			d.state.Faults[fault.Key] = &faultMemo{Open: true, ToldAt: now}
-			d.raise(alert{About: aboutFault(fault.Key), Title: faultTitle, Text: fault.Text})
-		}
-	}
-	return nap
-}
-
-// alertUnrecorded is the one exception to recording first, since it says that
-// nothing can be recorded. It is the agent's alone: a tick could not remember
-// having sent it, and reports the trouble by its exit code instead.
-func (d *Dispatcher) alertUnrecorded(fault Fault) {
-	quietFor := firstBackoff * 10
-	if d.toldUnsavableWell {
-		quietFor = day
-	}
-	if !d.agent || within(quietFor, d.toldUnsavable, d.now()) {
-		return
-	}
-	d.toldUnsavable, d.toldUnsavableWell = d.now(), true
-	m := notifiers.Message{Key: newKey(), Kind: notifiers.Alert, Title: faultTitle, Body: fault.Text, ObservedAt: d.now().Truncate(time.Second)}
-	channels := slices.Concat(d.config.Notify, d.config.Fallback)
-	d.work.Go(func() {
-		for _, channel := range channels {
-			if d.ctx.Err() != nil || d.sendUnrecorded(channel, m).Outcome != notifiers.Failed {
-				return
-			}
-		}
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.toldUnsavableWell = false
-	})
-}
-
-// sendUnrecorded is called without the mutex.
-func (d *Dispatcher) sendUnrecorded(channel string, m notifiers.Message) notifiers.Result {
-	d.mu.Lock()
-	timeout := d.timeoutOf(channel)
-	d.mu.Unlock()
-	result := d.courier.Send("", channel, timeout, m)
-	d.log.Info(string(result.Outcome), "kind", m.Kind, "channel", channel, "rc", result.RC, "detail", result.Error)
-	return result
 }

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"apollobar/dispatcher/internal/outbox"
+	"apollobar/dispatcher/internal/store"
 )
 
 func (h *harness) wantFault(parts ...string) {
@@ -44,7 +47,7 @@ func TestOnAFullDiskNewsWaitsAndOneAlertGoes(t *testing.T) {
 		h.wantFault("no space left", "free some disk space")
 
 		h.fillDisk(false)
-		h.wait(retrySaveAfter)
+		h.wait(store.RetryAfter)
 		h.wantInbox("backup alert", "phone resolved a")
 		h.wantRed(false)
 	})
@@ -172,8 +175,8 @@ func TestTheMirrorStandsInForDamagedState(t *testing.T) {
 func TestUnusableStateHaltsUntilThePersonActs(t *testing.T) {
 	for name, c := range map[string]struct{ state, mirror, cure string }{
 		"both damaged": {"{", "[", "backup"},
-		"newer":        {`{"version":2,"watches":"elsewhere"}`, `{"version":1,"watches":{}}`, "upgrade"},
-		"newer mirror": {"{", `{"version":2}`, "upgrade"},
+		"newer":        {`{"version":3,"watches":"elsewhere"}`, `{"version":1,"watches":{}}`, "upgrade"},
+		"newer mirror": {"{", `{"version":3}`, "upgrade"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, oneWatch, func(h *harness) {
@@ -264,10 +267,10 @@ func TestDismissingOneFaultDropsNoOtherNews(t *testing.T) {
 		h.answer("a", met)
 		h.answer("b", met)
 		h.channel("phone", refused)
-		for range attemptsBeforeAlert {
+		for range outbox.AttemptsBeforeAlert {
 			h.tick(TickAll)
 		}
-		h.write(h.dir.Watches(), "")
+		h.write(h.dir.Watches(), "# none\n")
 		h.delete(h.dir.State())
 		h.start()
 		for _, fault := range h.snapshot().Faults {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/config"
 	"apollobar/internal/home"
 	"apollobar/internal/sender"
@@ -28,18 +29,102 @@ func version1(t *testing.T) home.Dir {
 	return home.Dir(dir)
 }
 
-func TestVersion1StateIsReadWhole(t *testing.T) {
-	dir := version1(t)
-	stored, err := os.ReadFile(dir.State())
+func readState(t *testing.T, path string) *state {
+	t.Helper()
+	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, err := readState(dir.State())
+	s, err := decodeState(content)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if again, _ := json.Marshal(s); !bytes.Equal(again, stored) {
-		t.Errorf("written again, the state is\n%s\nwant\n%s", again, stored)
+	return s
+}
+
+// wantWithin fails unless each value of the JSON old stands at the same place in now.
+func wantWithin(t *testing.T, place string, old, now json.RawMessage) {
+	t.Helper()
+	var oldFields, fields map[string]json.RawMessage
+	var oldItems, items []json.RawMessage
+	switch {
+	case json.Unmarshal(old, &oldFields) == nil && json.Unmarshal(now, &fields) == nil:
+		for key, value := range oldFields {
+			if key != "version" && key != "next_attempt" { // which now follows from the last attempt
+				wantWithin(t, place+"."+key, value, fields[key])
+			}
+		}
+	case json.Unmarshal(old, &oldItems) == nil && json.Unmarshal(now, &items) == nil && len(items) == len(oldItems):
+		for i := range items {
+			wantWithin(t, fmt.Sprint(place, ".", i), oldItems[i], items[i])
+		}
+	case !bytes.Equal(old, now):
+		t.Errorf("%s was %s and is %s", place, old, now)
+	}
+}
+
+// dyingDisk stands for a kill after so many files were written, in the middle of the next.
+type dyingDisk struct{ files int }
+
+var errKilled = errors.New("killed")
+
+func (d *dyingDisk) Add(folder string, files map[string][]byte) error {
+	for path, content := range files {
+		if d.files--; d.files < 0 {
+			return errors.Join(errKilled, store.RealDisk{}.Add(folder, map[string][]byte{path: content[:len(content)/2]}))
+		}
+		if err := (store.RealDisk{}).Add(folder, map[string][]byte{path: content}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *dyingDisk) Replace(content []byte, paths ...string) error {
+	for _, path := range paths {
+		if d.files--; d.files < 0 {
+			return errKilled
+		}
+		if err := (store.RealDisk{}).Replace(content, path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func TestVersion1MigratesWholeEvenIfKilledHalfway(t *testing.T) {
+	for files, killed := 0, true; killed; files++ {
+		dir := version1(t)
+		original, err := os.ReadFile(dir.State())
+		if err := errors.Join(err, os.WriteFile(dir.Mirror(), original, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		reopen := func(disk store.Disk) *Dispatcher {
+			w := realWorld(dir)
+			w.disk = disk
+			return load(dir, Options{}, w, nil)
+		}
+		d := reopen(&dyingDisk{files})
+		killed = d.state.save(d.store) != nil
+		if !killed && files < 5 {
+			t.Errorf("the migration wrote only %d files", files)
+		}
+		d = reopen(store.RealDisk{})
+		if err := d.state.save(d.store); err != nil || readState(t, dir.Mirror()).Version != 2 {
+			t.Fatalf("after a kill at file %d: %v", files, err)
+		}
+
+		d = reopen(nil)
+		for id, r := range d.state.Watches {
+			if r.Memory, err = r.recall(d.store.Texts); err != nil {
+				t.Errorf("after a kill at file %d, %s has lost its text: %v", files, id, err)
+			}
+		}
+		migrated, _ := json.Marshal(d.state)
+		wantWithin(t, fmt.Sprint("after a kill at file ", files, ", state"), original, migrated)
+		if faults := d.Snapshot().Faults; len(faults) > 0 {
+			t.Errorf("after a kill at file %d: %v", files, faults)
+		}
 	}
 }
 
@@ -63,10 +148,7 @@ func TestVersion1FolderCarriesOn(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(string(dir), "date.txt"), []byte("May 5\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	stored, err := readState(dir.State())
-	if err != nil {
-		t.Fatal(err)
-	}
+	stored := readState(t, dir.State())
 	channels := &listener{Courier: sender.NewCourier(dir)}
 	w := realWorld(dir)
 	w.courier = channels

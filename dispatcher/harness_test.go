@@ -2,7 +2,6 @@ package dispatcher
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"maps"
 	"os"
@@ -13,11 +12,15 @@ import (
 	"testing/synctest"
 	"time"
 
+	"apollobar/dispatcher/internal/clock"
 	"apollobar/internal/check"
+	"apollobar/internal/check/pace"
 	"apollobar/internal/home"
 	"apollobar/internal/sender"
 	"apollobar/notifiers"
 )
+
+const day = clock.Day
 
 const testConfig = `notify: [phone]
 fallback: [backup]
@@ -65,15 +68,23 @@ type harness struct {
 	mu       sync.Mutex
 	asleep   time.Duration
 	diskFull bool
-	saves    int
+	// saves counts those of the state, and written the bytes of all files.
+	saves, written int
 
-	results   map[string]check.Result
+	results map[string]check.Result
+	texts   map[string]string
+	// crowded gives some watches a real pool to share.
+	crowded map[string]*pace.Pool
+	// queueTime is how long a routine check waits for its turn.
+	queueTime map[string]time.Duration
 	checkTime map[string]time.Duration
 	checks    map[string]int
 	checking  map[string]int
 	lastJob   check.Job
 
 	outcomes map[string]notifiers.Result
+	// refuses picks the messages that no channel takes.
+	refuses  func(notifiers.Message) bool
 	sendTime map[string]time.Duration
 	attempts map[string][]time.Time
 	receipts map[sender.Receipt]*fakeReceipt
@@ -90,7 +101,7 @@ func newHarness(t testing.TB, dir, watches string) *harness {
 		t: t, dir: home.Dir(dir), powerCut: make(chan struct{}),
 		results: map[string]check.Result{}, checkTime: map[string]time.Duration{}, checks: map[string]int{}, checking: map[string]int{},
 		outcomes: map[string]notifiers.Result{}, sendTime: map[string]time.Duration{}, attempts: map[string][]time.Time{},
-		receipts: map[sender.Receipt]*fakeReceipt{},
+		receipts: map[sender.Receipt]*fakeReceipt{}, texts: map[string]string{}, queueTime: map[string]time.Duration{},
 	}
 	h.write(h.dir.Config(), testConfig)
 	h.write(h.dir.Watches(), watches)
@@ -122,6 +133,7 @@ func (h *harness) with(change func()) {
 
 func (h *harness) answer(id string, r check.Result)        { h.with(func() { h.results[id] = r }) }
 func (h *harness) slowCheck(id string, d time.Duration)    { h.with(func() { h.checkTime[id] = d }) }
+func (h *harness) slowTurn(id string, d time.Duration)     { h.with(func() { h.queueTime[id] = d }) }
 func (h *harness) channel(name string, r notifiers.Result) { h.with(func() { h.outcomes[name] = r }) }
 func (h *harness) slowSend(name string, d time.Duration)   { h.with(func() { h.sendTime[name] = d }) }
 func (h *harness) fillDisk(full bool)                      { h.with(func() { h.diskFull = full }) }
@@ -129,7 +141,7 @@ func (h *harness) fillDisk(full bool)                      { h.with(func() { h.d
 func (h *harness) now() time.Time {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return wallClock().Add(h.asleep)
+	return clock.Wall().Add(h.asleep)
 }
 
 // write gives each version of a file its own time, as the disk's clock might not.
@@ -155,7 +167,7 @@ func (h *harness) open(agent bool) {
 	h.t.Helper()
 	h.crashed = make(chan struct{})
 	p := &process{h, h.crashed}
-	d, err := open(h.dir, Options{Agent: agent}, world{checker: p, courier: p, now: h.now, writeState: p.writeState})
+	d, err := open(h.dir, Options{Agent: agent}, world{checker: p, courier: p, now: h.now, disk: p})
 	if err != nil {
 		h.t.Fatal(err)
 	}
@@ -311,18 +323,45 @@ func (p *process) isGone() bool {
 	}
 }
 
-func (p *process) writeState(dir home.Dir, s *state) error {
-	p.mu.Lock()
-	defer p.mu.Unlock()
+func (p *process) writable() error {
 	if p.diskFull || p.isGone() {
 		return errors.New("no space left on device")
 	}
+	return nil
+}
+
+func (p *process) Add(folder string, files map[string][]byte) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := errors.Join(p.writable(), os.MkdirAll(folder, 0o700)); err != nil {
+		return err
+	}
+	for path, content := range files {
+		p.written += len(content)
+		if err := os.WriteFile(path, content, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *process) Replace(content []byte, paths ...string) error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if err := p.writable(); err != nil {
+		return err
+	}
 	p.saves++
 	if p.onSave != nil {
+		s, err := decodeState(content)
+		if err != nil {
+			p.t.Errorf("a saved state cannot be read: %v", err)
+		}
 		p.onSave(s)
 	}
-	content, err := json.Marshal(s)
-	for _, path := range []string{dir.State(), dir.Mirror()} {
+	var err error
+	for _, path := range paths {
+		p.written += len(content)
 		_ = os.Remove(path) // some file systems flush a file that is overwritten, which is slow
 		err = errors.Join(err, os.WriteFile(path, content, 0o600))
 	}
@@ -351,14 +390,39 @@ func (p *process) Begin(jobs []check.Job) {
 			p.t.Errorf("%s has two checks at once", id)
 		}
 		result, takes := p.results[id], p.checkTime[id]
-		go func() {
+		text, changes := p.texts[id]
+		waits := p.queueTime[id]
+		if job.Urgent {
+			waits = 0
+		}
+		lasts := func(d time.Duration) bool {
 			select {
-			case <-elapsed(takes):
+			case <-elapsed(d):
+				return true
 			case <-job.Ctx.Done():
+				return false
+			}
+		}
+		run := func() {
+			if lasts(waits) && job.Started != nil {
+				job.Started()
+			}
+			if lasts(takes) && changes {
+				result = judgeChange(job, text)
 			}
 			p.with(func() { p.checking[id]-- })
 			job.Done(result)
-		}()
+		}
+		if p.crowded[id] == nil {
+			go run()
+			continue
+		}
+		leave := context.AfterFunc(job.Ctx, run)
+		p.crowded[id].Add(pace.Task{Urgent: job.Urgent, Run: func() {
+			if leave() {
+				run()
+			}
+		}})
 	}
 }
 
@@ -378,6 +442,9 @@ func (p *process) Send(name sender.Receipt, channel string, _ time.Duration, m n
 	outcome, ok := p.outcomes[channel]
 	if !ok {
 		outcome = accepted
+	}
+	if p.refuses != nil && p.refuses(m) {
+		outcome = refused
 	}
 	p.attempts[channel] = append(p.attempts[channel], receipt.report.At)
 	if outcome.Outcome != notifiers.Failed {

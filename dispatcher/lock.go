@@ -9,17 +9,19 @@ import (
 	"github.com/gofrs/flock"
 
 	"apollobar/internal/home"
+	"apollobar/internal/problem"
 )
 
 // ErrBusy is Open's error while another process is the dispatcher.
 var ErrBusy = errors.New("another process is the dispatcher")
 
-var errLockLost = errors.New("dispatcher.lock or its folder was deleted or replaced, so news waits; quit Apollo Bar and start it again")
+var errLockLost = problem.New(savingFault, "dispatcher.lock or its folder was deleted or replaced, so news waits").WithCure("quit Apollo Bar and start it again")
 
 // lock makes this process the only dispatcher of a folder.
 type lock struct {
 	*flock.Flock
 	file fs.FileInfo
+	lost bool
 }
 
 func takeLock(dir home.Dir) (*lock, error) {
@@ -47,4 +49,11 @@ func (l *lock) stillHeld() error {
 		return errLockLost
 	}
 	return nil
+}
+
+// justLost reports the first time that the lock is found gone.
+func (l *lock) justLost() bool {
+	was := l.lost
+	l.lost = was || l.stillHeld() != nil
+	return l.lost && !was
 }

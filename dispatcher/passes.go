@@ -2,80 +2,84 @@ package dispatcher
 
 import (
 	"context"
-	"fmt"
 	"slices"
+
+	"apollobar/dispatcher/internal/outbox"
+	"apollobar/dispatcher/internal/schedule"
+	"apollobar/internal/problem"
 )
 
 func (d *Dispatcher) tick(ctx context.Context, all bool) (Reply, error) {
-	d.working = true
-	now := d.now()
-	urgency := ifDue
+	now, urgency := d.now(), outbox.IfDue
 	if all {
-		urgency = despiteBackoff
+		urgency = outbox.DespiteBackoff
 	}
 	// Old alerts wait for the checks, which may show that their trouble is over.
-	d.askForSends(slices.DeleteFunc(slices.Clone(d.state.Outbox), (*message).isAlert), urgency)
-	oldAlerts := slices.DeleteFunc(slices.Clone(d.state.Outbox), func(m *message) bool { return !m.isAlert() })
+	oldAlerts := slices.DeleteFunc(slices.Clone(d.outbox.Messages()), func(m *outbox.Message) bool { return !m.IsAlert() })
+	d.askForSends(slices.DeleteFunc(slices.Clone(d.outbox.Messages()), (*outbox.Message).IsAlert), urgency)
 	if !d.agent {
-		d.noteGap(now)
+		d.noteGap()
 	}
-	var runs []*run
-	for _, e := range d.entries {
+	var checks []*schedule.Check
+	for _, e := range d.files.entries {
 		if dueInTick(e, now, all) {
-			runs = append(runs, d.askForCheck(e))
+			checks = append(checks, d.schedule.Ask(e.ID))
 		}
 	}
-	for _, r := range runs {
-		if err := d.await(ctx, func() bool { return r.ended }); err != nil {
+	for _, c := range checks {
+		if err := d.await(ctx, func() bool { return c.Ended }); err != nil {
 			return Reply{}, err
 		}
 	}
 	d.alertOfFaults()
 	d.askForSends(oldAlerts, urgency)
-	if err := d.drain(ctx, func() []*message { return d.state.Outbox }); err != nil {
+	if err := d.drain(ctx, d.outbox.Messages); err != nil {
 		return Reply{}, err
 	}
-	return Reply{Checked: len(runs), Faults: d.allFaults()}, nil
+	return Reply{Checked: len(checks), Faults: d.allFaults()}, nil
 }
 
 func (d *Dispatcher) runNow(ctx context.Context, e *entry) (Reply, error) {
-	d.working = true
-	var reply Reply
 	id := e.ID
-	reply.Unchanged = d.current(e).Retired != "" && len(d.newsOf(id)) == 0
-	d.askForSends(d.newsOf(id), despiteDoubt)
-	if e.Problem == nil && d.armed(e, d.current(e)) {
-		r := d.askForCheck(e)
-		if err := d.await(ctx, func() bool { return r.ended }); err != nil {
+	reply := Reply{Unchanged: d.records.current(e).Retired != "" && len(d.outbox.NewsOf(id)) == 0}
+	for _, m := range d.outbox.NewsOf(id) {
+		d.redirect(m, true)
+	}
+	d.askForSends(d.outbox.NewsOf(id), outbox.DespiteDoubt)
+	if e.Problem == nil && d.armed(e, d.records.current(e)) {
+		c := d.schedule.AskFirst(id)
+		if err := d.await(ctx, func() bool { return c.Ended }); err != nil {
 			return reply, err
 		}
-		if reply.Check = r.result; r.result == nil {
-			return reply, fmt.Errorf("%s was edited or retired during its check, so the result was dropped; run it again", id)
+		if reply.Check = c.Result; c.Result == nil {
+			return reply, problem.New("dropped", "%s was edited or retired during its check, so the result was dropped", id).WithCure("run it again")
 		}
 	}
 	if d.agent {
-		return reply, d.await(ctx, func() bool { return !d.busy(d.newsOf(id)) })
+		return reply, d.await(ctx, func() bool { return d.attempted(d.outbox.NewsOf(id)) })
 	}
-	return reply, d.drain(ctx, func() []*message { return d.byWatch[id] })
+	return reply, d.drain(ctx, func() []*outbox.Message { return d.outbox.About(id) })
 }
 
-func (d *Dispatcher) askForSends(messages []*message, u urgency) {
-	for _, m := range messages {
-		for _, del := range m.Deliveries {
-			del.ask(u)
-		}
-	}
+func (d *Dispatcher) askForSends(messages []*outbox.Message, urgency outbox.Urgency) {
+	d.working = true
+	d.outbox.Ask(messages, urgency)
 	d.stir()
+}
+
+// attempted reports that each of the messages has had what attempt it is going to get for now.
+func (d *Dispatcher) attempted(messages []*outbox.Message) bool {
+	return len(messages) == 0 || !d.files.channelLost && !d.outbox.Busy(messages)
 }
 
 // drain waits until each of the messages has had its attempt. Alerts then go at
 // once rather than wait out their window, since the pass has no more to add.
-func (d *Dispatcher) drain(ctx context.Context, messages func() []*message) error {
+func (d *Dispatcher) drain(ctx context.Context, messages func() []*outbox.Message) error {
 	for {
-		if err := d.await(ctx, func() bool { return !d.busy(messages()) }); err != nil {
+		if err := d.await(ctx, func() bool { return d.attempted(messages()) }); err != nil {
 			return err
 		}
-		if !d.flushAlerts() {
+		if !d.outbox.Flush() {
 			return nil
 		}
 	}

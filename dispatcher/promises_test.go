@@ -3,13 +3,16 @@ package dispatcher
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
+	"apollobar/internal/check/pace"
 	"apollobar/internal/sender"
 	"apollobar/notifiers"
 )
@@ -17,7 +20,8 @@ import (
 var promiseSeeds = flag.Int("seeds", 40, "how many random lives TestPromises leads")
 
 // TestPromises drives a dispatcher through random results, outcomes, edits,
-// clicks, clock jumps and crashes, and holds it to the three promises.
+// undone edits, files that are wrong for a moment, outages with a backlog, slow
+// neighbours, clicks, clock jumps and crashes, and holds it to the three promises.
 func TestPromises(t *testing.T) {
 	for seed := range *promiseSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -25,7 +29,7 @@ func TestPromises(t *testing.T) {
 				l := &life{
 					harness: h, random: rand.New(rand.NewPCG(uint64(seed), 0)),
 					questions: map[string]int{}, entries: map[string]string{}, armings: map[string]int{}, runClicks: map[string]int{},
-					recorded: map[string]bool{}, owed: map[owedNews]string{},
+					recorded: map[string]int{}, owed: map[owedNews]string{},
 				}
 				defer func() {
 					if t.Failed() {
@@ -47,6 +51,8 @@ var (
 	lifeChannels = []string{"phone", "mail", "backup"}
 )
 
+const slowNeighbours = 4
+
 type owedNews struct{ key, channel string }
 
 // life keeps its own account of what the person did and is owed.
@@ -55,12 +61,14 @@ type life struct {
 	random *rand.Rand
 	story  []string
 
+	// edition is what the watch "page" shows.
+	edition   int
 	questions map[string]int
 	entries   map[string]string
 	// armings bounds how many pieces of news a watch may produce; runClicks, its third copies.
 	armings, runClicks map[string]int
-	// recorded and owed follow the saves, under the harness's mutex.
-	recorded map[string]bool
+	// recorded, which numbers the messages, and owed follow the saves, under the harness's mutex.
+	recorded map[string]int
 	owed     map[owedNews]string
 }
 
@@ -72,17 +80,19 @@ func (l *life) note(format string, args ...any) {
 
 func (l *life) begin() {
 	l.onSave = func(s *state) {
-		for _, m := range s.Outbox {
+		for _, m := range s.Messages {
 			for _, del := range m.Deliveries {
-				if m.Kind == notifiers.Resolved && !l.recorded[m.Key] {
+				if m.Kind == notifiers.Resolved && l.recorded[m.Key] == 0 {
 					l.owed[owedNews{m.Key, del.Channel}] = m.Watch
 				}
 			}
-			l.recorded[m.Key] = true
+			if len(m.Deliveries) > 0 && l.recorded[m.Key] == 0 {
+				l.recorded[m.Key] = len(l.recorded) + 1
+			}
 		}
 	}
 	l.onArrival = func(a arrival, receipt sender.Receipt) {
-		if receipt != "" && !l.recorded[a.Key] {
+		if receipt != "" && l.recorded[a.Key] == 0 {
 			l.t.Errorf("sent before it was recorded: %+v", a)
 		}
 	}
@@ -90,6 +100,13 @@ func (l *life) begin() {
 		l.entries[id], l.armings[id] = "valid", 1
 	}
 	l.slowCheck("hangs", 100*day)
+	pool := pace.New(pace.Limits{Slots: 2, PerLane: 2})
+	l.crowded = map[string]*pace.Pool{"patient": pool}
+	for i := range slowNeighbours {
+		l.crowded[fmt.Sprint("w", i)] = pool
+		l.slowCheck(fmt.Sprint("w", i), 20*time.Minute)
+	}
+	l.showing("page", "0")
 	l.write(l.dir.Watches(), l.file())
 	l.start()
 }
@@ -97,6 +114,8 @@ func (l *life) begin() {
 func (l *life) file() string {
 	var text strings.Builder
 	text.WriteString("- {id: canary, run: x, every: 30m}\n- {id: hangs, run: x}\n")
+	text.WriteString(manyWatches(slowNeighbours, ", every: 10s") + "- {id: patient, run: x, every: 30m}\n")
+	fmt.Fprintf(&text, "- {id: page, run: q%d, changes: true, repeat: true}\n", l.questions["page"])
 	for _, id := range lifeWatches {
 		switch l.entries[id] {
 		case "valid":
@@ -110,7 +129,7 @@ func (l *life) file() string {
 
 func (l *life) step() {
 	id, channel := pick(l, lifeWatches...), pick(l, lifeChannels...)
-	switch l.random.IntN(13) {
+	switch l.random.IntN(17) {
 	case 0, 1:
 		result := pick(l, met, met, notYet, broken)
 		takes := pick(l, 0, time.Second, 40*time.Second)
@@ -160,7 +179,60 @@ func (l *life) step() {
 	case 12:
 		l.note("hours pass")
 		l.passHours()
+	case 13, 14:
+		l.publish(1 + l.random.IntN(4))
+	case 15:
+		l.spoilAFile()
+	case 16:
+		l.editAndUndo(pick(l, id, "page"))
 	}
+}
+
+// publish changes the page, which makes a backlog whenever the phone is down.
+func (l *life) publish(editions int) {
+	for range editions {
+		l.edition++
+		l.note("the page shows %d", l.edition)
+		l.showing("page", fmt.Sprint(l.edition))
+		l.runClicks["page"]++
+		l.click(Run, "page")
+	}
+}
+
+func (l *life) spoilAFile() {
+	if l.random.IntN(3) == 0 {
+		cut := l.random.IntN(2) * l.random.IntN(len(l.file()))
+		l.note("watches.yaml is cut to %d bytes for a moment", cut)
+		l.edit(l.file()[:cut])
+		l.wait(500 * time.Millisecond)
+		l.edit(l.file())
+		return
+	}
+	wrong := pick(l, slices.Sorted(maps.Keys(wrongConfigs))...)
+	l.note("config.yaml is wrong for a moment: %s", wrong)
+	l.configure(wrongConfigs[wrong])
+	l.publish(1)
+	l.wait(500 * time.Millisecond)
+	l.configure(testConfig)
+}
+
+func (l *life) editAndUndo(id string) {
+	if id != "page" && l.entries[id] != "valid" {
+		return
+	}
+	l.note("%s is edited, checked and put back", id)
+	l.wait(settleTime)
+	was, question := l.watch(id), l.questions[id]
+	l.questions[id] = 1000 + l.edits
+	l.armings[id]++
+	l.edit(l.file())
+	l.wait(time.Minute)
+	l.questions[id] = question
+	l.edit(l.file())
+	if now := l.watch(id); was.Status == Retired && now.RetiredReason != was.RetiredReason {
+		l.t.Fatalf("%s was %+v, and is now %+v", id, was, now)
+	}
+	l.wait(settleTime)
 }
 
 func (l *life) act(action Action, id string) {
@@ -188,9 +260,13 @@ func (l *life) act(action Action, id string) {
 func (l *life) passHours() {
 	l.wait(time.Minute)
 	var before, after int
-	l.with(func() { before = l.checks["canary"] })
+	var patientBefore, patientAfter int
+	l.with(func() { before, patientBefore = l.checks["canary"], l.checks["patient"] })
 	l.wait(4 * time.Hour)
-	l.with(func() { after = l.checks["canary"] })
+	l.with(func() { after, patientAfter = l.checks["canary"], l.checks["patient"] })
+	if turns := patientAfter - patientBefore; turns < 3 {
+		l.t.Fatalf("among slow neighbours, a watch got %d turns in four hours", turns)
+	}
 	if after-before != 8 {
 		l.t.Fatalf("the canary was checked %d times in four hours", after-before)
 	}
@@ -223,20 +299,21 @@ func (l *life) end() {
 	l.wait(3 * time.Hour)
 
 	copies := map[owedNews][]arrival{}
-	keys := map[string]map[string]bool{"a": {}, "b": {}, "again": {}}
+	keys := map[string]map[string]bool{"a": {}, "b": {}, "again": {}, "page": {}}
 	for _, a := range l.arrivals() {
 		copies[owedNews{a.Key, a.channel}] = append(copies[owedNews{a.Key, a.channel}], a)
 		if a.Kind == notifiers.Resolved {
 			keys[a.ID][a.Key] = true
 		}
 	}
+	l.wantOrder()
 	for news, id := range l.owed {
 		if len(copies[news]) == 0 && !l.gaveUp(id, news.channel) {
 			l.t.Errorf("news of %s was lost on %s", id, news.channel)
 		}
 	}
 	for _, arrivals := range copies {
-		if first := arrivals[0]; len(arrivals) > mostUnknowns+l.runClicks[first.ID] {
+		if first := arrivals[0]; len(arrivals) > outbox.MostUnknowns+l.runClicks[first.ID] {
 			l.t.Errorf("%d copies of %+v", len(arrivals), first)
 		}
 		for _, again := range arrivals[1:] {
@@ -252,6 +329,34 @@ func (l *life) end() {
 		if w := l.watch(id); w.Status != Retired && !w.Red() {
 			l.t.Errorf("%s is true, but neither retired nor red: %+v", id, w)
 		}
+	}
+}
+
+// wantOrder holds each watch's news to its order and its channels, and the page's to an unbroken chain.
+func (l *life) wantOrder() {
+	type lane struct{ id, channel string }
+	latest, shown := map[lane]int{}, ""
+	for _, a := range l.arrivals() {
+		if a.Kind != notifiers.Resolved || a.PossibleRepeat {
+			continue
+		}
+		if l.recorded[a.Key] < latest[lane{a.ID, a.channel}] {
+			l.t.Errorf("overtaken by later news: %+v", a)
+		}
+		latest[lane{a.ID, a.channel}] = l.recorded[a.Key]
+		if a.channel != "phone" && (a.channel != "mail" || a.ID == "page") {
+			l.t.Errorf("redirected: %+v", a)
+		}
+		if a.ID == "page" {
+			from, to, _ := strings.Cut(a.Body[strings.LastIndex(a.Body, "\n")+1:], " → ")
+			if shown != "" && from != shown {
+				l.t.Errorf("the page's news went from %s to %q", shown, a.Body)
+			}
+			shown = to
+		}
+	}
+	if shown != "" && shown != fmt.Sprint(l.edition) {
+		l.t.Errorf("the last news of the page is of edition %s, not %d", shown, l.edition)
 	}
 }
 

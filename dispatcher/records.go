@@ -1,74 +1,168 @@
 package dispatcher
 
 import (
+	"fmt"
+	"log/slog"
 	"time"
 
+	"apollobar/dispatcher/internal/outbox"
+	"apollobar/dispatcher/internal/store"
+	"apollobar/internal/check"
 	"apollobar/internal/plain"
+	"apollobar/notifiers"
 )
 
+type storedRecords struct {
+	Watches map[string]*record `json:"watches"`
+	// Answers are the latest from two different remote hosts, newest first.
+	Answers []answer `json:"answers,omitempty"`
+}
+
+// records is what is known of every watch, by id.
+type records struct {
+	stored  *storedRecords
+	changes *store.Changes
+	texts   *store.Folder
+	// outbox takes the alerts of checks that keep failing.
+	outbox *outbox.Outbox
+	log    *slog.Logger
+	now    func() time.Time
+	// doubted are the watches whose last failure may only mean that we are offline.
+	doubted map[string]bool
+}
+
+// get is the record as it is stored, or nil.
+func (rs *records) get(id string) *record { return rs.stored.Watches[id] }
+
 // current is the record as it applies to e, for reading. A new question is not
-// written down until it is acted on, so an edit that is undone repeats nothing.
-func (d *Dispatcher) current(e *entry) *record {
-	stored := d.state.Watches[e.ID]
-	if stored != nil && !stored.supersededBy(e) {
-		return stored
+// written down until it is acted on.
+func (rs *records) current(e *entry) *record {
+	if stored := rs.get(e.ID); stored != nil {
+		return stored.turnTo(e, rs.now())
 	}
-	fresh := record{Anonymous: e.Anonymous}
-	if stored != nil {
-		fresh = *stored
-	}
+	fresh := &record{Anonymous: e.Anonymous}
 	fresh.arm(e)
-	return &fresh
+	return fresh
 }
 
 // adopt is current, for writing.
-func (d *Dispatcher) adopt(e *entry) *record {
-	stored, r := d.state.Watches[e.ID], d.current(e)
-	if r != stored {
-		d.state.Watches[e.ID] = r
-		if stored != nil {
-			d.event(e.ID, r, "edited", "armed again, as a new question")
+func (rs *records) adopt(e *entry) *record {
+	stored, r := rs.get(e.ID), rs.current(e)
+	if r == stored {
+		return r
+	}
+	rs.stored.Watches[e.ID] = r
+	rs.changes.Routine()
+	switch {
+	case stored == nil:
+	case r.Generation == stored.nextGeneration():
+		rs.event(e.ID, "edited", "armed again, as a new question")
+	default:
+		rs.event(e.ID, "edited", "back to an earlier question, as it was left")
+		rs.changes.Soon()
+		if r.Retired != "" {
+			rs.outbox.Withdraw(outbox.AboutWatch(e.ID))
 		}
-		d.changed()
 	}
 	return r
 }
 
-func (r *record) supersededBy(e *entry) bool {
-	return e.Problem == nil && (r.Question != e.question || r.ExpiredAt != "" && r.ExpiredAt != deadline(e))
+// retire ends one generation of a watch, even if an edit has set that aside for now.
+func (rs *records) retire(id string, generation int, reason Reason) {
+	r := rs.get(id)
+	if r.Generation == generation && r.Retired == "" {
+		r.Retired, r.RetiredAt = reason, rs.now()
+		rs.clearErrors(id)
+		rs.event(id, "retired", string(reason))
+	}
+	for i := range r.Former {
+		if f := &r.Former[i]; f.Generation == generation && f.Retired == "" {
+			f.Retired, f.RetiredAt = reason, rs.now()
+		}
+	}
+	rs.changes.Soon()
 }
 
-func (r *record) arm(e *entry) {
-	r.Generation++
-	r.progress = progress{}
-	if e.Problem == nil {
-		r.Question = e.question
+// revive keeps the baseline, so a change that was told is not told again.
+func (rs *records) revive(e *entry) {
+	r := rs.adopt(e)
+	r.Generation = r.nextGeneration()
+	r.Retired, r.RetiredAt, r.ExpiredAt = "", time.Time{}, ""
+	r.WasTrue, r.Unread, r.Revived = false, false, true
+	rs.event(e.ID, "revived", "armed again")
+	rs.changes.Routine()
+}
+
+func (rs *records) forget(id string) {
+	rs.outbox.Withdraw(outbox.AboutWatch(id))
+	delete(rs.stored.Watches, id)
+	rs.changes.Soon()
+}
+
+func (rs *records) markRead(id, key string) {
+	for recordID, r := range rs.stored.Watches {
+		if r.Unread && (recordID == id || r.News.Key == key) {
+			r.Unread = false
+			rs.changes.Routine()
+		}
 	}
 }
 
-func deadline(e *entry) string { return e.Until.Format(time.DateTime) }
-
-func (d *Dispatcher) retire(id string, r *record, reason Reason) {
-	r.Retired, r.RetiredAt = reason, d.now()
-	d.clearErrors(id, r)
-	if e := d.byID[id]; e == nil || !r.supersededBy(e) { // otherwise the check is of the next question
-		d.abandonCheck(id)
+// noteSighting keeps what a clean check saw.
+func (rs *records) noteSighting(e *entry, r *record, result *check.Result) {
+	r.Seen, r.Why = result.Seen, result.Why
+	if result.Value != nil {
+		r.Readings = appendCapped(r.Readings, Reading{At: r.LastChecked, Value: *result.Value}, keptReadings)
 	}
-	d.event(id, r, "retired", string(reason))
-	d.changedSoon()
+	rs.remember(e, r, result.Memory, result.NewBaseline)
+	if result.Met {
+		r.Unswitched = nil // going back to it would tell this change again
+	}
+	if len(r.Events) == 0 {
+		rs.event(e.ID, "first check", result.Why)
+	}
 }
 
-// forget drops all that is known of a watch.
-func (d *Dispatcher) forget(id string) {
-	d.abandonCheck(id)
-	d.dropMessages(id)
-	d.withdraw(aboutWatch(id))
-	delete(d.state.Watches, id)
-	d.changedSoon()
+// remember keeps a check's memory. Only a new baseline is whole in it.
+func (rs *records) remember(e *entry, r *record, memory check.Memory, newBaseline bool) {
+	from := r.baselineFor(e, rs.now())
+	if r.Text != "" && r.Memory.Rendered != memory.Rendered {
+		r.Unswitched = &unswitched{r.baseline, rs.now()}
+	}
+	r.baseline = baseline{Memory: withDigestOnly(memory), Text: from.Text}
+	if newBaseline {
+		r.Text, r.Memory = fileBaseline(rs.texts, memory)
+		rs.changes.Soon()
+	}
 }
 
-func (d *Dispatcher) event(id string, r *record, kind, text string) {
+// event writes to the log, and to the watch's history if it has one.
+func (rs *records) event(id, kind, text string) {
 	text = plain.Line(text, 300)
-	r.Events = appendCapped(r.Events, Event{At: d.now(), Kind: kind, Text: text}, keptEvents)
-	d.log.Info(kind, "watch", id, "detail", plain.Redact(text))
+	if r := rs.get(id); r != nil {
+		r.Events = appendCapped(r.Events, Event{At: rs.now(), Kind: kind, Text: text}, keptEvents)
+	}
+	rs.log.Info(kind, "watch", id, "detail", plain.Redact(text))
+}
+
+// noteAttempt writes an attempt into the history of the watches that it concerns.
+func (rs *records) noteAttempt(d *outbox.Delivery) {
+	m, result := d.Message(), d.Last
+	text := fmt.Sprintf("%s message on %s: %s", m.Kind, d.Channel, result.Error)
+	if !d.Outstanding() {
+		text = fmt.Sprintf("%s message on %s: rc %d, %s", m.Kind, d.Channel, result.RC, result.Proof)
+	} else if d.Attempts > outbox.AttemptsBeforeAlert && result.Outcome == notifiers.Failed {
+		return // days of the same failure would crowd out the rest
+	}
+	ids := m.Watches()
+	if len(ids) == 0 {
+		rs.log.Info(string(result.Outcome), "detail", text)
+	}
+	for _, id := range ids {
+		rs.event(id, string(result.Outcome), text)
+		if r := rs.get(id); r != nil && !d.Outstanding() && !m.IsAlert() {
+			marker := Marker{Key: m.Key, Kind: m.Kind, Channel: d.Channel, RC: result.RC, Proof: result.Proof, At: d.LastAttempt}
+			r.Markers = appendCapped(r.Markers, marker, keptMarkers)
+		}
+	}
 }

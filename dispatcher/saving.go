@@ -1,141 +1,123 @@
 package dispatcher
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"os"
+	"maps"
+	"slices"
 	"time"
 
+	"apollobar/dispatcher/internal/clock"
+	"apollobar/dispatcher/internal/outbox"
+	"apollobar/dispatcher/internal/store"
+	"apollobar/internal/problem"
 	"apollobar/internal/sender"
+	"apollobar/notifiers"
 )
 
-const (
-	// Markers, errors and baselines are gathered into one save, for longer where
-	// saving is slow. Meanwhile a marker is safe in its receipt.
-	shortestGather = 250 * time.Millisecond
-	longestGather  = 5 * time.Second
-	gatherFactor   = 20
-	// routineInterval spaces the saves of what a repeated check would find again.
-	routineInterval = 5 * time.Minute
-	retrySaveAfter  = 10 * time.Second
-	// A save that takes longer than cheapSave is followed by a rest in
-	// proportion, so that saving stays a small share of the work at any size.
-	cheapSave  = 10 * time.Millisecond
-	restFactor = 4
-)
-
-// saving decides when the state is written. Its times are monotonic.
-type saving struct {
-	// revision counts changes to the state; saved is the last one on disk.
-	revision, saved int
-	// by is when the pressing changes are due on disk; zero if there are none.
-	by          time.Time
-	dirtySince  time.Time
-	restUntil   time.Time
-	lastRoutine time.Time
-	lastTook    time.Duration
-	err         error
-	// spent receipts are deleted once their outcomes are on disk.
-	spent []sender.Receipt
+// resume reads the state and takes up what it says is unfinished, before any check can run.
+func (d *Dispatcher) resume() {
+	loaded, restored, leftovers, err := d.loadState()
+	if d.halted = err; loaded == nil {
+		loaded = newState()
+	}
+	if loaded.Version < stateVersion {
+		loaded.upgrade(d.store.Texts)
+		d.changes.Now()
+	}
+	d.state = loaded
+	d.outbox = outbox.New(&loaded.Stored, d.changes, d.now, d.agent)
+	d.records = &records{stored: &loaded.storedRecords, changes: d.changes, texts: d.store.Texts, outbox: d.outbox, log: d.log, now: d.now, doubted: map[string]bool{}}
+	d.faults = &faults{stored: &loaded.storedFaults, changes: d.changes, outbox: d.outbox, log: d.log, reported: d.faults.reported}
+	d.files = &files{dir: d.dir, agent: d.agent, stored: &loaded.storedFiles, changes: d.changes}
+	if restored != "" {
+		d.faults.noteRestored(restored, d.now())
+	}
+	for _, id := range slices.Sorted(maps.Keys(loaded.Watches)) {
+		// A reader without the lock may just have been overtaken by a save.
+		if err := loaded.Watches[id].unpack(d.store.History); err != nil && d.lock != nil {
+			d.reportLoss(id, "the watch's history was lost: "+err.Error())
+		}
+	}
+	d.readFiles()
+	if d.halted == nil && d.lock != nil {
+		d.resumeSends(leftovers)
+	}
 }
 
-// changed notes a routine change to the state.
-func (d *Dispatcher) changed() {
-	if d.saving.revision == d.saving.saved {
-		d.saving.dirtySince = time.Now()
-	}
-	d.saving.revision++
-	d.stir()
-}
-
-// changedSoon notes a change that should survive a crash.
-func (d *Dispatcher) changedSoon() {
-	d.changed()
-	d.saving.hurry(min(max(gatherFactor*d.saving.lastTook, shortestGather), longestGather))
-}
-
-// changedNow notes a change that something is waiting on, and returns its revision.
-func (d *Dispatcher) changedNow() int {
-	d.changed()
-	d.saving.hurry(0)
-	return d.saving.revision
-}
-
-func (s *saving) hurry(delay time.Duration) {
-	s.by = earliest(s.by, time.Now().Add(delay))
-}
-
-// saveIfDue returns how long until it should be called again.
-func (d *Dispatcher) saveIfDue() time.Duration {
-	s := &d.saving
-	if s.revision == s.saved {
-		return forever
-	}
-	at := s.by
-	switch {
-	case !at.IsZero():
-	case len(d.runs) > 0:
-		at = s.dirtySince.Add(2 * routineInterval)
-	default:
-		at = s.lastRoutine.Add(routineInterval)
-	}
-	if wait := time.Until(latest(at, s.restUntil)); wait > 0 {
-		return wait
-	}
-	if s.by.IsZero() {
-		s.lastRoutine = time.Now()
-	}
-	if d.save() != nil {
-		return retrySaveAfter
-	}
-	return forever
-}
-
-func (d *Dispatcher) save() error {
-	s := &d.saving
-	start := time.Now()
-	err := d.lock.stillHeld()
-	if err == nil {
-		err = d.writeState(d.dir, d.state)
-	}
-	d.stirred = true
+// loadState also lists the receipts. restored is in words, if the mirror had to stand in. An error halts all work.
+func (d *Dispatcher) loadState() (loaded *state, restored string, leftovers []sender.Receipt, err error) {
+	loaded, damage, err := store.Load(d.store, decodeState)
 	if err != nil {
-		if s.err == nil {
-			d.log.Error("cannot save the state", "error", err)
-		}
-		s.err = fmt.Errorf("cannot save watches_state.json (%w), so news waits; free some disk space or make %s writable", withoutPath(err), d.dir)
-		if errors.Is(err, errLockLost) {
-			s.err = err
-		}
-		s.by, s.restUntil = start, start.Add(retrySaveAfter)
-		return s.err
+		return nil, "", nil, err
 	}
-	s.saved, s.by, s.err, s.lastTook = s.revision, time.Time{}, nil, time.Since(start)
-	s.restUntil = time.Now().Add(restFactor * (s.lastTook - cheapSave))
-	for _, receipt := range s.spent {
-		d.courier.Discard(receipt)
+	if leftovers, err = d.courier.Leftovers(); err != nil {
+		return nil, "", nil, problem.New(StateFault, "cannot read the receipts (%v), so nothing is checked or sent", err).WithCure("make %s readable", d.dir.Receipts())
 	}
-	s.spent = nil
-	return nil
+	switch {
+	case damage == nil:
+	case d.lock == nil:
+		restored = store.Describe(damage)
+	default:
+		if restored, err = d.store.SetAside(damage, d.now()); err != nil {
+			return nil, "", nil, err
+		}
+	}
+	return loaded, restored, leftovers, nil
 }
 
-// commit saves whatever has changed, for a caller that reports the result.
+// commit saves whatever has changed.
 func (d *Dispatcher) commit() error {
-	if d.saving.revision == d.saving.saved {
+	if !d.changes.Unsaved() {
 		return nil
 	}
 	defer d.stir()
-	return d.save()
+	failedBefore := d.changes.Err() != nil
+	err := d.changes.Save(func() error {
+		if err := d.lock.stillHeld(); err != nil {
+			return err
+		}
+		now := d.now()
+		for _, r := range d.state.Watches {
+			r.dropStale(now)
+		}
+		if err := d.state.save(d.store); err != nil {
+			return problem.New(savingFault, "cannot save watches_state.json (%v), so news waits", err).
+				WithCure("free some disk space or make %s writable", d.dir)
+		}
+		return nil
+	})
+	if err != nil {
+		if !failedBefore {
+			d.log.Error("cannot save the state", "error", err)
+		}
+		return err
+	}
+	for _, receipt := range d.spent {
+		d.courier.Discard(receipt)
+	}
+	d.spent = nil
+	return nil
 }
 
-// withoutPath drops the name of a temporary file, which differs on every try.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
+// alertUnrecorded is the one exception to recording first, since it says that
+// nothing can be recorded. It is the agent's alone: a tick could not remember
+// having sent it, and reports the trouble by its exit code instead.
+func (d *Dispatcher) alertUnrecorded(err error) {
+	const retryAfter = 10 * time.Minute
+	now := d.now()
+	if err == nil || !d.agent || clock.Within(clock.Day, now, d.quietUntil.Add(-1)) {
+		return
 	}
-	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkErr.Err
-	}
-	return err
+	d.quietUntil = now.Add(clock.Day)
+	m := notifiers.Message{Key: outbox.NewKey(), Kind: notifiers.Alert, Title: outbox.FaultTitle, Body: err.Error()}
+	channels := slices.Concat(d.files.config.Notify, d.files.config.Fallback)
+	d.work.Go(func() {
+		for _, channel := range channels {
+			if d.ctx.Err() != nil || d.sendUnrecorded(channel, m).Outcome != notifiers.Failed {
+				return
+			}
+		}
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.quietUntil = now.Add(retryAfter)
+	})
 }

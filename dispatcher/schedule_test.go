@@ -5,6 +5,7 @@ import (
 	"time"
 	_ "time/tzdata" // for a machine without zone files
 
+	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
 )
 
@@ -92,7 +93,7 @@ func TestAnHourlyWatchKeepsRealHoursThroughDaylightSaving(t *testing.T) {
 			h.sleep(evening.Sub(h.now()))
 			h.start()
 			h.d.mu.Lock()
-			h.d.zone = zone
+			h.d.files.zone = zone
 			h.d.mu.Unlock()
 			h.edit(oneWatch)
 			for hour := 1; hour <= 8; hour++ {
@@ -219,7 +220,7 @@ func TestRoutineChecksRarelyWriteAndIdlenessNever(t *testing.T) {
 			t.Errorf("%d saves for 360 checks", h.saves)
 		}
 		h.edit(oneWatch + "  every: 1d\n")
-		h.wait(routineInterval)
+		h.wait(store.RoutineInterval)
 		before := h.saves
 		h.wait(20 * time.Hour)
 		if h.saves != before {
@@ -237,6 +238,36 @@ func TestExpiryDoesNotHideUnreadNews(t *testing.T) {
 		h.wantText(h.arrivals()[1].Body, "its deadline, the end of Mon 3 Jan 2000,")
 		if w := h.watch("a"); !w.Unread || w.News.Body != met.Evidence {
 			t.Errorf("unread is %v, of %+v", w.Unread, w.News)
+		}
+	})
+}
+
+func TestACheckThatWaitsForItsTurnSaysSoAndTurnsRed(t *testing.T) {
+	scenario(t, oneWatch, func(h *harness) {
+		h.slowTurn("a", 20*time.Minute)
+		h.start()
+		h.wait(time.Minute)
+		if w := h.watch("a"); !w.Overdue || w.Checking || w.Red() || h.now().Sub(*w.OverdueSince) != time.Minute {
+			t.Errorf("a is %+v", w)
+		}
+		h.wait(10 * time.Minute)
+		if w := h.watch("a"); !w.Red() {
+			t.Errorf("a is %+v", w)
+		}
+		h.wantInbox("phone alert")
+		h.wait(10 * time.Minute)
+		h.wantRed(false)
+	})
+}
+
+func TestRunNowGoesFirst(t *testing.T) {
+	scenario(t, oneWatch, func(h *harness) {
+		h.slowTurn("a", time.Hour)
+		h.answer("a", met)
+		h.start()
+		began := h.now()
+		if reply := h.do(Run, "a"); !reply.Check.Met || h.now().After(began) {
+			t.Errorf("got %+v after %v", reply.Check, h.now().Sub(began))
 		}
 	})
 }

@@ -76,6 +76,8 @@ type Watch struct {
 	Link      string     `json:"link"`
 	Repeat    bool       `json:"repeat"`
 	Checking  bool       `json:"checking"`
+	// Channels are those that its news goes to.
+	Channels []string `json:"channels"`
 	// Offline says that LastError may be this machine's fault, and was not counted.
 	Offline bool `json:"offline"`
 	// Problem is LastError in parts.
@@ -136,7 +138,7 @@ type Pending struct {
 	Stuck    bool           `json:"stuck"`
 	// Overlong says that the send under way has outlived its timeout. It is then Stuck too.
 	Overlong bool `json:"overlong"`
-	// Outcome, RC and Error are those of the last attempt, if there was one.
+	// Outcome, RC and Error are those of the last attempt. Without one, Error may say what holds it up.
 	Outcome notifiers.Outcome `json:"outcome"`
 	RC      int               `json:"rc"`
 	Error   string            `json:"error"`

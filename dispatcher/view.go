@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"apollobar/dispatcher/internal/clock"
+	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 )
 
@@ -12,27 +14,27 @@ import (
 func (d *Dispatcher) Snapshot() Snapshot {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.refreshFiles()
+	d.readFiles()
 	now := d.now()
 	s := Snapshot{
-		Now: now.In(d.zone), Watches: make([]Watch, 0, len(d.entries)), Faults: d.allFaults(),
-		Browser: d.config.Browser, LastCheck: d.shown(d.state.LastCheck),
+		Now: now.In(d.files.zone), Watches: make([]Watch, 0, len(d.files.entries)), Faults: d.allFaults(),
+		Browser: d.files.config.Browser, LastCheck: shown(d.state.LastCheck, d.files.zone),
 	}
-	for _, e := range d.entries {
+	for _, e := range d.files.entries {
 		s.Watches = append(s.Watches, d.view(e))
 	}
 	slices.SortStableFunc(s.Watches, func(a, b Watch) int { return cmp.Compare(rank(&a), rank(&b)) })
-	for _, channel := range d.config.Channels() {
-		shown := Channel{Name: channel.Name, Type: channel.Type, Default: slices.Contains(d.config.Notify, channel.Name)}
+	for _, channel := range d.files.config.Channels() {
+		shown := Channel{Name: channel.Name, Type: channel.Type, Default: slices.Contains(d.files.config.Notify, channel.Name)}
 		if channel.Err != nil {
 			shown.Error = channel.Err.Error()
 		}
 		s.Channels = append(s.Channels, shown)
 	}
 	if d.lock == nil {
-		s.Gap = d.openGap(now)
+		s.Gap = openGap(d.files.entries, d.state.LastCheck, now)
 	}
-	if gap := d.state.Gap; s.Gap == nil && gap != nil && within(gapShownFor, gap.To, now) {
+	if gap := d.state.Gap; s.Gap == nil && gap != nil && clock.Within(gapShownFor, gap.To, now) {
 		s.Gap = new(*gap)
 	}
 	return s
@@ -56,15 +58,15 @@ func rank(w *Watch) int {
 func (d *Dispatcher) Detail(id string) (Detail, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.refreshFiles()
-	e, err := d.find(id)
+	d.readFiles()
+	e, err := d.files.find(id)
 	if err = cmp.Or(d.halted, err); err != nil {
 		return Detail{}, err
 	}
-	r := d.current(e)
+	r := d.records.current(e)
 	detail := Detail{
 		Watch: d.view(e), Why: r.Why, Draft: e.Draft,
-		Definition: listOf(e.Draft.Fields()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings), EarlierNews: []News{},
+		Definition: listOf(e.Draft.Fields()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings), EarlierNews: listOf(r.EarlierNews),
 	}
 	if kind := e.Condition.Kind; e.Problem == nil && (kind == watch.Below || kind == watch.Above) {
 		detail.Threshold = new(e.Condition.Number)
@@ -76,29 +78,40 @@ func (d *Dispatcher) Detail(id string) (Detail, error) {
 func listOf[T any](items []T) []T { return append([]T{}, items...) }
 
 func (d *Dispatcher) view(e *entry) Watch {
-	r := d.current(e)
+	r, zone, waited := d.records.current(e), d.files.zone, d.schedule.Waited(e.ID)
 	w := Watch{
-		ID: e.ID, Title: e.Title, Line: e.Line, Link: linkOf(e), Repeat: e.Repeat,
-		AlertPending: r.AlertPending, ConsecutiveErrors: r.Errors, LastError: r.LastError, Offline: r.offline(),
-		LastChecked: d.shown(r.LastChecked), NextDue: d.shown(d.startTime(e)), Checking: d.runs[e.ID] != nil,
-		RetiredReason: r.Retired, RetiredAt: d.shown(r.RetiredAt),
+		ID: e.ID, Title: e.Title, Line: e.Line, Link: linkOf(e), Repeat: e.Repeat, Channels: listOf(d.files.channelsFor(e.Notify)),
+		AlertPending: r.AlertPending || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.Problem, Offline: r.offline(),
+		LastChecked: shown(r.LastChecked, zone), NextDue: shown(d.files.startTime(e), zone), Checking: d.schedule.Checking(e.ID),
+		RetiredReason: r.Retired, RetiredAt: shown(r.RetiredAt, zone),
 		Seen: r.Seen, News: r.News, Unread: r.Unread, Pending: []Pending{},
 	}
-	for _, m := range d.byWatch[e.ID] {
+	if w.Problem == nil && w.LastError != "" {
+		w.Problem = &problem.Problem{Cause: w.LastError}
+	}
+	if waited >= overdueAfter {
+		w.Checking, w.Overdue, w.OverdueSince = false, true, shown(d.now().Add(-waited), zone)
+	}
+	for _, m := range d.outbox.About(e.ID) {
 		for _, del := range m.Deliveries {
-			if del.outstanding() {
-				w.Pending = append(w.Pending, d.viewDelivery(m, del))
-				w.AlertPending = w.AlertPending || del.stuck() && !m.isAlert()
+			if !del.Outstanding() {
+				continue
 			}
+			p := Pending{
+				Kind: m.Kind, Channel: del.Channel, Since: *shown(cmp.Or(del.FirstAttempt, m.ObservedAt, d.now()), zone),
+				Attempts: del.Attempts, Sending: del.Sending(), Overlong: del.Overlong(), Stuck: del.Stuck() || del.Overlong(),
+				Outcome: del.Last.Outcome, RC: del.Last.RC, Error: del.Trouble(), NextAttempt: shown(d.outbox.NextAttempt(del), zone),
+			}
+			w.Pending, w.AlertPending = append(w.Pending, p), w.AlertPending || p.Stuck && !m.IsAlert()
 		}
 	}
 	switch {
 	case e.Problem != nil:
-		w.Status, w.LastError, w.Offline = Invalid, invalidText(e), false
+		w.Status, w.Problem, w.LastError, w.Offline = Invalid, e.problem(), e.problem().Error(), false
 		return w
 	case r.Retired != "":
 		w.Status = Retired
-	case d.hasPendingNews(e.ID, r):
+	case hasPendingNews(d.outbox, e.ID, r):
 		w.Status = Delivering
 	case r.Errors > 0:
 		w.Status = Failing
@@ -109,22 +122,10 @@ func (d *Dispatcher) view(e *entry) Watch {
 	return w
 }
 
-func (d *Dispatcher) viewDelivery(m *message, del *delivery) Pending {
-	p := Pending{
-		Kind: m.Kind, Channel: del.Channel, Since: *d.shown(cmp.Or(del.FirstAttempt, m.ObservedAt, d.now())),
-		Attempts: del.Attempts, Sending: del.sending, Stuck: del.stuck(),
-		Outcome: del.Last.Outcome, RC: del.Last.RC, Error: del.Last.Error,
-	}
-	if !del.exhausted() {
-		p.NextAttempt = d.shown(latest(del.NextAttempt, p.Since))
-	}
-	return p
-}
-
-// shown is t in whole seconds and the present zone, or nil for the zero time.
-func (d *Dispatcher) shown(t time.Time) *time.Time {
+// shown is t in whole seconds and in a zone, or nil for the zero time.
+func shown(t time.Time, zone *time.Location) *time.Time {
 	if t.IsZero() {
 		return nil
 	}
-	return new(t.Truncate(time.Second).In(d.zone))
+	return new(t.Truncate(time.Second).In(zone))
 }

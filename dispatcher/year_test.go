@@ -2,6 +2,7 @@ package dispatcher
 
 import (
 	"os"
+	"path/filepath"
 	"runtime"
 	"testing"
 	"time"
@@ -10,9 +11,9 @@ import (
 )
 
 type footprint struct {
-	heap                            uint64
-	goroutines, openFiles, receipts int
-	stateBytes                      int64
+	heap                                    uint64
+	goroutines, openFiles, receipts, pieces int
+	stateBytes                              int64
 	// indexed is the size of all that the dispatcher keeps beside the state.
 	indexed int
 }
@@ -31,12 +32,13 @@ func (h *harness) footprint() footprint {
 	if err != nil {
 		h.t.Fatal(err)
 	}
+	pieces, _ := filepath.Glob(h.dir.File("*/*.json"))
 	d := h.d
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return footprint{
-		heap: memory.HeapAlloc, goroutines: runtime.NumGoroutine(), openFiles: len(open), receipts: len(h.receipts), stateBytes: state.Size(),
-		indexed: len(d.runs) + len(d.queue) + len(d.doubted) + len(d.byWatch) + len(d.inFlight) + len(d.lanes) + len(d.saving.spent),
+		heap: memory.HeapAlloc, goroutines: runtime.NumGoroutine(), openFiles: len(open), receipts: len(h.receipts), stateBytes: state.Size(), pieces: len(pieces),
+		indexed: len(d.records.doubted) + len(d.state.Messages) + len(d.state.Channels) + len(d.spent),
 	}
 }
 
@@ -76,7 +78,7 @@ func TestAYearLeavesNothingBehind(t *testing.T) {
 		end := h.footprint()
 		t.Logf("after a month: %+v\nafter a year: %+v", settled, end)
 		if end.heap > settled.heap+128<<10 || end.stateBytes > settled.stateBytes*11/10 ||
-			end.goroutines > settled.goroutines || end.openFiles > settled.openFiles || end.receipts > 0 || end.indexed > 0 {
+			end.goroutines > settled.goroutines || end.openFiles > settled.openFiles || end.pieces > settled.pieces || end.receipts > 0 || end.indexed > 0 {
 			t.Error("something grew")
 		}
 	})

@@ -245,11 +245,12 @@ func TestQuitIsFinalEvenIfTheLastSaveFails(t *testing.T) {
 	p := newPerson(t, waitingWatch, toInbox)
 	quit := p.startMenuBar()
 	p.eventually("the first check", func() bool { return p.job().LastChecked != nil })
-	p.must(os.Remove(p.dir.File("dispatcher.lock")))
+	p.must(os.RemoveAll(p.dir.Mirror()))
+	p.must(os.MkdirAll(p.dir.Mirror()+"/in the way", 0o700))
 	if out, err := p.command("retire", "job").CombinedOutput(); err == nil {
 		t.Fatalf("the change was saved:\n%s", out)
 	}
-	if said := quit(); !strings.Contains(said, "apollo-bar: dispatcher.lock") {
+	if said := quit(); !strings.Contains(said, "apollo-bar: cannot save") {
 		t.Errorf("it said:\n%s", said)
 	}
 }

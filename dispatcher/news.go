@@ -1,0 +1,112 @@
+package dispatcher
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"apollobar/dispatcher/internal/outbox"
+	"apollobar/internal/check"
+	"apollobar/internal/plain"
+	"apollobar/notifiers"
+)
+
+const (
+	// lateAfter is the age at which a message says when it was seen.
+	lateAfter    = time.Minute
+	momentLayout = "Mon 2 Jan 2006 at 15:04"
+)
+
+func isNewsOf(m *outbox.Message, id string, r *record) bool {
+	return m.Watch == id && m.Generation == r.Generation
+}
+
+func hasPendingNews(o *outbox.Outbox, id string, r *record) bool {
+	return slices.ContainsFunc(o.About(id), func(m *outbox.Message) bool { return isNewsOf(m, id, r) })
+}
+
+// isFinal reports whether delivering m retires r. It follows an edit of `repeat`, once that has settled.
+func (d *Dispatcher) isFinal(m *outbox.Message, r *record) bool {
+	e := d.files.byID[m.Watch]
+	if m.Kind == notifiers.Resolved && e != nil && e.Problem == nil && e.question == r.Question && m.Generation == r.Generation && d.files.settled(e, d.now()) {
+		return !e.Repeat
+	}
+	return m.Final
+}
+
+func (d *Dispatcher) recordNews(e *entry, r *record, kind notifiers.Kind, result *check.Result) {
+	news := outbox.News{Key: outbox.NewKey(), Kind: kind, Title: plain.Text(e.Title), Body: result.Evidence, Link: linkOf(e), ObservedAt: d.now()}
+	expiry := kind == notifiers.Expired
+	if expiry {
+		news.Title += " (expired)"
+		news.Body = fmt.Sprintf("This watch reached its deadline, %s, and has stopped. At the last check: %s",
+			deadlineInWords(e.Until), result.Why)
+	} else if e.Link == "" && result.Link != "" {
+		news.Link = result.Link
+	}
+	r.addNews(News(news), expiry)
+	d.records.event(e.ID, string(kind), result.Why) // not the evidence, which the log has no business with
+	d.outbox.Post(&outbox.Message{News: news, Watch: e.ID, Generation: r.Generation, Final: expiry || !e.Repeat}, e.Notify)
+}
+
+// finish ends m, and retires the question that produced it but no later one.
+func (d *Dispatcher) finish(m *outbox.Message) {
+	d.outbox.Drop(m)
+	r, e := d.records.get(m.Watch), d.files.byID[m.Watch]
+	if r == nil {
+		return
+	}
+	if d.isFinal(m, r) {
+		d.records.retire(m.Watch, m.Generation, Reason(m.Kind))
+	}
+	if e != nil && d.records.current(e).Retired != "" {
+		d.schedule.Abandon(e.ID)
+	}
+	d.plan(e)
+}
+
+// deadlineInWords names the day that was typed, not the midnight after it.
+func deadlineInWords(until time.Time) string {
+	if before := until.Add(-time.Second); before.Day() != until.Day() {
+		return before.Format("the end of Mon 2 Jan 2006")
+	}
+	return until.Format(momentLayout)
+}
+
+// linkOf leaves the credentials of a watch's address out of its messages.
+func linkOf(e *entry) string {
+	if e.Link != "" || !strings.ContainsAny(e.URL, "@?#") {
+		return cmp.Or(e.Link, e.URL)
+	}
+	address, err := url.Parse(e.URL)
+	if err != nil {
+		return ""
+	}
+	address.User = nil
+	secret := func(parameter string) bool { return plain.Redact("?"+parameter) != "?"+parameter }
+	address.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(address.RawQuery, "&"), secret), "&")
+	if secret(address.Fragment) {
+		address.Fragment = ""
+	}
+	return address.String()
+}
+
+// compose writes the message for one attempt. now is in the person's zone.
+func compose(del *outbox.Delivery, now time.Time) notifiers.Message {
+	m := del.Message()
+	outgoing := notifiers.Message{
+		Key: m.Key, Kind: m.Kind, ID: strings.Join(m.Watches(), ","), Title: m.Title, Body: m.Body, Link: m.Link,
+		ObservedAt: m.ObservedAt.Truncate(time.Second), PossibleRepeat: del.Unknowns > 0,
+	}
+	if outgoing.PossibleRepeat {
+		outgoing.Title += notifiers.RepeatLabel
+	}
+	if now.Sub(m.ObservedAt) >= lateAfter {
+		// First, because a channel shortens the body from its end.
+		outgoing.Body = fmt.Sprintf("Seen %s.\n%s", m.ObservedAt.In(now.Location()).Format(momentLayout), m.Body)
+	}
+	return outgoing
+}

@@ -1,0 +1,130 @@
+package dispatcher
+
+import (
+	"encoding/json"
+	"slices"
+
+	"apollobar/dispatcher/internal/store"
+	"apollobar/internal/check"
+	"apollobar/internal/problem"
+)
+
+const (
+	// largestRecord leaves room for an id within 1 KB.
+	largestRecord = 900
+	// markersInState is how many of a watch's latest markers never leave the state file.
+	markersInState = 3
+)
+
+// rest is the part of a record that can grow. Losing it repeats nothing and retires nothing.
+type rest struct {
+	Seen        string           `json:"seen,omitempty"`
+	Why         string           `json:"why,omitempty"`
+	Last        check.Answer     `json:"last,omitzero"`
+	Readings    []Reading        `json:"readings,omitempty"`
+	LastError   string           `json:"last_error,omitempty"`
+	Problem     *problem.Problem `json:"problem,omitempty"`
+	News        *News            `json:"news,omitempty"`
+	EarlierNews []News           `json:"earlier_news,omitempty"`
+	Markers     []Marker         `json:"markers,omitempty"`
+	Events      []Event          `json:"events,omitempty"`
+	Former      []formerQuestion `json:"former,omitempty"`
+}
+
+// swap exchanges the fields that r and other share, but for the markers.
+func (r *record) swap(other *rest) {
+	exchange(&r.Seen, &other.Seen)
+	exchange(&r.Why, &other.Why)
+	exchange(&r.Memory.Last, &other.Last)
+	exchange(&r.Readings, &other.Readings)
+	exchange(&r.LastError, &other.LastError)
+	exchange(&r.Problem, &other.Problem)
+	exchange(&r.News, &other.News)
+	exchange(&r.EarlierNews, &other.EarlierNews)
+	exchange(&r.Events, &other.Events)
+	exchange(&r.Former, &other.Former)
+}
+
+func exchange[T any](a, b *T) { *a, *b = *b, *a }
+
+// pack returns r as it stands in the state file, which every save rewrites. It is
+// whole only if it is small and has no file anyway.
+func (r *record) pack(history *store.Folder) ([]byte, error) {
+	if r.Text == "" && r.Rest == "" {
+		if whole, err := json.Marshal(r); err != nil || len(whole) <= largestRecord {
+			return whole, err
+		}
+	}
+	lean, older := *r, max(0, len(r.Markers)-markersInState)
+	filed := rest{Markers: r.Markers[:older]}
+	lean.Markers = r.Markers[older:]
+	lean.swap(&filed)
+	content, err := json.Marshal(&filed)
+	if err != nil {
+		return nil, err
+	}
+	r.Rest = history.Put(content)
+	lean.Rest = r.Rest
+	return json.Marshal(&lean)
+}
+
+// unpack makes a packed record whole, or as whole as it can be.
+func (r *record) unpack(history *store.Folder) error {
+	if r.Rest == "" {
+		return nil
+	}
+	var filed rest
+	content, err := history.Get(r.Rest)
+	if err == nil {
+		err = json.Unmarshal(content, &filed)
+	}
+	r.swap(&filed)
+	r.Markers = slices.Concat(filed.Markers, r.Markers)
+	r.Unread = r.Unread && r.News != nil
+	if err != nil && r.Errors > 0 {
+		r.LastError = "the last error was lost with the watch's history"
+	}
+	return err
+}
+
+func (r *record) nameTexts(names store.Names) {
+	name := func(p *progress) {
+		if names[p.Text] = true; p.Unswitched != nil {
+			names[p.Unswitched.Text] = true
+		}
+	}
+	name(&r.progress)
+	for i := range r.Former {
+		name(&r.Former[i].progress)
+	}
+}
+
+// fileBaseline puts memory's baseline in a file, and returns memory with only its digest.
+func fileBaseline(texts *store.Folder, memory check.Memory) (store.Name, check.Memory) {
+	var none check.Memory
+	if memory.Baseline == none.Baseline {
+		return "", memory
+	}
+	content, _ := json.Marshal(&memory.Baseline) // it has only strings and whole numbers
+	return texts.Put(content), withDigestOnly(memory)
+}
+
+// withDigestOnly keeps enough to tell a change from none, should the file be lost.
+func withDigestOnly(memory check.Memory) check.Memory {
+	var lean check.Memory
+	lean.Baseline.Digest = memory.Baseline.Digest
+	memory.Baseline = lean.Baseline
+	return memory
+}
+
+// recall returns b's whole memory. If its file is lost, that is only what the state holds.
+func (b baseline) recall(texts *store.Folder) (memory check.Memory, err error) {
+	if memory = b.Memory; b.Text == "" {
+		return memory, nil
+	}
+	content, err := texts.Get(b.Text)
+	if err == nil {
+		err = json.Unmarshal(content, &memory.Baseline)
+	}
+	return memory, err
+}

@@ -1,0 +1,109 @@
+package dispatcher
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"apollobar/internal/check"
+)
+
+const changing = "- {id: a, run: x, changes: true, repeat: true}\n"
+
+func (h *harness) filesIn(folder string) []string {
+	paths, err := filepath.Glob(h.dir.File(folder + "/*"))
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	return paths
+}
+
+func TestTheStateTakesAKilobyteAWatchAtMost(t *testing.T) {
+	long := strings.Repeat("word ", 120)
+	scenario(t, manyWatches(9, ", changes: true, repeat: true, notify: [phone, mail]"), func(h *harness) {
+		for round := range 30 {
+			for i := range 3 {
+				h.showing(fmt.Sprint("w", i), fmt.Sprint(round, i, strings.Repeat(long, 50)))
+				h.answer(fmt.Sprint("w", 3+i), check.Result{Met: true, Seen: long[:200], Why: long, Evidence: long, Value: new(1.5)})
+				h.answer(fmt.Sprint("w", 6+i), check.Result{Failure: &check.Failure{Cause: "status 500", Text: long}})
+			}
+			h.tick(TickAll)
+			if size := len(h.read(h.dir.State())); size > 9*1000 {
+				t.Fatalf("%d bytes for 9 watches after %d rounds", size, round)
+			}
+		}
+		if markers := readState(t, h.dir.State()).Watches["w0"].Markers; len(markers) < 2 {
+			t.Errorf("the state has lost the markers of the last news: %v", markers)
+		}
+		h.start()
+		if detail, _ := h.d.Detail("w3"); len(detail.Markers) != keptMarkers || detail.Why != long || len(detail.Readings) != 30 || h.watch("w6").LastError != long {
+			t.Errorf("after a restart, w3 is %+v", detail)
+		}
+	})
+}
+
+func TestATextIsWrittenWhenItChangesAndRemovedWhenNothingNamesIt(t *testing.T) {
+	page := strings.Repeat("A long page. ", 100_000)
+	scenario(t, changing, func(h *harness) {
+		h.showing("a", page)
+		h.tick(Tick)
+		h.written = 0
+		h.tick(TickAll)
+		if h.written > 5000 {
+			t.Errorf("%d bytes were written for a page that is the same", h.written)
+		}
+		h.showing("a", "Gone.")
+		h.tick(TickAll)
+		if got := h.arrivals()[0].Body; got != page+" → Gone." {
+			t.Errorf("the check was given %d bytes of the old text", len(got))
+		}
+		if texts := h.filesIn("texts"); len(texts) != 1 {
+			t.Errorf("texts: %v", texts)
+		}
+
+		h.write(h.dir.Watches(), "- {id: a, run: other}\n")
+		h.with(func() { clear(h.texts) })
+		h.tick(TickAll)
+		if texts := h.filesIn("texts"); len(texts) != 1 {
+			t.Errorf("an undo would need the text, but there are %v", texts)
+		}
+		h.wait(25 * time.Hour)
+		h.tick(TickAll)
+		if texts := h.filesIn("texts"); len(texts) != 0 {
+			t.Errorf("a day later, there are still %v", texts)
+		}
+		if err := h.pass(Remove, "a"); err != nil || len(h.filesIn("history")) != 0 {
+			t.Errorf("left: %v, %v", h.filesIn("history"), err)
+		}
+	})
+}
+
+func TestALostFileIsReportedAndTheChangeStillTold(t *testing.T) {
+	for _, folder := range []string{"texts", "history"} {
+		for how, lose := range map[string]func(string) error{
+			"deleted": os.Remove,
+			"damaged": func(path string) error { return os.WriteFile(path, []byte("{}"), 0o600) },
+		} {
+			t.Run(folder+" "+how, func(t *testing.T) {
+				scenario(t, changing, func(h *harness) {
+					h.showing("a", "May")
+					h.tick(Tick)
+					if err := lose(h.filesIn(folder)[0]); err != nil {
+						t.Fatal(err)
+					}
+					h.showing("a", "June")
+					h.tick(TickAll)
+					h.tick(TickAll)
+					h.wantInbox("phone resolved a", "phone alert")
+					h.wantFault("of a was lost")
+					h.tick(DismissFaults)
+					h.tick(TickAll)
+					h.wantRed(false)
+				})
+			})
+		}
+	}
+}
