@@ -41,6 +41,9 @@ const (
 	Dismiss Action = "dismiss"
 	// DismissFaults clears the Dismissible fault with Key, or without one, all of them.
 	DismissFaults Action = "dismiss-faults"
+	// Tell records News, which belongs to no watch, for the channels in Channel (with commas
+	// between them, or none for the default), and waits for its first attempts.
+	Tell Action = "tell"
 	// SendTest sends a test message on Channel.
 	SendTest Action = "send-test"
 )
@@ -56,6 +59,7 @@ type Request struct {
 	Channel string        `json:"channel,omitempty"`
 	Draft   *watch.Draft  `json:"draft,omitempty"`
 	Memory  *check.Memory `json:"memory,omitempty"`
+	News    *News         `json:"news,omitempty"`
 }
 
 // Reply is what came of a Request.
@@ -66,6 +70,8 @@ type Reply struct {
 	Check *check.Result `json:"check,omitempty"`
 	// Send is set by SendTest.
 	Send *notifiers.Result `json:"send,omitempty"`
+	// Pending is set by Tell, if some channel has yet to take the message.
+	Pending []Pending `json:"pending,omitempty"`
 	// Checked counts the checks of a Tick, and Faults are those that remain after it.
 	Checked int     `json:"checked,omitempty"`
 	Faults  []Fault `json:"faults,omitempty"`
@@ -111,6 +117,8 @@ func (d *Dispatcher) act(ctx context.Context, req Request) (Reply, error) {
 	switch req.Action {
 	case Tick, TickAll:
 		return d.tick(ctx, req.Action == TickAll)
+	case Tell:
+		return d.tell(ctx, req)
 	case Add, Update:
 		return Reply{}, d.write(req)
 	case Remove:

@@ -326,3 +326,22 @@ func TestLinks(t *testing.T) {
 		}
 	})
 }
+
+func TestNewsOfNoWatchHasTheSamePromise(t *testing.T) {
+	scenario(t, oneWatch, func(h *harness) {
+		h.channel("phone", refused)
+		h.open(false)
+		reply, err := h.d.Do(t.Context(), Request{Action: Tell, Channel: "phone,mail", News: &News{Title: "make", Body: "exited 0"}})
+		if err != nil || len(reply.Pending) != 1 || reply.Pending[0].Channel != "phone" {
+			t.Fatalf("got %+v, %v", reply, err)
+		}
+		h.crash()
+		h.start()
+		h.wait(time.Hour)
+		h.wantFault(`"make" is stuck on phone`)
+		h.channel("phone", accepted)
+		h.wait(time.Hour)
+		h.wantInbox("mail resolved", "backup alert", "phone resolved")
+		h.wantRed(false)
+	})
+}

@@ -1,7 +1,6 @@
 package dispatcher
 
 import (
-	"fmt"
 	"log/slog"
 	"maps"
 	"slices"
@@ -186,7 +185,7 @@ func (d *Dispatcher) activeFaults() (active []Fault) {
 	return append(active, d.faults.own(d.now())...)
 }
 
-// strandedNews is stuck, and has no entry left to turn red. The fallback channels already know.
+// strandedNews is stuck, and has no entry to turn red. The fallback channels already know.
 func (d *Dispatcher) strandedNews() (stranded []*outbox.Delivery) {
 	for _, m := range d.outbox.Messages() {
 		if m.IsAlert() || d.files.byID[m.Watch] != nil {
@@ -203,10 +202,12 @@ func (d *Dispatcher) allFaults() []Fault {
 	all := d.activeFaults()
 	for _, del := range d.strandedNews() {
 		m := del.Message()
-		all = append(all, dismissible(string(outbox.AboutMessage(m.Key)), &problem.Problem{
-			Cause: fmt.Sprintf("news of the deleted watch %s is stuck on %s: %s", m.Watch, del.Channel, del.Trouble()),
-			Cure:  fmt.Sprintf("or drop it with `apollo-watch remove %s`", m.Watch),
-		}))
+		p := problem.New("stuck", "the message %q is stuck on %s: %s", m.Title, del.Channel, del.Trouble()).WithCure("or %s", dismissCure)
+		if m.Watch != "" {
+			p = problem.New("stuck", "news of the deleted watch %s is stuck on %s: %s", m.Watch, del.Channel, del.Trouble()).
+				WithCure("or drop it with `apollo-watch remove %s`", m.Watch)
+		}
+		all = append(all, dismissible(string(outbox.AboutMessage(m.Key)), p))
 	}
 	return all
 }

@@ -2,11 +2,15 @@ package dispatcher
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/schedule"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
+	"apollobar/notifiers"
 )
 
 func (d *Dispatcher) tick(ctx context.Context, all bool) (Reply, error) {
@@ -59,6 +63,19 @@ func (d *Dispatcher) runNow(ctx context.Context, e *entry) (Reply, error) {
 		return reply, d.await(ctx, func() bool { return d.attempted(d.outbox.NewsOf(id)) })
 	}
 	return reply, d.drain(ctx, func() []*outbox.Message { return d.outbox.About(id) })
+}
+
+func (d *Dispatcher) tell(ctx context.Context, req Request) (Reply, error) {
+	if req.News == nil {
+		return Reply{}, errors.New("the request has no news in it")
+	}
+	d.askForSends(nil, outbox.IfDue)
+	m := &outbox.Message{News: outbox.News{
+		Key: outbox.NewKey(), Kind: notifiers.Resolved, Title: plain.Text(req.News.Title), Body: plain.Text(req.News.Body), ObservedAt: d.now(),
+	}}
+	d.outbox.Post(m, strings.FieldsFunc(req.Channel, func(r rune) bool { return r == ',' }))
+	err := d.await(ctx, func() bool { return d.attempted([]*outbox.Message{m}) })
+	return Reply{Pending: d.pending(m)}, err
 }
 
 func (d *Dispatcher) askForSends(messages []*outbox.Message, urgency outbox.Urgency) {

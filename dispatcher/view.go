@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/clock"
+	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 )
@@ -93,15 +94,7 @@ func (d *Dispatcher) view(e *entry) Watch {
 		w.Checking, w.Overdue, w.OverdueSince = false, true, shown(d.now().Add(-waited), zone)
 	}
 	for _, m := range d.outbox.About(e.ID) {
-		for _, del := range m.Deliveries {
-			if !del.Outstanding() {
-				continue
-			}
-			p := Pending{
-				Kind: m.Kind, Channel: del.Channel, Since: *shown(cmp.Or(del.FirstAttempt, m.ObservedAt, d.now()), zone),
-				Attempts: del.Attempts, Sending: del.Sending(), Overlong: del.Overlong(), Stuck: del.Stuck() || del.Overlong(),
-				Outcome: del.Last.Outcome, RC: del.Last.RC, Error: del.Trouble(), NextAttempt: shown(d.outbox.NextAttempt(del), zone),
-			}
+		for _, p := range d.pending(m) {
 			w.Pending, w.AlertPending = append(w.Pending, p), w.AlertPending || p.Stuck && !m.IsAlert()
 		}
 	}
@@ -120,6 +113,19 @@ func (d *Dispatcher) view(e *entry) Watch {
 	}
 	w.Condition, w.Question = e.Condition.Kind, e.Describe()
 	return w
+}
+
+func (d *Dispatcher) pending(m *outbox.Message) (pending []Pending) {
+	for _, del := range m.Deliveries {
+		if del.Outstanding() {
+			pending = append(pending, Pending{
+				Kind: m.Kind, Channel: del.Channel, Since: *shown(cmp.Or(del.FirstAttempt, m.ObservedAt, d.now()), d.files.zone),
+				Attempts: del.Attempts, Sending: del.Sending(), Overlong: del.Overlong(), Stuck: del.Stuck() || del.Overlong(),
+				Outcome: del.Last.Outcome, RC: del.Last.RC, Error: del.Trouble(), NextAttempt: shown(d.outbox.NextAttempt(del), d.files.zone),
+			})
+		}
+	}
+	return pending
 }
 
 // shown is t in whole seconds and in a zone, or nil for the zero time.

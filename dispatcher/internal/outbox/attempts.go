@@ -126,7 +126,7 @@ func (o *Outbox) End(d *Delivery, result notifiers.Result, at time.Time) {
 
 // NextAttempt is when d's lane is next tried, or the zero time if only Run Now will try d again.
 func (o *Outbox) NextAttempt(d *Delivery) time.Time {
-	if d.exhausted() {
+	if d.exhausted() || d.message.dropped {
 		return time.Time{}
 	}
 	return clock.Latest(d.lane.queue.due(d.lane.head(), o.now()), cmp.Or(d.FirstAttempt, d.message.ObservedAt, o.now()))

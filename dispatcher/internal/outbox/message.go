@@ -30,7 +30,7 @@ func NewKey() string { return strings.ToLower(rand.Text()) }
 // Message is news, or a batch of alerts, that some channel has yet to take.
 type Message struct {
 	News
-	// Watch and Generation name the question that produced news.
+	// Watch and Generation name the question that produced news, if one did.
 	Watch      string `json:"watch,omitempty"`
 	Generation int    `json:"generation,omitempty"`
 	// Final says that the watch was to retire with this message when it was recorded.
@@ -51,7 +51,7 @@ func (m *Message) IsAlert() bool { return m.Kind == notifiers.Alert }
 
 // Watches lists the ids that m concerns, each once.
 func (m *Message) Watches() []string {
-	if !m.IsAlert() {
+	if m.Watch != "" {
 		return []string{m.Watch}
 	}
 	return watchesOf(m.Alerts)

@@ -66,7 +66,7 @@ type lane struct {
 func (q *queue) add(d *Delivery) {
 	name := d.message.Watch
 	if name == "" {
-		name = " " + d.message.Key // alerts have no order, so none waits for another
+		name = " " + d.message.Key // it belongs to no watch, so it waits for no other
 	}
 	if d.lane = q.byName[name]; d.lane == nil {
 		d.lane = &lane{queue: q, name: name}
