@@ -36,6 +36,7 @@ func Run(agent *app.Agent, launched func()) {
 	}
 	// A Mac that logs out calls this without Quit.
 	onExit := func() { _ = agent.Stop() }
+	mendSubmenus()
 	systray.Run(onReady, onExit)
 }
 
