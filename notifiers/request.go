@@ -2,6 +2,7 @@ package notifiers
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -14,6 +15,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"apollobar/internal/network"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
@@ -61,14 +63,14 @@ func (r request) post(ctx context.Context) (Result, []byte) {
 	r.setHeaders(req)
 
 	client := http.Client{
-		Transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true},
+		Transport: &http.Transport{Proxy: network.Proxy, DisableKeepAlives: true},
 		// A redirect would turn the POST into a GET, or take the secrets elsewhere.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
 	resp, err := client.Do(req)
 	switch {
 	case err != nil && !connected.Load():
-		return failed(NoRC, "cannot connect to the server (%s); check the network and the channel's url", networkCause(ctx, err)), nil
+		return cannotConnect(ctx, err), nil
 	case err != nil:
 		return unknown(NoRC, "no answer to the request (%s); check whether the message arrived", networkCause(ctx, err)), nil
 	}
@@ -95,6 +97,11 @@ func (r request) setHeaders(req *http.Request) {
 	if host := req.Header.Get("Host"); host != "" {
 		req.Host = host
 	}
+}
+
+func cannotConnect(ctx context.Context, err error) Result {
+	cure := cmp.Or(network.LocalCure(err), "check the network and the channel's url")
+	return failed(NoRC, "cannot connect to the server (%s); %s", networkCause(ctx, err), cure)
 }
 
 // networkCause stands in for err's own text, which names the address.

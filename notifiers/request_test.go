@@ -12,9 +12,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"apollobar/internal/network/networktest"
 )
 
 type received struct {
@@ -191,4 +194,22 @@ func TestReplyIsQuotedUnlessItHoldsASecret(t *testing.T) {
 		channel := webhook{URL: strings.Replace(address, "//", "//me:hunter2@", 1) + "?k=q1", Headers: http.Header{"X-Key": {"abc"}}}
 		expect(t, channel.Send(t.Context(), news()), Result{Outcome: Failed, RC: 400, Error: "400 Bad Request" + quoted + "; "})
 	}
+}
+
+func TestAChannelGoesThroughTheSystemsProxy(t *testing.T) {
+	asked := make(chan string, 1)
+	proxy := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { asked <- r.RequestURI }))
+	defer proxy.Close()
+	networktest.Mac(t, networktest.Through(proxy.Listener.Addr()))
+	to, err := parseAddress("http://hooks.invalid/a", "")
+	must(t, err)
+	if result, _ := (request{to: to}).post(t.Context()); result.Outcome != Sent || <-asked != to.String() {
+		t.Errorf("got %+v", result)
+	}
+}
+
+func TestALocalNetworkRefusalNamesItsSwitch(t *testing.T) {
+	networktest.Mac(t, "")
+	refusal := &net.OpError{Op: "dial", Addr: &net.TCPAddr{IP: net.IPv4(192, 168, 1, 9)}, Err: syscall.EHOSTUNREACH}
+	expect(t, cannotConnect(t.Context(), refusal), Result{Outcome: Failed, RC: NoRC, Error: "Privacy & Security > Local Network"})
 }

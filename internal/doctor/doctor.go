@@ -10,6 +10,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/home"
+	"apollobar/internal/network"
 )
 
 // patience bounds the programs and services that are asked.
@@ -54,6 +55,7 @@ func Examine(ctx context.Context, dir home.Dir, snapshot dispatcher.Snapshot) []
 		[]Line{f.watchesLine(snapshot), f.configLine(), stateLine(dir, snapshot), agentLine(dir, snapshot, login), login.line(dir)},
 		otherFaults(snapshot),
 		bundleLines(ctx, executable),
+		proxyLines(network.CurrentProxies(), login),
 		f.channelLines(ctx),
 		f.browserLines(),
 	)
