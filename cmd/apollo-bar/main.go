@@ -75,7 +75,7 @@ func run(args []string) error {
 		<-agent.Done()
 	} else {
 		agent.JoinNotificationCenter()
-		tray.Run(agent, func() { notifycenter.Launched(dir) })
+		tray.Run(agent, func() { notifycenter.Launched(ctx, dir) })
 	}
 	if err := agent.Stop(); errors.Is(err, app.ErrLost) {
 		return err

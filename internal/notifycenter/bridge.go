@@ -9,8 +9,9 @@ type bridge interface {
 	// refuseNap keeps timers on time for the life of the process. The Mac may still sleep.
 	refuseNap() (ok bool)
 	settings(reply func(settings))
-	// ask raises the prompt, and replies once the person has answered.
-	ask(reply func(granted bool))
+	// ask raises the prompt, and replies once the person has answered, or at once
+	// if macOS will not ask. The answer itself is in the settings.
+	ask(reply func(refusal error))
 	add(n Notification, reply func(refusal error))
 }
 

@@ -1,7 +1,7 @@
 package notifycenter
 
 import (
-	"errors"
+	"fmt"
 	"runtime"
 	"unsafe"
 
@@ -76,9 +76,9 @@ func (objcBridge) settings(reply func(settings)) {
 	send(currentCenter(), "getNotificationSettingsWithCompletionHandler:", done)
 }
 
-func (objcBridge) ask(reply func(granted bool)) {
+func (objcBridge) ask(reply func(refusal error)) {
 	defer pool()()
-	done := objc.NewBlock(func(_ objc.Block, granted bool, _ objc.ID) { reply(granted) })
+	done := objc.NewBlock(func(_ objc.Block, _ bool, nsError objc.ID) { reply(goError(nsError)) })
 	defer done.Release()
 	send(currentCenter(), "requestAuthorizationWithOptions:completionHandler:", askFor, done)
 }
@@ -93,14 +93,7 @@ func (objcBridge) add(n Notification, reply func(refusal error)) {
 	const now = objc.ID(0)
 	request := send(class("UNNotificationRequest"), "requestWithIdentifier:content:trigger:", nsString(n.Key), content, now)
 
-	done := objc.NewBlock(func(_ objc.Block, nsError objc.ID) {
-		defer pool()()
-		if nsError == 0 {
-			reply(nil)
-			return
-		}
-		reply(errors.New(goString(get(nsError, "localizedDescription"))))
-	})
+	done := objc.NewBlock(func(_ objc.Block, nsError objc.ID) { reply(goError(nsError)) })
 	defer done.Release()
 	send(currentCenter(), "addNotificationRequest:withCompletionHandler:", request, done)
 }
@@ -141,6 +134,14 @@ func get(from objc.ID, selectors ...string) objc.ID {
 }
 
 func nsString(s string) objc.ID { return send(class("NSString"), "stringWithUTF8String:", s) }
+
+func goError(nsError objc.ID) error {
+	if nsError == 0 {
+		return nil
+	}
+	defer pool()()
+	return fmt.Errorf("%s %d: %s", goString(get(nsError, "domain")), int(get(nsError, "code")), goString(get(nsError, "localizedDescription")))
+}
 
 // goString returns "" for nil.
 func goString(s objc.ID) string { return objc.Send[string](s, objc.RegisterName("UTF8String")) }

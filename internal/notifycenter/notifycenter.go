@@ -1,7 +1,8 @@
 // Package notifycenter shows notifications through macOS's Notification Center,
 // which serves only the programs inside Apollo Bar.app.
 //
-// The agent asks for permission and receives clicks; short-lived senders post.
+// The menu-bar agent asks for permission, posts for the senders and receives
+// clicks. A sender posts by itself only when there is no such agent.
 // Every decision is made here, in portable code, above a thin bridge.
 package notifycenter
 
@@ -23,10 +24,9 @@ const (
 	answerWait = 5 * time.Second
 	// promptWait is how long the request for permission is watched for a crash.
 	// The person's answer may take hours, in which any other end would look like one.
-	promptWait = time.Second
+	promptWait   = time.Second
+	registerWait = 10 * time.Second
 )
-
-const settingsPane = "System Settings > Notifications > Apollo Bar"
 
 var (
 	// ErrUnavailable marks an error after which nothing was posted, and the
@@ -34,18 +34,14 @@ var (
 	ErrUnavailable = errors.New("notifications go without Notification Center")
 	// ErrUnconfirmed is Post's error for a notification that may have been shown.
 	ErrUnconfirmed = errors.New("no answer from Notification Center; look there to see whether the notification arrived")
-	// ErrQuiet is Check's error when notifications are listed but raise no banner.
-	ErrQuiet = errors.New("notifications arrive without a banner; choose an alert style in " + settingsPane)
-
-	errDenied    = errors.New("notifications are turned off; turn on Allow Notifications in " + settingsPane)
-	errHidden    = errors.New("notifications are allowed but shown nowhere; choose an alert style in " + settingsPane)
-	errUndecided = errors.New("notifications are not allowed yet; restart the app with `apollo-watch install` and choose Allow, " +
-		"or if macOS does not ask, rebuild the app with SIGN_IDENTITY set")
 )
 
 // Notification is one banner. A second with the same Key replaces the first.
 type Notification struct {
-	Key, Title, Body, Link string
+	Key   string `json:"key"`
+	Title string `json:"title"`
+	Body  string `json:"body"`
+	Link  string `json:"link"`
 }
 
 // Start makes this process the one that receives clicks. Call it once, before
@@ -57,23 +53,32 @@ func Start(dir home.Dir, clicked func(key string)) error {
 	return system(dir).start(clicked)
 }
 
-// Launched keeps the app out of App Nap, and has macOS ask for permission if it
-// never has. It does not wait for the person. Call it once the run loop has
-// started: until then, macOS does not count a program of launchd's as an app.
-func Launched(dir home.Dir) {
-	system(dir).launched()
+// Launched keeps the app out of App Nap, has macOS ask for permission if it
+// never has, and posts for the senders until ctx ends. It does not wait for the
+// person. Call it once the run loop has started: until then, macOS does not
+// count a program of launchd's as an app.
+//
+// Each call of trouble says what now keeps news from being seen. It is nil if
+// this process goes without Notification Center.
+func Launched(ctx context.Context, dir home.Dir) (trouble func() error) {
+	c := system(dir)
+	if !c.launched() {
+		return nil
+	}
+	c.serve(ctx)
+	return func() error { return c.trouble(ctx) }
 }
 
 // Post shows n and waits until macOS has taken it, so the process may then
 // exit. It needs no run loop. Unless the error is ErrUnconfirmed, a
 // notification that failed was certainly not shown.
 func Post(ctx context.Context, dir home.Dir, n Notification) error {
-	return system(dir).post(ctx, n)
+	return system(dir).relay(ctx, errand{Post: &n})
 }
 
 // Check returns what would keep a notification from being seen. It raises no prompt.
 func Check(ctx context.Context, dir home.Dir) error {
-	return system(dir).check(ctx)
+	return system(dir).relay(ctx, errand{})
 }
 
 // center is Notification Center as one process sees it.
@@ -81,11 +86,15 @@ type center struct {
 	bridge     bridge // nil except on macOS
 	executable string
 	guard      guard
+	permission *permission
+
+	register    func(ctx context.Context, bundle string) error
+	isTemporary func(bundle string) bool
 }
 
 func system(dir home.Dir) center {
 	executable, _ := os.Executable() // no path counts as outside the bundle
-	return center{bridge: systemBridge(), executable: executable, guard: guard{dir}}
+	return center{systemBridge(), executable, guard{dir}, new(permission), Register, isTemporary}
 }
 
 func (c center) start(clicked func(key string)) error {
@@ -113,18 +122,24 @@ func (c center) start(clicked func(key string)) error {
 
 // launched is for the agent alone: macOS takes the prompt away when the
 // process that raised it exits.
-func (c center) launched() {
+func (c center) launched() (connected bool) {
 	ctx := context.Background()
 	if c.connect(ctx) != nil {
-		return // start has said why
+		return false // start has said why
 	}
 	if ok, _ := await(ctx, c.guard, answerWait, func(reply func(bool)) { reply(c.bridge.refuseNap()) }); !ok {
 		slog.Warn("cannot opt out of App Nap, so checks may run late")
 	}
-	if s, err := await(ctx, c.guard, answerWait, c.bridge.settings); err == nil && s.authorization == undecided {
-		// Each send reads the answer afresh, and reports a refusal.
-		_, _ = await(ctx, c.guard, promptWait, c.bridge.ask)
+	c.askOnce(ctx)
+	return true
+}
+
+// trouble leaves out what a notification gets past: a quiet style, or the way round the bridge.
+func (c center) trouble(ctx context.Context) error {
+	if err := c.check(ctx); !errors.Is(err, ErrQuiet) && !errors.Is(err, ErrUnavailable) {
+		return err
 	}
+	return nil
 }
 
 func openLink(link string) {
@@ -154,7 +169,7 @@ func (c center) post(ctx context.Context, n Notification) error {
 	case err != nil:
 		return unavailable(err)
 	case refusal != nil:
-		return fmt.Errorf("macOS refused the notification (%w); turn on Allow Notifications in %s", refusal, settingsPane)
+		return fmt.Errorf("macOS refused the notification (%w); turn on Allow Notifications in %s", refusal, switchPlace)
 	}
 	return nil
 }
@@ -169,9 +184,12 @@ func (c center) check(ctx context.Context) error {
 	case err != nil:
 		return unavailable(err)
 	case s.authorization == undecided:
-		return errUndecided
+		return c.permission.explain(errUndecided)
 	case s.authorization == denied:
-		return errDenied
+		return c.permission.explain(errDenied)
+	}
+	c.permission.refusal.Store(nil) // from here on, a "no" is the person's
+	switch {
 	case s.banners == disabled && s.list == disabled:
 		return errHidden
 	case s.banners == disabled, s.authorization == provisional:

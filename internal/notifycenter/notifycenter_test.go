@@ -62,7 +62,7 @@ func TestRefusalNamesTheSwitch(t *testing.T) {
 	c, s := newMac(t).process(allowed)
 	s.refusal = errors.New("not allowed for this application")
 	err := c.post(t.Context(), tickets)
-	if !errors.Is(err, s.refusal) || errors.Is(err, ErrUnavailable) || !strings.Contains(err.Error(), settingsPane) {
+	if !errors.Is(err, s.refusal) || errors.Is(err, ErrUnavailable) || !strings.Contains(err.Error(), switchPlace) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -91,7 +91,9 @@ func TestOutsideTheBundleTheBridgeIsLeftAlone(t *testing.T) {
 	dir := home.Dir(filepath.Join(t.TempDir(), "home"))
 	EnterBundle()
 	must(t, Start(dir, ignoreClick))
-	Launched(dir)
+	if Launched(t.Context(), dir) != nil {
+		t.Error("a test binary follows the permission")
+	}
 	for _, err := range []error{Post(t.Context(), dir, tickets), Check(t.Context(), dir)} {
 		if !errors.Is(err, ErrUnavailable) {
 			t.Errorf("a test binary got %v", err)

@@ -1,6 +1,8 @@
 package notifycenter
 
 import (
+	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,7 +23,9 @@ type standIn struct {
 	id      string
 	current settings
 	refusal error
-	// silent names a call that never replies. The prompt never does.
+	// unsigned is an app that macOS refuses to ask about. missed is a prompt that nobody answers in its minute.
+	unsigned, missed bool
+	// silent names a call that never replies.
 	silent string
 	// during runs inside each call and callback.
 	during func(call string)
@@ -30,6 +34,8 @@ type standIn struct {
 	calls    []string
 	delegate delegate
 	posted   []Notification
+	// registered is the bundle that LaunchServices knows.
+	registered string
 }
 
 func (s *standIn) enter(call string) (replies bool) {
@@ -64,11 +70,36 @@ func (s *standIn) refuseNap() bool { return s.enter("refuseNap") }
 
 func (s *standIn) settings(reply func(settings)) {
 	if s.enter("settings") {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		go reply(s.current)
 	}
 }
 
-func (s *standIn) ask(func(bool)) { s.enter("ask") }
+func (s *standIn) set(current settings) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.current = current
+}
+
+func (s *standIn) register(_ context.Context, bundle string) error {
+	s.registered = bundle
+	return nil
+}
+
+// ask stores a refusal, with one and the same error, whatever its reason.
+func (s *standIn) ask(reply func(error)) {
+	s.enter("ask")
+	refuse := func() {
+		s.set(settings{authorization: denied})
+		reply(errors.New("UNErrorDomain 1: Notifications are not allowed for this application"))
+	}
+	if s.unsigned || !strings.HasSuffix(s.registered, "/Apollo Bar.app") {
+		go refuse()
+	} else if s.missed {
+		time.AfterFunc(time.Minute, refuse)
+	}
+}
 
 func (s *standIn) add(n Notification, reply func(error)) {
 	if all := n.Key + n.Title + n.Body + n.Link; !utf8.ValidString(all) || strings.Contains(all, "\x00") {
@@ -93,7 +124,10 @@ func (s *standIn) click(key, link string) {
 type mac string
 
 func newMac(t *testing.T) mac {
-	dir, err := filepath.EvalSymlinks(t.TempDir())
+	dir, err := os.MkdirTemp("", "") // t.TempDir can be too long for a socket
+	must(t, err)
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	dir, err = filepath.EvalSymlinks(dir)
 	must(t, err)
 	m := mac(dir)
 	must(t, os.MkdirAll(filepath.Dir(m.program()), 0o700))
@@ -109,7 +143,7 @@ func (m mac) program() string {
 // process is a newly started program of the app.
 func (m mac) process(current settings) (center, *standIn) {
 	s := &standIn{id: bundleID, current: current}
-	return center{s, m.program(), guard{home.Dir(filepath.Join(string(m), "home"))}}, s
+	return center{s, m.program(), guard{home.Dir(filepath.Join(string(m), "home"))}, new(permission), s.register, func(string) bool { return false }}, s
 }
 
 func setAge(t *testing.T, path string, age time.Duration) {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"apollobar/internal/home"
+	"apollobar/internal/notifycenter"
 	"apollobar/internal/process"
 	"apollobar/notifiers"
 )
@@ -34,6 +35,9 @@ func (c *Courier) Send(receipt Receipt, channel string, timeout time.Duration, m
 	ctx, cancel := context.WithTimeout(context.Background(), timeout+2*grace)
 	defer cancel()
 	cmd := process.Self(ctx, argument)
+	if poster := notifycenter.Poster(cmd.Args[0]); poster != cmd.Args[0] {
+		cmd.Path, cmd.Args[0] = poster, poster
+	}
 	cmd.Kind = process.Independent
 	cmd.Env = append(cmd.Env, home.Variable+"="+string(c.dir))
 	cmd.Stdin = bytes.NewReader(input)
