@@ -2,7 +2,7 @@
 # through the environment, so a path may hold spaces or quotes.
 
 VERSION ?= $(shell test -e .git && git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null)
-export VERSION PREFIX DESTDIR APPDIR SIGN_IDENTITY
+export VERSION PREFIX DESTDIR APPDIR SIGN_IDENTITY ARCHS NOTARY_PROFILE RELEASE_URL
 
 GO_BUILD = go build -trimpath -buildvcs=false -ldflags "-s -w -X apollobar/internal/version.stamped=$$VERSION"
 PACK = go run ./internal/tools/pack -path "$$PATH"
@@ -12,13 +12,15 @@ ifeq ($(shell uname -s),Darwin)
 BAR_CGO = 1
 PROGRAMS =
 RUN = $(PACK) run
+FORGET = $(PACK) forget
 else
 BAR_CGO = 0
 PROGRAMS = build
 RUN = bin/apollo-bar
+FORGET = true
 endif
 
-.PHONY: build run app install uninstall dist test lint demo crashtest bench clean help
+.PHONY: build run app install uninstall dist formula test lint demo crashtest bench clean help
 
 build: ## Build bin/apollo-bar and bin/apollo-watch
 	CGO_ENABLED=$(BAR_CGO) $(GO_BUILD) -o bin/apollo-bar ./cmd/apollo-bar
@@ -27,7 +29,7 @@ build: ## Build bin/apollo-bar and bin/apollo-watch
 run: $(PROGRAMS) ## Start the menu-bar agent; on a Mac, from its bundle
 	@$(RUN)
 
-app: ## Build and sign "build/Apollo Bar.app" on a Mac (SIGN_IDENTITY)
+app: ## Build and sign "build/Apollo Bar.app" on a Mac (SIGN_IDENTITY, ARCHS)
 	@$(PACK) app
 
 install: $(PROGRAMS) ## Install and start the app (APPDIR, PREFIX); on Linux, install both programs (PREFIX, DESTDIR)
@@ -36,8 +38,11 @@ install: $(PROGRAMS) ## Install and start the app (APPDIR, PREFIX); on Linux, in
 uninstall: ## Undo install, and keep your watches, settings and state
 	@$(PACK) uninstall
 
-dist: $(PROGRAMS) ## Write a package into dist/
+dist: $(PROGRAMS) ## Write a package into dist/ (NOTARY_PROFILE)
 	@$(PACK) dist
+
+formula: ## Write a source archive and its Homebrew formula into dist/ (RELEASE_URL)
+	@$(PACK) formula
 
 test: ## Run every test (TESTFLAGS)
 	go run ./internal/tools/testreport $(TESTFLAGS) ./...
@@ -56,6 +61,7 @@ bench: build ## Measure speed and memory (BENCHFLAGS)
 	go run ./internal/tools/bench $(BENCHFLAGS)
 
 clean: ## Delete what was built
+	@$(FORGET)
 	rm -rf bin build dist
 
 help: ## List these targets

@@ -277,3 +277,20 @@ func TestStartAtLoginOnlyTouchesThePlist(t *testing.T) {
 	}
 	m.wantFinished(pid)
 }
+
+func TestAHomebrewUpgradeDoesNotStrandTheLaunchAgent(t *testing.T) {
+	m := newMac(t)
+	const inKeg = "/Apollo Bar.app/Contents/MacOS/"
+	keg, opt := m.userHome+"/brew/Cellar/apollo-bar/1.2.3", m.userHome+"/brew/opt/apollo-bar"
+	m.must(os.MkdirAll(keg+inKeg, 0o755), os.MkdirAll(filepath.Dir(opt), 0o755))
+	m.must(os.WriteFile(keg+inKeg+"apollo-bar", nil, 0o755), os.WriteFile(keg+inKeg+"apollo-watch", nil, 0o755))
+	want := func(folder string) {
+		t.Helper()
+		if got, err := command(keg+inKeg+"apollo-watch", false); err != nil || got[0] != folder+inKeg+"apollo-bar" {
+			t.Errorf("got %q, %v, want it in %s", got, err, folder)
+		}
+	}
+	want(keg)
+	m.must(os.Symlink(keg, opt))
+	want(opt)
+}

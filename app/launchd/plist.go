@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/google/renameio/v2"
@@ -78,6 +79,7 @@ func command(executable string, headless bool) ([]string, error) {
 	if strings.Contains(executable, "/AppTranslocation/") {
 		return nil, errors.New("macOS is running Apollo Bar from a temporary, translocated copy; move the app to Applications in Finder, then try again from there")
 	}
+	executable = pastUpgrades(executable)
 	if headless {
 		return []string{executable, "serve"}, nil
 	}
@@ -87,6 +89,16 @@ func command(executable string, headless bool) ([]string, error) {
 		return nil, fmt.Errorf("there is no apollo-bar program in %s; run `make install`, or pass --headless to watch without an icon", folder)
 	}
 	return []string{bar}, nil
+}
+
+// pastUpgrades turns a path in Homebrew's Cellar, which the next upgrade
+// deletes, into the one that Homebrew keeps pointing at the current version.
+func pastUpgrades(executable string) string {
+	lasting := regexp.MustCompile(`/Cellar/([^/]+)/[^/]+/`).ReplaceAllString(executable, "/opt/$1/")
+	if target, _ := filepath.EvalSymlinks(lasting); target == executable {
+		return lasting
+	}
+	return executable
 }
 
 func plistPath() (string, error) {

@@ -14,6 +14,7 @@ import (
 
 	"apollobar/app/launchd"
 	"apollobar/internal/home"
+	"apollobar/internal/notifycenter"
 )
 
 var builtApp = filepath.Join("build", appName)
@@ -77,20 +78,6 @@ func (p *packer) stopAgent(ctx context.Context, dir home.Dir) error {
 	return err
 }
 
-func (p *packer) zipApp(ctx context.Context) error {
-	archive, err := p.archivePath("macos", ".zip")
-	if err != nil {
-		return err
-	}
-	return p.withBundle(ctx, func(bundle string) error {
-		if err := p.run(ctx, nil, "ditto", "-c", "-k", "--norsrc", "--keepParent", bundle, archive); err != nil {
-			return err
-		}
-		p.say("Wrote %s.", archive)
-		return nil
-	})
-}
-
 func (p *packer) installApp(ctx context.Context) error {
 	// An upgrade keeps the folder and the mode that were chosen before.
 	before, err := launchd.Inspect(ctx)
@@ -111,6 +98,10 @@ func (p *packer) installApp(ctx context.Context) error {
 		return err
 	}
 	p.say("Installed %s.", app)
+	p.unregister(ctx, builtApp)
+	if err := notifycenter.Register(ctx, app); err != nil {
+		p.say("macOS may not know the app yet (%v); if it does not ask about notifications, see docs/macos.md.", err)
+	}
 	bin := p.linkFolder()
 	if err := os.MkdirAll(bin, 0o755); err != nil {
 		return cannotInstall(err)
@@ -148,7 +139,25 @@ func (p *packer) uninstallApp(ctx context.Context) error {
 			paths = append(paths, link)
 		}
 	}
-	return p.remove(paths, dir)
+	if err := p.remove(paths, dir); err != nil {
+		return err
+	}
+	p.unregister(ctx, append(p.appPaths(), builtApp)...)
+	return nil
+}
+
+// unregister keeps macOS from taking these copies for the app.
+func (p *packer) unregister(ctx context.Context, bundles ...string) {
+	for _, bundle := range bundles {
+		if bundle, err := filepath.Abs(bundle); err == nil {
+			_ = notifycenter.Unregister(ctx, bundle) // it fails for a copy that was never registered
+		}
+	}
+}
+
+func (p *packer) forgetBuild(ctx context.Context) error {
+	p.unregister(ctx, builtApp)
+	return nil
 }
 
 func dataFolder(installed *launchd.Installed) (home.Dir, error) {

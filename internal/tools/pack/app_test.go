@@ -12,6 +12,7 @@ import (
 	"howett.net/plist"
 
 	"apollobar/internal/launchdtest"
+	"apollobar/internal/notifycenter"
 )
 
 func TestMain(m *testing.M) {
@@ -64,12 +65,14 @@ func onMac(t *testing.T, icon string) *packer {
 	standIns, err := filepath.Abs("testdata/mac")
 	root := filepath.Join(t.TempDir(), "R&D's Mac")
 	source, userHome := filepath.Join(root, "source"), filepath.Join(root, "user")
-	write(t, filepath.Join(source, "Info.plist.tmpl"), read(t, sourceRoot+"/Info.plist.tmpl"))
+	for _, name := range []string{"Info.plist.tmpl", "apollo-bar.entitlements", "apollo-bar.rb.tmpl"} {
+		write(t, filepath.Join(source, name), read(t, filepath.Join(sourceRoot, name)))
+	}
 	write(t, filepath.Join(source, "assets/icons/app.png"), read(t, sourceRoot+"/assets/icons/"+icon))
 	t.Chdir(source)
 	t.Setenv("HOME", userHome)
 	t.Setenv("PATH", strings.Join([]string{standIns, root, root + "/brew", "/usr/bin", "/bin"}, ":"))
-	for _, name := range []string{"VERSION", "SIGN_IDENTITY", "PREFIX", "DESTDIR", "APPDIR", "SUDO_USER", "APOLLO_HOME", "XDG_CONFIG_HOME", "CGO_CFLAGS", "CGO_LDFLAGS"} {
+	for _, name := range []string{"VERSION", "SIGN_IDENTITY", "ARCHS", "NOTARY_PROFILE", "RELEASE_URL", "PREFIX", "DESTDIR", "APPDIR", "SUDO_USER", "APOLLO_HOME", "XDG_CONFIG_HOME", "CGO_CFLAGS", "CGO_LDFLAGS"} {
 		t.Setenv(name, "")
 	}
 	p, newErr := newPacker()
@@ -160,6 +163,31 @@ func TestInstallUpgradeUninstall(t *testing.T) {
 		t.Errorf("something was left behind: %v\n%s", left, p.said())
 	}
 	wantIn(t, read(t, data+"/watches.yaml"), "# mine")
+}
+
+func TestLaunchServicesKnowsOnlyTheInstalledApp(t *testing.T) {
+	p := onMac(t, smallIcon)
+	records := filepath.Join(p.userHome, "registered")
+	openTheBuild := func() {
+		built, err := filepath.Abs(builtApp)
+		must(t, err, p.do(t.Context(), "app"), notifycenter.Register(t.Context(), built))
+	}
+	openTheBuild()
+	must(t, p.do(t.Context(), "install"))
+	app, err := filepath.EvalSymlinks(p.appPath())
+	if got := read(t, records); err != nil || got != app+"\n" {
+		t.Errorf("registered: %q, %v", got, err)
+	}
+	if calls := read(t, p.userHome+"/calls"); strings.LastIndex(calls, "[lsregister]") > strings.Index(calls, "[install]") {
+		t.Errorf("the app was started before it was registered: %s", calls)
+	}
+	for _, command := range []string{"uninstall", "forget"} {
+		openTheBuild()
+		must(t, p.do(t.Context(), command))
+		if got := read(t, records); got != "" {
+			t.Errorf("after %s, registered: %q", command, got)
+		}
+	}
 }
 
 func TestInstallWithoutSharedFolders(t *testing.T) {

@@ -11,7 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"text/template"
+	"slices"
+	"strings"
 
 	"github.com/jackmordaunt/icns/v3"
 
@@ -40,7 +41,7 @@ func (p *packer) withBundle(ctx context.Context, use func(bundle string) error) 
 	}
 	defer os.RemoveAll(work)
 
-	p.say("Building %s %s for Apple silicon and Intel.", appName, p.version)
+	p.say("Building %s %s for %s.", appName, p.version, strings.Join(p.archs, " and "))
 	bundle := filepath.Join(work, appName)
 	contents := filepath.Join(bundle, "Contents")
 	for _, folder := range []string{"MacOS", "Resources"} {
@@ -71,7 +72,7 @@ func (p *packer) buildUniversal(ctx context.Context, name, work, target string) 
 		env = []string{"GOOS=darwin", "CGO_ENABLED=1", "CGO_CFLAGS=" + flags, "CGO_LDFLAGS=" + flags, "MACOSX_DEPLOYMENT_TARGET=" + minimumSystem}
 	}
 	lipo := []string{"-create", "-output", target}
-	for _, arch := range []string{"arm64", "amd64"} {
+	for _, arch := range p.archs {
 		slice := filepath.Join(work, name+"-"+arch)
 		err := p.run(ctx, append(env, "GOARCH="+arch), "go", "build", "-trimpath", "-buildvcs=false",
 			"-ldflags", "-s -w -X apollobar/internal/version.stamped="+p.version, "-o", slice, "./cmd/"+name)
@@ -84,11 +85,15 @@ func (p *packer) buildUniversal(ctx context.Context, name, work, target string) 
 }
 
 // sign works from the inside out, because the bundle's seal covers the CLI's
-// signature. The CLI takes the bundle's identifier, without which Notification
-// Center would not know it.
+// signature. The CLI takes the bundle's identifier, so that macOS takes the two for one app.
 func (p *packer) sign(ctx context.Context, bundle string) error {
+	flags := []string{"--force", "--sign", p.identity, "--identifier", launchd.BundleID}
+	if p.notaryProfile != "" {
+		// The notary wants the hardened runtime, under which Apple events need their entitlement.
+		flags = append(flags, "--options", "runtime", "--timestamp", "--entitlements", "apollo-bar.entitlements")
+	}
 	for _, path := range []string{programIn(bundle, cli), bundle} {
-		if err := p.run(ctx, nil, "codesign", "--force", "--sign", p.identity, "--identifier", launchd.BundleID, path); err != nil {
+		if err := p.run(ctx, nil, "codesign", slices.Concat(flags, []string{path})...); err != nil {
 			return fmt.Errorf("%w; set SIGN_IDENTITY to a name from `security find-identity -p codesigning`, or leave it empty to sign ad hoc", err)
 		}
 	}
@@ -96,15 +101,7 @@ func (p *packer) sign(ctx context.Context, bundle string) error {
 }
 
 func (p *packer) writeInfo(path string) error {
-	t, err := template.ParseFiles("Info.plist.tmpl")
-	if err != nil {
-		return err
-	}
-	var info bytes.Buffer
-	if err := t.Execute(&info, struct{ Build, Release, MinimumSystem string }{p.version, release(p.version), minimumSystem}); err != nil {
-		return err
-	}
-	return os.WriteFile(path, info.Bytes(), 0o644)
+	return fillIn("Info.plist.tmpl", path, struct{ Build, Release, MinimumSystem string }{p.version, release(p.version), minimumSystem})
 }
 
 // release is the part of a version that macOS accepts: up to three numbers.

@@ -24,11 +24,13 @@ const (
 
 // packer holds the Makefile's settings. Each path is absolute, or empty if unset.
 type packer struct {
-	mac                     bool
-	out                     io.Writer
-	version, identity       string
-	prefix, destDir, appDir string
-	userHome                string
+	mac                       bool
+	out                       io.Writer
+	version, identity         string
+	archs                     []string
+	notaryProfile, releaseURL string
+	prefix, destDir, appDir   string
+	userHome                  string
 	// applications and sharedBins are the system's folders, used where they are writable.
 	applications string
 	sharedBins   []string
@@ -49,13 +51,16 @@ func main() {
 
 func newPacker() (*packer, error) {
 	p := &packer{
-		mac:          runtime.GOOS == "darwin",
-		out:          os.Stdout,
-		version:      strings.TrimPrefix(cmp.Or(os.Getenv("VERSION"), "dev"), "v"),
-		identity:     cmp.Or(os.Getenv("SIGN_IDENTITY"), adHoc),
-		userHome:     os.Getenv("HOME"),
-		applications: "/Applications",
-		sharedBins:   []string{"/opt/homebrew/bin", "/usr/local/bin"},
+		mac:           runtime.GOOS == "darwin",
+		out:           os.Stdout,
+		version:       strings.TrimPrefix(cmp.Or(os.Getenv("VERSION"), "dev"), "v"),
+		identity:      cmp.Or(os.Getenv("SIGN_IDENTITY"), adHoc),
+		archs:         strings.Fields(cmp.Or(strings.TrimSpace(os.Getenv("ARCHS")), "arm64 amd64")),
+		notaryProfile: os.Getenv("NOTARY_PROFILE"),
+		releaseURL:    strings.TrimSuffix(os.Getenv("RELEASE_URL"), "/"),
+		userHome:      os.Getenv("HOME"),
+		applications:  "/Applications",
+		sharedBins:    []string{"/opt/homebrew/bin", "/usr/local/bin"},
 	}
 	if !regexp.MustCompile(`^[\w.+-]+$`).MatchString(p.version) {
 		return nil, fmt.Errorf("VERSION %q cannot be part of a file name; use letters, digits and . + - _", p.version)
@@ -79,14 +84,16 @@ func newPacker() (*packer, error) {
 
 func (p *packer) do(ctx context.Context, command string) error {
 	onMac := map[string]func(context.Context) error{
-		"app": p.buildApp, "run": p.runApp, "install": p.installApp, "uninstall": p.uninstallApp, "dist": p.zipApp,
+		"app": p.buildApp, "run": p.runApp, "install": p.installApp, "uninstall": p.uninstallApp, "dist": p.zipApp, "forget": p.forgetBuild,
 	}
 	elsewhere := map[string]func() error{
 		"install": p.installPrograms, "uninstall": p.uninstallPrograms, "dist": p.tarPrograms,
 	}
 	switch {
+	case command == "formula":
+		return p.writeFormula(ctx)
 	case onMac[command] == nil:
-		return errors.New("usage: pack app|run|install|uninstall|dist")
+		return errors.New("usage: pack app|run|install|uninstall|dist|formula|forget")
 	case p.mac && os.Getenv("SUDO_USER") != "":
 		return errors.New("the app and its LaunchAgent belong to one user; run this without sudo")
 	case p.mac:
@@ -108,4 +115,15 @@ func (p *packer) run(ctx context.Context, env []string, name string, args ...str
 		return fmt.Errorf("%s failed: %w", filepath.Base(name), err)
 	}
 	return nil
+}
+
+// output is run, but for the standard output, which it returns.
+func (p *packer) output(ctx context.Context, name string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, name, args...)
+	cmd.Stderr = p.out
+	output, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s failed: %w", name, err)
+	}
+	return output, nil
 }
