@@ -28,13 +28,13 @@ func (r *race) report(b *bench, work string, target float64) {
 func (b *bench) pages() {
 	var fresh, same, unmodified race
 	for range b.rounds {
-		ours, theirs := b.apollo(b.pageWatches("plain", pageCount, "changes: true")), b.urlwatch("plain", pageCount)
+		ours, theirs := b.apollo(b.pageWatches("plain", pageCount, "changes: true")), b.urlwatch("plain", pageCount, bySelector)
 		for _, r := range []*race{&fresh, &same} {
 			r.ours = append(r.ours, b.fetching(ours.command("tick", "--all"), pageCount, 0))
 			r.theirs = append(r.theirs, b.fetching(theirs(), pageCount, 0))
 			ours.verify(pageCount, dispatcher.Waiting)
 		}
-		ours, theirs = b.apollo(b.pageWatches("etag", pageCount, "changes: true")), b.urlwatch("etag", pageCount)
+		ours, theirs = b.apollo(b.pageWatches("etag", pageCount, "changes: true")), b.urlwatch("etag", pageCount, bySelector)
 		timed(ours.command("tick"))
 		timed(theirs())
 		unmodified.ours = append(unmodified.ours, b.fetching(ours.command("tick", "--all"), 0, pageCount))
@@ -58,7 +58,7 @@ func (b *bench) fetching(cmd *exec.Cmd, full, notModified int64) time.Duration {
 }
 
 func (b *bench) list() {
-	ours, theirs := b.apollo(b.pageWatches("plain", 20, "changes: true")), b.urlwatch("plain", 20)
+	ours, theirs := b.apollo(b.pageWatches("plain", 20, "changes: true")), b.urlwatch("plain", 20, bySelector)
 	timed(ours.command("tick"))
 	timed(theirs())
 	var r race

@@ -81,10 +81,10 @@ func (a apollo) serve() (pid int, stop func()) {
 }
 
 // urlwatch returns a maker of commands that share one set of jobs and one cache.
-func (b *bench) urlwatch(kind string, count int) func(args ...string) *exec.Cmd {
+func (b *bench) urlwatch(kind string, count int, filter string) func(args ...string) *exec.Cmd {
 	var jobs strings.Builder
 	for n := range count {
-		fmt.Fprintf(&jobs, "---\nname: p%d\nurl: %s\nfilter:\n  - css: %s\n", n, b.site.address(kind, n), selector)
+		fmt.Fprintf(&jobs, "---\nname: p%d\nurl: %s\nfilter: %s\n", n, b.site.address(kind, n), filter)
 	}
 	dir := b.folder([2]string{"urls.yaml", jobs.String()})
 	return func(args ...string) *exec.Cmd {

@@ -10,12 +10,17 @@ import (
 	"time"
 )
 
-const selector = "div.product span.price"
+const (
+	selector = "div.product span.price"
+	// bySelector is the same for urlwatch.
+	bySelector = "[{css: " + selector + "}]"
+)
 
 // site serves shop pages, each with a price of its own two thirds of the way down.
 type site struct {
 	*httptest.Server
 	before, after []byte
+	saved         [][]byte
 
 	full, notModified atomic.Int64
 	// answered and hooked carry the two moments between which latency is measured.
@@ -41,6 +46,7 @@ func newSite() *site {
 	routes := http.NewServeMux()
 	routes.HandleFunc("/{kind}/{n}", s.page)
 	routes.HandleFunc("/article/{n}", s.article)
+	routes.HandleFunc("/saved/{n}", s.savedPage)
 	routes.HandleFunc("/busy", s.busy)
 	routes.HandleFunc("/ready", func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprint(w, "<p>Ready</p>")
