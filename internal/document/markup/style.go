@@ -88,6 +88,9 @@ func Hidden(n *html.Node) bool {
 // hiddenByClass knows the classes of the common CSS frameworks, where a second
 // class such as md:block, d-md-block or show-for-large shows the element on a wide screen.
 func hiddenByClass(classes string) bool {
+	if !strings.Contains(classes, "hid") && !strings.Contains(classes, "none") && !strings.Contains(classes, "invisible") {
+		return false // far quicker than cutting them up
+	}
 	hidden := false
 	for class := range strings.FieldsSeq(classes) {
 		switch {

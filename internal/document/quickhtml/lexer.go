@@ -10,23 +10,21 @@ import (
 const (
 	whitespace = " \t\n\f\r"
 	// maxAttrs keeps the search for a repeated attribute short.
-	maxAttrs = 64
+	maxAttrs = 128
 )
 
 // lexer cuts tidy HTML, with no NUL or carriage return, into the tokens of
 // html.Tokenizer without copying. Its methods return false to give up.
 type lexer struct {
 	rest  string
-	last  string                   // the source from the start of the last token
 	attrs [maxAttrs]html.Attribute // those of the last token
 }
 
 func (l *lexer) next() (html.Token, bool) {
 	s := l.rest
-	l.last = s
 	if end := textEnd(s); end > 0 {
 		l.rest = s[end:]
-		return html.Token{Type: html.TextToken, Data: unescape(s[:end])}, true
+		return html.Token{Type: html.TextToken, Data: unescape(s[:end], false)}, true
 	}
 	switch {
 	case len(s) < len("<a>"):
@@ -39,10 +37,10 @@ func (l *lexer) next() (html.Token, bool) {
 		comment, rest, closed := strings.Cut(s[2:], "-->")
 		l.rest = rest
 		return html.Token{Type: html.CommentToken}, closed && !strings.Contains(comment, "--!>")
-	case s[1] == '?', hasPrefixFold(s, "<!doctype"):
+	case s[1] == '?', hasPrefixFold(s, "<!doctype"), strings.HasPrefix(s, "</>"):
 		_, rest, closed := strings.Cut(s, ">")
 		l.rest = rest
-		return html.Token{Type: html.DoctypeToken}, closed
+		return html.Token{Type: html.CommentToken}, closed
 	}
 	return html.Token{}, false
 }
@@ -75,6 +73,10 @@ func (l *lexer) tag(kind html.TokenType, s string) (t html.Token, ok bool) {
 			t.Attr, l.rest = attrs, s[1:]
 			return t, true
 		}
+		if strings.HasPrefix(s, "/") {
+			s = s[1:]
+			continue
+		}
 		var a html.Attribute
 		if a.Key, s = cutName(s); a.Key == "" || len(attrs) == maxAttrs {
 			return t, false
@@ -88,6 +90,8 @@ func (l *lexer) tag(kind html.TokenType, s string) (t html.Token, ok bool) {
 		}
 		if !repeated {
 			attrs = append(attrs, a)
+		} else if strings.HasSuffix(a.Val, "/") {
+			return t, false // html.Tokenizer may take that slash for the tag's own
 		}
 	}
 }
@@ -118,30 +122,7 @@ func cutValue(s string) (value, rest string) {
 	} else if end := strings.IndexAny(s, whitespace+">"); end >= 0 {
 		value, rest = s[:end], s[end:]
 	}
-	if simple, ok := unescapeAmpersands(value); ok {
-		return simple, rest
-	}
-	// Entities follow rules of their own in an attribute, which only the tokenizer applies.
-	z := html.NewTokenizer(strings.NewReader("<a b=" + s[:len(s)-len(rest)] + ">"))
-	z.Next()
-	_, decoded, _ := z.TagAttr()
-	return string(decoded), rest
-}
-
-func unescape(text string) string {
-	if simple, ok := unescapeAmpersands(text); ok {
-		return simple
-	}
-	return html.UnescapeString(text)
-}
-
-// unescapeAmpersands decodes text that has no entity but the commonest.
-func unescapeAmpersands(text string) (string, bool) {
-	if strings.IndexByte(text, '&') < 0 {
-		return text, true
-	}
-	decoded := strings.ReplaceAll(text, "&amp;", "&")
-	return decoded, len(text)-len(decoded) == strings.Count(text, "&")*len("amp;")
+	return unescape(value, true), rest
 }
 
 // rawText reads the content and the end tag of an element that holds no markup.
@@ -159,7 +140,7 @@ func (l *lexer) rawText(start *html.Token) (string, bool) {
 		end, ok := l.next()
 		text := s[:at]
 		if start.DataAtom == atom.Title || start.DataAtom == atom.Textarea {
-			text = unescape(text)
+			text = unescape(text, false)
 		}
 		// A script that writes a script inside a comment hides an end tag.
 		if _, commented, found := strings.Cut(text, "<!--"); found && strings.Contains(strings.ToLower(commented), "<script") {
@@ -167,39 +148,6 @@ func (l *lexer) rawText(start *html.Token) (string, bool) {
 		}
 		return text, ok && end.Data == start.Data
 	}
-}
-
-// skipDrawing returns the source of the svg element that start opened, if its
-// tags pair up and none of them leads back into HTML.
-func (l *lexer) skipDrawing(start *html.Token) (string, bool) {
-	source := l.last
-	var open []string
-	for t, ok := *start, true; ok; t, ok = l.next() {
-		switch t.Type {
-		case html.StartTagToken, html.SelfClosingTagToken:
-			inText := len(open) > 0 && (open[len(open)-1] == "title" || open[len(open)-1] == "desc")
-			if inText || !isDrawn(t.DataAtom) || len(open) > maxDepth/2 {
-				return "", false
-			}
-			if t.Type == html.StartTagToken {
-				open = append(open, t.Data)
-			}
-		case html.EndTagToken:
-			if open[len(open)-1] != t.Data {
-				return "", false
-			}
-			open = open[:len(open)-1]
-		}
-		if len(open) == 0 {
-			return source[:len(source)-len(l.rest)], true
-		}
-	}
-	return "", false
-}
-
-// isDrawn reports whether a is a name that HTML does not know, or shares harmlessly with SVG.
-func isDrawn(a atom.Atom) bool {
-	return a == 0 || a == atom.Svg || a == atom.Title || a == atom.Desc || a == atom.Style || a == atom.Pattern || a == atom.Image
 }
 
 func skipSpace(s string) string {

@@ -1,7 +1,7 @@
 // Package quickhtml builds the tree of html.Parse for a page whose markup needs
-// no repair beyond the tags that HTML lets one leave out, and gives up on any
-// other. It exists because parsing is most of a check: on saved shop pages it
-// halves the CPU time of html.Parse, counting the pages that it gives up on.
+// only simple repairs, such as tags left out or left over, and gives up on any
+// other. It exists because parsing is most of a check: it takes nine in ten
+// saved shop pages, and with the rest still halves the CPU time of html.Parse.
 //
 // It is faster because the tree's strings point into the source and its nodes
 // are reused. It is simple because it never closes a formatting element early
@@ -10,6 +10,7 @@
 package quickhtml
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -36,9 +37,9 @@ func Parse(source string) (*Tree, bool) {
 }
 
 // maxSource bounds the memory of a tree that nothing else watches over.
-const maxSource = 2 << 20
+const maxSource = 4 << 20
 
-// maxDepth leaves room for a drawing within html.Parse's limit of 512.
+// maxDepth is well within html.Parse's limit of 512.
 const maxDepth = 256
 
 // phase is how far into the page's skeleton the builder is.
@@ -57,9 +58,9 @@ type builder struct {
 	lexer
 	tree  *Tree
 	top   *html.Node // the open elements are top and its ancestors
+	head  *html.Node
 	depth int
 	phase phase
-	ended bool // by </body>
 }
 
 func (b *builder) step() bool {
@@ -74,10 +75,8 @@ func (b *builder) step() bool {
 	case t.Type == html.CommentToken:
 		// In a pre, a comment decides whether the newline after it is kept.
 		return b.top.DataAtom != atom.Pre || b.top.FirstChild != nil
-	case t.Type == html.DoctypeToken:
-		return b.phase == beforeHTML
 	}
-	return !b.ended && b.start(&t)
+	return b.start(&t)
 }
 
 func (b *builder) text(data string) bool {
@@ -91,7 +90,7 @@ func (b *builder) text(data string) bool {
 		}
 		b.advance(inBody)
 	}
-	if (b.ended || holdsOnlyTableParts(b.top.DataAtom)) && strings.TrimLeft(data, whitespace) != "" {
+	if holdsOnlyTableParts(b.top.DataAtom) && strings.TrimLeft(data, whitespace) != "" {
 		return false
 	}
 	b.addText(data)
@@ -107,8 +106,13 @@ func (b *builder) start(t *html.Token) bool {
 	case atom.Body:
 		return b.skeleton(t, afterHead, inBody)
 	case atom.Base, atom.Link, atom.Meta, atom.Title, atom.Script, atom.Style, atom.Noscript:
-		if b.advance(inHead); b.phase == afterHead || holdsOnlyTableParts(b.top.DataAtom) {
+		if !b.makeRoomForMetadata(a) {
 			return false
+		}
+		if b.phase == afterHead {
+			// It goes back into the head.
+			b.top = b.head
+			defer func() { b.top = b.head.Parent }()
 		}
 	case atom.Caption, atom.Colgroup, atom.Col, atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Td, atom.Th:
 		if !b.makeRoomInTable(a) {
@@ -145,12 +149,29 @@ func (b *builder) start(t *html.Token) bool {
 
 // skeleton opens html, head or body, which is due in one phase and starts the next.
 func (b *builder) skeleton(t *html.Token, due, next phase) bool {
-	if b.advance(due); b.phase != due {
-		return false
+	if b.advance(due); b.phase == due {
+		b.open(t)
+		b.phase = next
+		return true
 	}
-	b.open(t)
-	b.phase = next
-	return true
+	// A second one only adds its attributes to the first.
+	if first := b.inScope(t.DataAtom); first != nil && t.DataAtom != atom.Head {
+		for _, a := range t.Attr {
+			if !slices.ContainsFunc(first.Attr, func(had html.Attribute) bool { return had.Key == a.Key }) {
+				first.Attr = append(first.Attr, a)
+			}
+		}
+		return len(first.Attr) <= maxAttrs
+	}
+	return b.inScope(atom.Html) != nil
+}
+
+func (b *builder) makeRoomForMetadata(a atom.Atom) bool {
+	if b.advance(inHead); b.phase == afterHead && a == atom.Noscript {
+		b.advance(inBody)
+	}
+	parent := b.top.DataAtom
+	return !holdsOnlyTableParts(parent) || parent != atom.Colgroup && (a == atom.Script || a == atom.Style)
 }
 
 // advance supplies the parts of the skeleton that the page left out.
@@ -162,6 +183,7 @@ func (b *builder) advance(to phase) {
 		case beforeHead:
 			b.imply(atom.Head)
 		case inHead:
+			b.head = b.top
 			b.close()
 		case afterHead:
 			b.imply(atom.Body)
@@ -197,8 +219,6 @@ func (b *builder) makeRoom(a atom.Atom) bool {
 	return !IsBlock(a) || b.endParagraph() && (!isHeading(a) || !isHeading(b.top.DataAtom))
 }
 
-func (b *builder) endParagraph() bool { return b.closeIf(atom.P) || !b.inside(atom.P, 0) }
-
 // makeRoomInTable closes and implies table parts until an a can go in the open one.
 func (b *builder) makeRoomInTable(a atom.Atom) bool {
 	want := tableLevel(a)
@@ -212,79 +232,6 @@ func (b *builder) makeRoomInTable(a atom.Atom) bool {
 	for level := tableLevel(b.top.DataAtom) + 1; level < want; level++ {
 		b.imply([...]atom.Atom{2: atom.Tbody, 3: atom.Tr}[level])
 	}
-	return true
-}
-
-// tableLevel is how deep in a table an element belongs, or 0.
-func tableLevel(a atom.Atom) int {
-	switch a {
-	case atom.Table:
-		return 1
-	case atom.Caption, atom.Colgroup, atom.Thead, atom.Tbody, atom.Tfoot:
-		return 2
-	case atom.Tr, atom.Col:
-		return 3
-	case atom.Td, atom.Th:
-		return 4
-	}
-	return 0
-}
-
-func holdsOnlyTableParts(a atom.Atom) bool {
-	level := tableLevel(a)
-	return level > 0 && level < 4 && a != atom.Caption
-}
-
-func (b *builder) end(t *html.Token) bool {
-	switch a := t.DataAtom; {
-	case a == atom.Head && b.phase == inHead:
-		b.advance(afterHead)
-		return true
-	case b.phase < inBody:
-		return false
-	case a == atom.Body, a == atom.Html:
-		b.ended = true
-		for n := b.top; n.DataAtom != atom.Body; n = n.Parent {
-			if !IsBlock(n.DataAtom) {
-				return false
-			}
-		}
-		return true
-	case b.ended:
-		return false
-	}
-	for b.top.Data != t.Data {
-		if !endsWith(b.top.DataAtom, t.DataAtom) {
-			return false
-		}
-		b.close()
-	}
-	b.close()
-	return true
-}
-
-// endsWith reports whether the end tag of outer stands in for that of inner.
-func endsWith(inner, outer atom.Atom) bool {
-	switch inner {
-	case atom.P, atom.Li, atom.Dd, atom.Dt:
-		return IsBlock(outer) || tableLevel(outer) > 0 || outer == atom.Li || outer == atom.Dd || outer == atom.Form
-	case atom.Option, atom.Optgroup:
-		return outer == atom.Select || outer == atom.Optgroup
-	}
-	return tableLevel(outer) > 0 && tableLevel(outer) < tableLevel(inner)
-}
-
-// drawing hands an svg element to the full parser, which knows its names and attributes.
-func (b *builder) drawing(t *html.Token) bool {
-	source, ok := b.skipDrawing(t)
-	if !ok {
-		return false
-	}
-	nodes, err := html.ParseFragment(strings.NewReader(source), &html.Node{Type: html.ElementNode, DataAtom: atom.Div, Data: "div"})
-	if err != nil || len(nodes) != 1 {
-		return false
-	}
-	b.top.AppendChild(nodes[0])
 	return true
 }
 
@@ -334,19 +281,4 @@ func (b *builder) add(kind html.NodeType, data string) *html.Node {
 	n.Type, n.Data = kind, data
 	b.top.AppendChild(n)
 	return n
-}
-
-// IsBlock reports whether a is one of the plain containers, which end an open paragraph.
-func IsBlock(a atom.Atom) bool {
-	switch a {
-	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Center, atom.Details, atom.Dialog, atom.Dir,
-		atom.Div, atom.Dl, atom.Fieldset, atom.Figcaption, atom.Figure, atom.Footer, atom.Header, atom.Hgroup, atom.Main,
-		atom.Menu, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Search, atom.Section, atom.Summary, atom.Ul:
-		return true
-	}
-	return isHeading(a)
-}
-
-func isHeading(a atom.Atom) bool {
-	return a == atom.H1 || a == atom.H2 || a == atom.H3 || a == atom.H4 || a == atom.H5 || a == atom.H6
 }

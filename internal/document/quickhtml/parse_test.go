@@ -63,6 +63,10 @@ var tidyPages = []string{
 	`<form><select name=a><optgroup><option selected>a<option>b</select><input value="a&b=1&copy=2&amp;c" value=x><textarea>` + "\n" + `a</textarea></form>`,
 	`<a href=/a/b/><svg viewbox="0 0 1 1"><title>t</title><lineargradient/><path d=""></path></svg></a><my-tag @click="a" :b></my-tag>`,
 	"<pre>\n a</pre><template><li>a</li></template><b><i>a</i></b>1<sup><!---->99</sup><iframe src=a></iframe>",
+	`<head></head><link><noscript>a</noscript></head><body id=a><html lang=en><body id=b class=c></body><script></script>x<?xml?></><!doctype a>`,
+	`<picture><source></source></picture></p></br><div><span>a</div></span><h3>b</h1><p><span>c<div>d</div><a><span>e</a></a>`,
+	`<table><style></style><tr><td><div><b>a</td></table><a / b="c/d" e/f>&notit; &notin; &#x41 &semi;<a-b c="&notit; &not &not= &semi; &#65=">`,
+	`<svg><clippath clippathunits=a><use xlink:href="#a"><g></clippath><text>a &amp; b</text><?x?></svg>`,
 }
 
 func TestTidyPagesTakeTheQuickPath(t *testing.T) {
@@ -84,9 +88,9 @@ func FuzzTidy(f *testing.F) {
 func soup(choices []byte) string {
 	names := strings.Fields(`a address applet area b base body br button caption center col colgroup datalist dd desc details div dl dt
 		em embed font foreignobject form frameset g h1 h2 head hr html iframe image img input keygen label li link marquee math menu meta
-		nobr noscript object ol optgroup option p param pattern pre rt ruby script search select source span style sup svg table tbody td
+		nav nobr noscript dialog summary small object ol optgroup option p param pattern pre rt ruby script search select source span style sup svg table tbody td
 		template textarea tfoot th thead title tr ul wbr x-a`)
-	texts := []string{"x", " ", "\n", "&#10;", "&#13;", "&am", "p;", "12", "<!--c-->", "<!doctype html>", "<?x?>", "<![CDATA[a]]>", "<!--", "-->", "<", "\r"}
+	texts := []string{"x", " ", "\n", "&#10;", "&#13;", "&am", "p;", "12", "<!--c-->", "<!doctype html>", "<?x?>", "<![CDATA[a]]>", "<!--", "-->", "<", "\r", "</>"}
 	var b strings.Builder
 	var open []string
 	for pair := range slices.Chunk(choices, 2) {
@@ -120,8 +124,14 @@ func TestTidyAgreesOnRandomNesting(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
 	taken := 0
 	for i := range 50_000 {
-		choices := make([]byte, 4+i%16)
+		choices := make([]byte, 4+i%29)
 		_, _ = random.Read(choices)
+		if i%2 == 0 {
+			// With few names, tags meet their own kind.
+			for at := 9; at < len(choices); at += 2 {
+				choices[at] = choices[1+2*(choices[at]%4)]
+			}
+		}
 		if sameTree(t, soup(choices)) {
 			taken++
 		}

@@ -18,7 +18,7 @@ type Tree struct {
 // slab is memory for a part of a tree. Collecting a tree's garbage costs more than building it, so slabs are reused.
 type slab struct {
 	nodes [256]html.Node
-	attrs [4 * maxAttrs]html.Attribute
+	attrs [2 * maxAttrs]html.Attribute
 }
 
 var slabs = sync.Pool{New: func() any { return new(slab) }}
