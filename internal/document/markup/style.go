@@ -131,7 +131,7 @@ func struck(n *html.Node) bool {
 
 var struckClass = sync.OnceValue(func() (p struct{ name, state *regexp.Regexp }) {
 	const old = `(?:old|was|compare|compare[-_]?at|strike|crossed)`
-	p.name = regexp.MustCompile(`(?i)^strike$|(?:^|[-_])(?:(?:line|strike)[-_]?through|` + old + `[-_]*price$|price[-_]*` + old + `$)`)
+	p.name = regexp.MustCompile(`(?i)(?:^|[-_])(?:strike$|(?:line|strike)[-_]?through|` + old + `[-_]*price$|price(?:[-_]*|[-_].*[-_])` + old + `$)`)
 	// These are set on the box around both prices.
 	p.state = regexp.MustCompile(`(?i)(?:^|[-_])(?:has|with|without|no|show|hide)[-_]|:`)
 	return p

@@ -20,12 +20,22 @@ func Text(nodes ...*html.Node) string {
 	return (&reader{limit: math.MaxInt}).read(nodes)
 }
 
+// TextAndAttributes is Text with a line for the value of each XML attribute, since XML keeps much of its data there.
+func TextAndAttributes(nodes ...*html.Node) string {
+	return (&reader{limit: math.MaxInt, attributes: true}).read(nodes)
+}
+
+// revealed is Text as if a script had shown all that is hidden.
+func revealed(nodes []*html.Node) string {
+	return (&reader{limit: math.MaxInt, revealing: true, unframed: true}).read(nodes)
+}
+
 // ShortText returns Text(root), and false if that is longer than limit bytes.
 func ShortText(root *html.Node, limit int) (string, bool) {
 	return (&reader{limit: limit}).readShort(root)
 }
 
-// ShortContent is ShortText without the menus, header and footer that a site puts on every page.
+// ShortContent is ShortText without what is Surrounding.
 func ShortContent(root *html.Node, limit int) (string, bool) {
 	return (&reader{limit: limit, unframed: true}).readShort(root)
 }
@@ -75,9 +85,11 @@ const (
 )
 
 type reader struct {
-	figures  bool
-	unframed bool
-	limit    int
+	figures    bool
+	unframed   bool
+	attributes bool
+	revealing  bool
+	limit      int
 
 	out          strings.Builder
 	owed         gap
@@ -94,6 +106,12 @@ func (r *reader) read(nodes []*html.Node) string {
 
 func (r *reader) picked(n *html.Node) {
 	switch {
+	case n.Type == html.RawNode:
+		r.write(n.Data)
+	case n.Type == html.TextNode:
+		if layoutOf(n.Parent) == unseen || !r.skipsWithin(n.Parent) {
+			r.write(n.Data)
+		}
 	case n.Type != html.ElementNode:
 		r.children(n)
 	case n.DataAtom == atom.Meta:
@@ -108,7 +126,7 @@ func (r *reader) picked(n *html.Node) {
 		}
 	case layoutOf(n) == unseen:
 		r.children(n)
-	case Within(n, func(a *html.Node) bool { return r.skips(a, layoutOf(a)) }):
+	case r.skipsWithin(n):
 	case n.DataAtom == atom.Img:
 		r.write(Attr(n, "alt"))
 	default:
@@ -120,8 +138,11 @@ func (r *reader) picked(n *html.Node) {
 }
 
 func (r *reader) skips(n *html.Node, l layout) bool {
-	return l == unseen || Hidden(n) || r.figures && struck(n) ||
-		r.unframed && (n.DataAtom == atom.Nav || n.DataAtom == atom.Header || n.DataAtom == atom.Footer)
+	return l == unseen || !r.revealing && Hidden(n) || r.figures && struck(n) || r.unframed && Surrounding(n)
+}
+
+func (r *reader) skipsWithin(n *html.Node) bool {
+	return Within(n, func(a *html.Node) bool { return r.skips(a, layoutOf(a)) })
 }
 
 func (r *reader) children(parent *html.Node) {
@@ -156,14 +177,40 @@ func (r *reader) element(n *html.Node) {
 		edge = noGap
 	}
 	r.owe(edge)
-	if n.DataAtom == atom.Input {
+	switch {
+	case edge == noGap && r.owed == noGap && followsAnother(n):
+		r.owe(seam)
+	case n.DataAtom == atom.Input:
 		r.write(inputText(n))
+	case r.attributes && n.Namespace == xmlSpace:
+		for _, a := range dataByName(n) {
+			r.write(a.Val)
+			r.owe(newline)
+		}
 	}
 	outer := r.preformatted
 	r.preformatted = outer || n.DataAtom == atom.Pre || n.DataAtom == atom.Textarea
 	r.children(n)
 	r.preformatted = outer
 	r.owe(edge)
+}
+
+// followsAnother reports whether the formatting element n touches one before it,
+// and is a piece of its own: editors also cut a single word in two that way.
+func followsAnother(n *html.Node) bool {
+	before := n.PrevSibling
+	for before != nil && before.Type == html.CommentNode {
+		before = before.PrevSibling
+	}
+	if before == nil || before.Type != html.ElementNode {
+		return false
+	}
+	left, right := Content(before, maxValue), Content(n, maxValue)
+	last, _ := utf8.DecodeLastRuneInString(left)
+	first, size := utf8.DecodeRuneInString(right)
+	second, _ := utf8.DecodeRuneInString(right[size:])
+	capitalized := unicode.IsUpper(first) && (!unicode.IsUpper(last) || unicode.IsLower(second))
+	return capitalized || strings.Contains(left, " ") && strings.Contains(right, " ") && !unicode.IsMark(first)
 }
 
 func inputText(n *html.Node) string {

@@ -1,7 +1,7 @@
 // Package quickhtml builds the tree of html.Parse for a page whose markup needs
 // only simple repairs, such as tags left out or left over, and gives up on any
 // other. It exists because parsing is most of a check: it takes nine in ten
-// saved shop pages, and with the rest still halves the CPU time of html.Parse.
+// saved shop pages, and with the rest needs a quarter of the CPU time of html.Parse.
 //
 // It is faster because the tree's strings point into the source and its nodes
 // are reused. It is simple because it never closes a formatting element early

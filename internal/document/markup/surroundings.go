@@ -1,0 +1,125 @@
+package markup
+
+import (
+	"context"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"apollobar/internal/document/prose"
+)
+
+// Surrounding reports whether n is a menu, header or footer that a site puts around every page.
+func Surrounding(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Nav:
+		return true
+	case atom.Header, atom.Footer:
+		return !Within(n, func(a *html.Node) bool { return isMain(a) || a.DataAtom == atom.Article })
+	}
+	role := Attr(n, "role")
+	return role == "navigation" || role == "banner" || role == "contentinfo"
+}
+
+func isMain(n *html.Node) bool { return n.DataAtom == atom.Main || Attr(n, "role") == "main" }
+
+// Sparse is what a page with little to show holds, apart from its surroundings.
+type Sparse struct {
+	// Shown is the visible text, and Headings the part of it that is in headings.
+	Shown, Headings string
+	// Hidden is the text that a script may reveal, and Noscript the text for browsers that run none.
+	Hidden, Noscript string
+	// HidesHeading says that the page's h1 is in Hidden or Noscript, and none is shown.
+	HidesHeading bool
+}
+
+// ReadSparse reads a page's main element if that holds any text, and otherwise
+// all but its surroundings. It returns false if more than limit bytes are shown.
+func ReadSparse(ctx context.Context, root *html.Node, limit int) (Sparse, bool) {
+	if main := First(root, func(n *html.Node) bool { return isMain(n) && !Within(n, isInert) }); main != nil {
+		s, short := readSparse(ctx, main, limit)
+		// Some sites mark an empty element as main, and keep the page beside it.
+		if !short || s != (Sparse{}) {
+			return s, short
+		}
+	}
+	return readSparse(ctx, root, limit)
+}
+
+func isInert(n *html.Node) bool { return layoutOf(n) == unseen }
+
+func readSparse(ctx context.Context, scope *html.Node, limit int) (Sparse, bool) {
+	shown, short := ShortContent(scope, limit)
+	if !short {
+		return Sparse{}, false
+	}
+	var headings, hidden, noscript []*html.Node
+	var visit func(*html.Node)
+	visit = func(n *html.Node) {
+		switch {
+		case Surrounding(n), isDialog(n):
+		case n.DataAtom == atom.Noscript:
+			noscript = append(noscript, n)
+		case isInert(n):
+		case Within(n, Hidden):
+			hidden = append(hidden, n)
+		case n.DataAtom == atom.H1:
+			headings = append(headings, n)
+		default:
+			for child := range n.ChildNodes() {
+				if child.Type == html.ElementNode && ctx.Err() == nil {
+					visit(child)
+				}
+			}
+		}
+	}
+	visit(scope)
+
+	// To a parser that expects scripts to run, a noscript holds only source.
+	var source strings.Builder
+	for _, n := range noscript {
+		source.WriteString("<div>" + Content(n, maxNoscript-min(maxNoscript-1, source.Len())) + "</div>")
+	}
+	s := Sparse{Shown: shown, Headings: Text(headings...), Hidden: revealed(hidden)}
+	if tree, err := Parse(ctx, source.String()); err == nil {
+		defer tree.Release()
+		s.Noscript, hidden = Text(tree.Root), append(hidden, tree.Root)
+	}
+	for _, n := range hidden {
+		s.HidesHeading = s.HidesHeading || s.Headings == "" && (isH1(n) || First(n, isH1) != nil)
+	}
+	return s, true
+}
+
+const maxNoscript = 1 << 20
+
+func isH1(n *html.Node) bool { return n.DataAtom == atom.H1 }
+
+// isDialog reports whether n opens over the page, and so is hidden with good reason.
+func isDialog(n *html.Node) bool {
+	_, popover := LookupAttr(n, "popover")
+	return popover || n.DataAtom == atom.Dialog || strings.HasSuffix(Attr(n, "role"), "dialog")
+}
+
+// Title returns the page's name: the h1 that its title repeats, or else its title, or else its first h1.
+func Title(root *html.Node, limit int) string {
+	var title, heading string
+	if n := First(root, func(n *html.Node) bool {
+		return n.DataAtom == atom.Title && n.Namespace == "" || n.Namespace == xmlSpace && n.Data == "title"
+	}); n != nil {
+		title = oneLine(n, limit)
+	}
+	if n := First(root, func(n *html.Node) bool { return isH1(n) && !Within(n, Surrounding) && !Within(n, Hidden) }); n != nil {
+		heading = oneLine(n, limit)
+	}
+	if title == "" || heading != "" && strings.Contains(strings.ToLower(title), strings.ToLower(heading)) {
+		return heading
+	}
+	return title
+}
+
+func oneLine(n *html.Node, limit int) string {
+	text, _ := ShortText(n, 4*limit)
+	return prose.Start(text, limit)
+}
