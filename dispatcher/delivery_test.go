@@ -251,7 +251,7 @@ func TestReadingNewsLeavesItsDeliveriesAlone(t *testing.T) {
 		h.answer("a", met)
 		h.channel("phone", refused)
 		h.start()
-		if _, err := h.d.Do(t.Context(), Request{Action: MarkRead, Key: h.arrivals()[0].Key}); err != nil {
+		if _, err := h.d.Do(h.t.Context(), Request{Action: MarkRead, Key: h.arrivals()[0].Key}); err != nil {
 			t.Fatal(err)
 		}
 		if w := h.watch("a"); w.Unread || w.Status != Delivering {
@@ -331,7 +331,7 @@ func TestNewsOfNoWatchHasTheSamePromise(t *testing.T) {
 	scenario(t, oneWatch, func(h *harness) {
 		h.channel("phone", refused)
 		h.open(false)
-		reply, err := h.d.Do(t.Context(), Request{Action: Tell, Channel: "phone,mail", News: &News{Title: "make", Body: "exited 0"}})
+		reply, err := h.d.Do(h.t.Context(), Request{Action: Tell, Channel: "phone,mail", News: &News{Title: "make", Body: "exited 0"}})
 		if err != nil || len(reply.Pending) != 1 || reply.Pending[0].Channel != "phone" {
 			t.Fatalf("got %+v, %v", reply, err)
 		}

@@ -92,7 +92,7 @@ func TestAddIsCheckedAtOnceEvenOverARetiredNamesake(t *testing.T) {
 		h.start()
 		h.edit("")
 		h.answer("a", notYet)
-		if _, err := h.d.Do(t.Context(), Request{Action: Add, Draft: &watch.Draft{ID: "a", Run: "first"}}); err != nil {
+		if _, err := h.d.Do(h.t.Context(), Request{Action: Add, Draft: &watch.Draft{ID: "a", Run: "first"}}); err != nil {
 			t.Fatal(err)
 		}
 		h.wait(0)
@@ -110,7 +110,7 @@ func TestAddRefusesWithTheKeyAtFault(t *testing.T) {
 			"every":  {ID: "b", Run: "true", Every: "1s"},
 		} {
 			for _, action := range []Action{Try, Add} {
-				_, err := h.d.Do(t.Context(), Request{Action: action, Draft: &draft})
+				_, err := h.d.Do(h.t.Context(), Request{Action: action, Draft: &draft})
 				if problem, ok := errors.AsType[*watch.Problem](err); !ok || problem.Key != key {
 					t.Errorf("%s with a bad %s: %v", action, key, err)
 				}

@@ -277,7 +277,7 @@ func TestDismissingOneFaultDropsNoOtherNews(t *testing.T) {
 			if strings.Contains(fault.Text, "watch b ") {
 				continue
 			}
-			if _, err := h.d.Do(t.Context(), Request{Action: DismissFaults, Key: fault.Key}); err != nil {
+			if _, err := h.d.Do(h.t.Context(), Request{Action: DismissFaults, Key: fault.Key}); err != nil {
 				t.Fatal(err)
 			}
 		}

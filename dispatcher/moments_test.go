@@ -197,7 +197,7 @@ func TestUndoingALaterDeadlineDoesNotExpireAgain(t *testing.T) {
 func TestRevivingAnExpiredWatchIsRefused(t *testing.T) {
 	scenario(t, oneWatch+"  until: 1999-06-01\n", func(h *harness) {
 		h.start()
-		_, err := h.d.Do(t.Context(), Request{Action: Revive, ID: "a"})
+		_, err := h.d.Do(h.t.Context(), Request{Action: Revive, ID: "a"})
 		if p, ok := errors.AsType[*problem.Problem](err); !ok || p.Key != "until" || !strings.Contains(p.Error(), "until") {
 			t.Errorf("got %v", err)
 		}
