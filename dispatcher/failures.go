@@ -9,6 +9,7 @@ import (
 	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
+	"apollobar/internal/problem"
 )
 
 const (
@@ -110,6 +111,10 @@ func (rs *records) countError(e *entry, r *record, cause string) {
 		return
 	}
 	r.AlertPending = true
+	if r.OfModel = cause == modelFault; r.OfModel {
+		rs.awaitingModel[e.ID] = true
+		return
+	}
 
 	// An alert that the daily limit holds back goes once the day is over, if still deserved.
 	now := rs.now()
@@ -135,4 +140,29 @@ func (rs *records) clearErrors(id string) {
 		delete(r.Alerted, r.AlertCause)
 	}
 	r.health = health{}
+}
+
+// modelTrouble is the latest error of the model that has turned a watch red, or nil.
+func (rs *records) modelTrouble(entries map[string]*entry) error {
+	var latest *record
+	for id := range rs.awaitingModel {
+		switch r := rs.get(id); {
+		case r == nil || !r.OfModel:
+			delete(rs.awaitingModel, id)
+		case entries[id] != nil && (latest == nil || r.LastChecked.After(latest.LastChecked)):
+			latest = r
+		}
+	}
+	if latest == nil {
+		return nil
+	}
+	return latest.trouble()
+}
+
+// trouble is LastError in parts, or nil.
+func (h *health) trouble() *problem.Problem {
+	if h.Problem == nil && h.LastError != "" {
+		return &problem.Problem{Cause: h.LastError}
+	}
+	return h.Problem
 }

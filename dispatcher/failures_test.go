@@ -244,3 +244,25 @@ func TestOfflineCountsAfterADayAwake(t *testing.T) {
 		h.wantInbox("phone alert a")
 	})
 }
+
+func TestAModelThatIsDownIsOneAlert(t *testing.T) {
+	scenario(t, "- {id: a, run: x, every: 10m}\n- {id: b, run: x}\n", func(h *harness) {
+		h.answer("a", failure("model"))
+		h.answer("b", failure("model"))
+		h.start()
+		h.wait(5 * time.Hour)
+		h.crash()
+		h.start()
+		h.wantFault("model; mend it")
+		h.wait(2 * day)
+		h.wantInbox("phone alert")
+
+		h.answer("a", notYet)
+		h.answer("b", broken)
+		h.wait(2 * time.Hour)
+		h.wantInbox("phone alert", "phone alert b")
+		if faults := h.snapshot().Faults; len(faults) > 0 {
+			t.Errorf("the model is back, but there are %v", faults)
+		}
+	})
+}

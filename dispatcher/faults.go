@@ -23,6 +23,8 @@ const (
 	savingFault   = "saving"
 	lostFault     = "lost"
 	overdueFault  = "overdue"
+	// modelFault is also the Cause of a check that failed because of the model.
+	modelFault = "model"
 )
 
 const dismissCure = "dismiss this in the menu or with `apollo-watch dismiss --faults`"
@@ -178,6 +180,7 @@ func (d *Dispatcher) activeFaults() (active []Fault) {
 	for _, err := range d.files.config.Problems {
 		add(ConfigFault, err)
 	}
+	add(modelFault, d.records.modelTrouble(d.files.byID))
 	if d.schedule.LongestWait() >= starvedAfter {
 		add(overdueFault, problem.New(overdueFault, "checks have waited over ten minutes for their turn").
 			WithCure("give the slow watches a longer {every} or a shorter {timeout}"))

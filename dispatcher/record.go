@@ -79,6 +79,8 @@ type health struct {
 	AlertPending bool `json:"alert_pending,omitempty"`
 	// AlertCause is set once this run of errors has raised its alert.
 	AlertCause string `json:"alert_cause,omitempty"`
+	// OfModel says that the errors are the model's, for which one alert speaks for every watch.
+	OfModel bool `json:"of_model,omitempty"`
 	// FailedDigest identifies the entry's text at the last error: a repair is checked at once.
 	FailedDigest string    `json:"failed_digest,omitempty"`
 	NotBefore    time.Time `json:"not_before,omitzero"`

@@ -29,6 +29,8 @@ type records struct {
 	now    func() time.Time
 	// doubted are the watches whose last failure may only mean that we are offline.
 	doubted map[string]bool
+	// awaitingModel includes every watch whose record is OfModel.
+	awaitingModel map[string]bool
 }
 
 // get is the record as it is stored, or nil.

@@ -25,13 +25,19 @@ func (d *Dispatcher) resume() {
 	}
 	d.state = loaded
 	d.outbox = outbox.New(&loaded.Stored, d.changes, d.now, d.agent)
-	d.records = &records{stored: &loaded.storedRecords, changes: d.changes, texts: d.store.Texts, outbox: d.outbox, log: d.log, now: d.now, doubted: map[string]bool{}}
+	d.records = &records{
+		stored: &loaded.storedRecords, changes: d.changes, texts: d.store.Texts, outbox: d.outbox, log: d.log, now: d.now,
+		doubted: map[string]bool{}, awaitingModel: map[string]bool{},
+	}
 	d.faults = &faults{stored: &loaded.storedFaults, changes: d.changes, outbox: d.outbox, log: d.log, reported: d.faults.reported}
 	d.files = &files{dir: d.dir, agent: d.agent, stored: &loaded.storedFiles, changes: d.changes}
 	if restored != "" {
 		d.faults.noteRestored(restored, d.now())
 	}
 	for _, id := range slices.Sorted(maps.Keys(loaded.Watches)) {
+		if loaded.Watches[id].OfModel {
+			d.records.awaitingModel[id] = true
+		}
 		// A reader without the lock may just have been overtaken by a save.
 		if err := loaded.Watches[id].unpack(d.store.History); err != nil && d.lock != nil {
 			d.reportLoss(id, "the watch's history was lost: "+err.Error())

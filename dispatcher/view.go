@@ -7,7 +7,6 @@ import (
 
 	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
-	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 )
 
@@ -82,13 +81,10 @@ func (d *Dispatcher) view(e *entry) Watch {
 	r, zone, waited := d.records.current(e), d.files.zone, d.schedule.Waited(e.ID)
 	w := Watch{
 		ID: e.ID, Title: e.Title, Line: e.Line, Link: linkOf(e), Repeat: e.Repeat, Channels: listOf(d.files.channelsFor(e.Notify)),
-		AlertPending: r.AlertPending || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.Problem, Offline: r.offline(),
+		AlertPending: r.AlertPending || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.trouble(), Offline: r.offline(),
 		LastChecked: shown(r.LastChecked, zone), NextDue: shown(d.files.startTime(e), zone), Checking: d.schedule.Checking(e.ID),
 		RetiredReason: r.Retired, RetiredAt: shown(r.RetiredAt, zone),
 		Seen: r.Seen, News: r.News, Unread: r.Unread, Pending: []Pending{},
-	}
-	if w.Problem == nil && w.LastError != "" {
-		w.Problem = &problem.Problem{Cause: w.LastError}
 	}
 	if waited >= overdueAfter {
 		w.Checking, w.Overdue, w.OverdueSince = false, true, shown(d.now().Add(-waited), zone)
