@@ -27,6 +27,9 @@ const (
 	modelFault = "model"
 )
 
+// DeletedWatch is the class of the fault for stuck news whose watch is no longer in watches.yaml.
+const DeletedWatch = "deleted watch"
+
 const dismissCure = "dismiss this in the menu or with `apollo-watch dismiss --faults`"
 
 type storedFaults struct {
@@ -207,7 +210,7 @@ func (d *Dispatcher) allFaults() []Fault {
 		m := del.Message()
 		p := problem.New("stuck", "the message %q is stuck on %s: %s", m.Title, del.Channel, del.Trouble()).WithCure("or %s", dismissCure)
 		if m.Watch != "" {
-			p = problem.New("stuck", "news of the deleted watch %s is stuck on %s: %s", m.Watch, del.Channel, del.Trouble()).
+			p = problem.New(DeletedWatch, "news of the deleted watch %s is stuck on %s: %s", m.Watch, del.Channel, del.Trouble()).
 				WithCure("or drop it with `apollo-watch remove %s`", m.Watch)
 		}
 		all = append(all, dismissible(string(outbox.AboutMessage(m.Key)), p))

@@ -12,6 +12,7 @@ import (
 	"apollobar/app"
 	"apollobar/dispatcher"
 	"apollobar/internal/client"
+	"apollobar/internal/foreground"
 	"apollobar/internal/home"
 	"apollobar/internal/plain"
 	"apollobar/internal/sender"
@@ -39,6 +40,7 @@ type cli struct {
 // Main runs the command that os.Args names, and exits.
 func Main() {
 	sender.Main()
+	foreground.Main()
 	c := &cli{out: newPrinter(os.Stdout, os.Stderr)}
 	ctx, stop := app.UntilSignal()
 	err := errors.Join(c.root().ExecuteContext(ctx), c.out.flush())
@@ -80,7 +82,7 @@ Exit status: 0 for success, 1 for "not yet" or a red icon, 2 for any other failu
 			root.AddCommand(cmd)
 		}
 	}
-	group("Watches", c.add(), c.list(), c.show(), c.run(), c.wait(),
+	group("Watches", c.add(), c.list(), c.show(), c.run(), c.wait(), c.exec(),
 		c.actOn(dispatcher.Retire, "Stop a watch and drop its pending messages"),
 		c.actOn(dispatcher.Revive, "Arm a retired watch again"),
 		c.dismiss(),

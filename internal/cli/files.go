@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 
 	"github.com/spf13/cobra"
 
 	"apollobar/internal/doctor"
 	"apollobar/internal/home"
 	"apollobar/internal/present"
+	"apollobar/internal/process"
 	"apollobar/internal/watch"
 )
 
@@ -28,8 +28,8 @@ func (c *cli) edit() *cobra.Command {
 			}
 			// Through the shell, because $EDITOR may hold flags; the path stays an argument.
 			name := cmp.Or(os.Getenv("EDITOR"), os.Getenv("VISUAL"), "vi")
-			editor := exec.Command("/bin/sh", "-c", name+` "$1"`, "sh", c.dir.Watches())
-			editor.Stdin, editor.Stdout, editor.Stderr = os.Stdin, os.Stdout, os.Stderr
+			editor := process.Command(context.WithoutCancel(cmd.Context()), "/bin/sh", "-c", name+` "$1"`, "sh", c.dir.Watches())
+			editor.Kind, editor.Stdin, editor.Stdout, editor.Stderr = process.Foreground, os.Stdin, os.Stdout, os.Stderr
 			if err := editor.Run(); err != nil {
 				return fmt.Errorf("the editor %q failed (%w); set $EDITOR, or open %s yourself", name, err, c.dir.Watches())
 			}

@@ -33,7 +33,7 @@ func (c *cli) dismiss() *cobra.Command {
 	var faults bool
 	cmd := c.actOn(dispatcher.Dismiss, "Mark a watch's news as seen, and stop trying to deliver it")
 	cmd.Use, cmd.Example = "dismiss (ID | --faults)", cmd.Example+"\n  apollo-watch dismiss --faults"
-	cmd.Flags().BoolVar(&faults, "faults", false, "dismiss the notice that the state was restored from its mirror")
+	cmd.Flags().BoolVar(&faults, "faults", false, "dismiss the faults that need no cure, and any stuck message of exec")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		if faults {
 			return noArguments(cmd, args)
@@ -45,8 +45,15 @@ func (c *cli) dismiss() *cobra.Command {
 		if !faults {
 			return dismissNews(cmd, args)
 		}
-		if _, err := c.client.Do(cmd.Context(), dispatcher.Request{Action: dispatcher.DismissFaults, Key: dispatcher.RestoredFault}); err != nil {
-			return err
+		for _, fault := range c.client.Snapshot(cmd.Context()).Faults {
+			// A watch's news is dropped only by its name.
+			if !fault.Dismissible || fault.Problem != nil && fault.Problem.Class == dispatcher.DeletedWatch {
+				continue
+			}
+			if _, err := c.client.Do(cmd.Context(), dispatcher.Request{Action: dispatcher.DismissFaults, Key: fault.Key}); err != nil {
+				return err
+			}
+			c.out.sayIn(faint, "%s", present.Commands.Trouble(fault.Text, fault.Problem).Cause)
 		}
 		c.out.say("Dismissed the faults that need no cure.")
 		c.warnOfFaults(c.client.Snapshot(cmd.Context()).Faults)

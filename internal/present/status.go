@@ -77,7 +77,7 @@ func State(w dispatcher.Watch) string {
 // Status is the status that w has in JSON, and in brackets what qualifies it.
 func Status(w dispatcher.Watch) string {
 	switch {
-	case w.AlertPending && !w.Overdue:
+	case w.AlertPending:
 		return fmt.Sprintf("%s (alert)", w.Status)
 	case w.Status == dispatcher.Retired:
 		return fmt.Sprintf("%s (%s)", w.Status, w.RetiredReason)

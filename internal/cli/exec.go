@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"apollobar/app"
+	"apollobar/dispatcher"
+	"apollobar/internal/config"
+	"apollobar/internal/foreground"
+	"apollobar/internal/plain"
+	"apollobar/internal/present"
+	"apollobar/internal/setting"
+)
+
+func (c *cli) exec() *cobra.Command {
+	var title string
+	var notify []string
+	cmd := &cobra.Command{
+		Use:   "exec [flags] -- COMMAND [ARGUMENT...]",
+		Short: "Run a command as usual, and tell you when it ends",
+		Long: `Run a command in the terminal as usual, then tell you its exit code, its time and its last
+lines. The message is retried like any other. For a pipeline, use: -- sh -c 'a | b'
+
+Exit status: the command's, or 2 if it was not run because of a flag.`,
+		Example:               "  apollo-watch exec -- make release\n  apollo-watch exec --title Backup --notify phone -- rsync -a Photos nas:",
+		DisableFlagsInUseLine: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return errors.New("exec needs a command, as in `apollo-watch exec -- make release`")
+			}
+			// A slip must show now, and not hours later to nobody.
+			channels, mistake := setting.ParseChannels("notify", notify)
+			if mistake != nil {
+				return present.Flags.Refusal(mistake)
+			}
+			if err := c.vetTelling(cmd.Context(), channels); err != nil {
+				return fmt.Errorf("you could not be told, so the command was not run: %w", err)
+			}
+
+			started := time.Now().Round(0) // by the wall clock, which counts sleep
+			ending, err := foreground.Run(args)
+			if err != nil {
+				c.out.warn("cannot run %q: %v", args[0], err)
+			}
+			news := newsOfCommand(title, args, ending, err, time.Since(started))
+			c.tell(news, channels)
+			if ending.Code == 0 {
+				return nil
+			}
+			return exitCode(ending.Code)
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	cmd.Flags().StringVar(&title, "title", "", "what the message calls it (default: the command)")
+	cmd.Flags().StringSliceVar(&notify, "notify", nil, "the `channels` to tell, separated by commas (default: notify in config.yaml)")
+	return cmd
+}
+
+func (c *cli) vetTelling(ctx context.Context, channels []string) error {
+	if s := c.client.Snapshot(ctx); s.Halted() {
+		return untrustworthy(s)
+	}
+	settings, err := config.LoadOrDefault(c.dir.Config())
+	if err != nil {
+		return err
+	}
+	if len(channels) == 0 {
+		if channels = settings.Notify; len(channels) == 0 {
+			return errors.Join(settings.Problems...)
+		}
+	}
+	for _, name := range channels {
+		if _, err := settings.Channel(name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func newsOfCommand(title string, args []string, ending foreground.Ending, notStarted error, took time.Duration) dispatcher.News {
+	line := plain.Redact(plain.Text(strings.Join(args, " ")))
+	verdict, how := "Failed", fmt.Sprintf("exited with %d after %s", ending.Code, took.Round(time.Second))
+	switch {
+	case notStarted != nil:
+		how = "could not be run: " + notStarted.Error()
+	case ending.Signal != 0:
+		verdict, how = "Stopped", fmt.Sprintf("was ended by a signal (%v, exit code %d) after %s", ending.Signal, ending.Code, took.Round(time.Second))
+	case ending.Code == 0:
+		verdict = "Done"
+	}
+	return dispatcher.News{
+		Title: verdict + ": " + plain.Line(cmp.Or(strings.TrimSpace(title), line), 100),
+		Body:  strings.TrimSpace(fmt.Sprintf("%s %s.\n%s", plain.Line(line, 200), how, ending.LastLines)),
+	}
+}
+
+// tell only warns of trouble, since the exit code is the command's.
+func (c *cli) tell(news dispatcher.News, channels []string) {
+	ctx, stop := app.UntilSignal() // anew, since a Ctrl-C may be the very thing to tell of
+	defer stop()
+	reply, err := c.client.Do(ctx, dispatcher.Request{Action: dispatcher.Tell, News: &news, Channel: strings.Join(channels, ",")})
+	switch {
+	case err != nil:
+		c.out.warn("you may not be told that it ended: %v", err)
+	case len(reply.Pending) > 0:
+		for _, p := range reply.Pending {
+			c.out.warn("not delivered yet on %s: %s", p.Channel, cmp.Or(p.Error, "it waits for its turn"))
+		}
+		c.out.warn("the message is kept, for the agent or the next `apollo-watch tick` to try again")
+	}
+}

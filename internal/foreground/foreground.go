@@ -1,0 +1,104 @@
+// Package foreground runs a person's command as their shell would, and keeps its last lines.
+package foreground
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"apollobar/internal/process"
+)
+
+// Ending is how a command ended.
+type Ending struct {
+	// Code is as a shell gives it: 128 and the number, if Signal ended it.
+	Code   int
+	Signal syscall.Signal
+	// LastLines are from both its outputs, as plain text with credentials hidden.
+	LastLines string
+}
+
+// Run runs a program with this process's input, outputs and environment. After
+// an error it has not run, and Code is what a shell would give.
+func Run(args []string) (Ending, error) {
+	notStarted := func(err error) (Ending, error) {
+		if errors.Is(err, exec.ErrNotFound) || errors.Is(err, os.ErrNotExist) {
+			return Ending{Code: 127}, err
+		}
+		return Ending{Code: 126}, err
+	}
+	if _, err := exec.LookPath(args[0]); err != nil {
+		return notStarted(errors.Unwrap(err))
+	}
+	var last tail
+	t, err := openTerminal(&last)
+	if err != nil {
+		return notStarted(err)
+	}
+	cmd := command(args, t, &last)
+
+	signals := make(chan os.Signal, 4)
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGQUIT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	defer close(signals)
+	defer signal.Stop(signals)
+	if err = cmd.Start(); err != nil {
+		t.close()
+		return notStarted(err)
+	}
+	wasInForeground := inForeground()
+	go func() {
+		for s := range signals {
+			// On a terminal that we share, what the keyboard sent has reached it already.
+			shared := cmd.Kind == process.Foreground && (wasInForeground || inForeground())
+			if typed := s == syscall.SIGINT || s == syscall.SIGQUIT; !typed || !shared {
+				cmd.Signal(s.(syscall.Signal))
+			}
+		}
+	}()
+	err = cmd.Wait()
+	t.close()
+
+	ending := Ending{LastLines: last.String()}
+	if exit, ok := errors.AsType[*process.ExitError](err); ok {
+		ending.Code, ending.Signal = exit.Code, exit.Signal
+	} else if err != nil { // its output had nowhere to go
+		ending.Signal = syscall.SIGPIPE
+	}
+	if ending.Signal != 0 {
+		ending.Code = 128 + int(ending.Signal)
+	}
+	return ending, nil
+}
+
+func command(args []string, t *terminal, last *tail) *process.Cmd {
+	cmd := process.Command(context.Background(), args[0], args[1:]...)
+	cmd.Kind, cmd.Stdin = process.Foreground, os.Stdin
+	if t != nil && t.keyboard != nil {
+		cmd = process.Self(context.Background(), append([]string{attachArgument}, args...)...)
+		cmd.Kind, cmd.Stdin = process.Independent, t.theirs
+	}
+	output := func(file *os.File) io.Writer {
+		if isTerminal(file) {
+			return t.theirs
+		}
+		return io.MultiWriter(last, file)
+	}
+	cmd.Env, cmd.Stdout, cmd.Stderr = os.Environ(), output(os.Stdout), output(os.Stderr)
+	out, _ := os.Stdout.Stat()
+	if errs, err := os.Stderr.Stat(); err == nil && os.SameFile(out, errs) {
+		cmd.Stderr = cmd.Stdout // one pipe keeps their order
+	}
+	return cmd
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
