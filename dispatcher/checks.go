@@ -9,7 +9,7 @@ import (
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/internal/check"
-	"apollobar/internal/judge"
+	"apollobar/internal/question"
 	"apollobar/notifiers"
 )
 
@@ -84,7 +84,7 @@ func (d *Dispatcher) job(e *entry, c *schedule.Check) check.Job {
 		if !d.store.Texts.Has(from.Text) {
 			job.Memory.Last = check.Answer{} // so that the page is judged, and the loss found
 		}
-		job.Recall = func() judge.Baseline {
+		job.Recall = func() question.Baseline {
 			memory, err := from.recall(d.store.Texts)
 			lost.Store(err != nil)
 			return memory.Baseline

@@ -103,7 +103,7 @@ func (d *Dispatcher) write(req Request) error {
 	if req.Action == Add {
 		d.startAfresh(e)
 	}
-	if req.Memory != nil && e.Condition.Kind.HasBaseline() && d.records.current(e).baselineFor(e, d.now()).Text == "" {
+	if req.Memory != nil && e.Remembers() && d.records.current(e).baselineFor(e, d.now()).Text == "" {
 		d.records.remember(e, d.records.adopt(e), *req.Memory, true)
 	}
 	return nil

@@ -7,7 +7,6 @@ import (
 
 	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
-	"apollobar/internal/watch"
 )
 
 // Snapshot returns how things stand. It never waits on a check or a send.
@@ -68,7 +67,7 @@ func (d *Dispatcher) Detail(id string) (Detail, error) {
 		Watch: d.view(e), Why: r.Why, Draft: e.Draft,
 		Definition: listOf(e.Draft.Fields()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings), EarlierNews: listOf(r.EarlierNews),
 	}
-	if kind := e.Condition.Kind; e.Problem == nil && (kind == watch.Below || kind == watch.Above) {
+	if e.Problem == nil && e.Condition.Kind.Traits().Threshold {
 		detail.Threshold = new(e.Condition.Number)
 	}
 	return detail, nil

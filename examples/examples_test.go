@@ -89,7 +89,7 @@ func TestExamples(t *testing.T) {
 			} else if w.URL != "" {
 				t.Fatalf("%s is not an example address", w.URL)
 			}
-			if advice := check.Advice(w); len(advice) > 0 {
+			if advice := w.Advice(); len(advice) > 0 {
 				t.Errorf("add would warn: %q", advice)
 			}
 			var last check.Result

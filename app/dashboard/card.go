@@ -8,7 +8,6 @@ import (
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
-	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
 
@@ -113,7 +112,7 @@ func (c *card) offerEdit(w *dispatcher.Detail) {
 }
 
 func newsOf(w *dispatcher.Watch, told dispatcher.News, now time.Time) *news {
-	n := evidence(told.Body, told.Kind == notifiers.Resolved && w.Condition == watch.Changes)
+	n := evidence(told.Body, told.Kind == notifiers.Resolved && w.Condition.Traits().Diff)
 	n.Observed = momentOf(told.ObservedAt, now, present.Ago)
 	return n
 }

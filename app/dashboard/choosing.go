@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"apollobar/app/dashboard/internal/parts"
+	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 )
 
@@ -14,9 +15,9 @@ func (s *site) listParts(r *http.Request) outcome {
 	if refusal != nil {
 		return *refusal
 	}
-	d, problem := draftOf(r.PostForm, base)
-	if problem != nil {
-		return rejected(problem)
+	d, mistake := draftOf(r.PostForm, base)
+	if mistake != nil {
+		return rejected(mistake)
 	}
 	source := watch.Draft{ID: "parts", URL: d.URL, Headers: d.Headers, Render: d.Render, Timeout: d.Timeout, Changes: "true"}
 	w, err := source.Watch(time.Local)
@@ -24,12 +25,12 @@ func (s *site) listParts(r *http.Request) outcome {
 		return rejected(err)
 	}
 	c, _ := findCondition(r.PostForm.Get("condition"))
-	found, err := parts.Read(r.Context(), w, s.dispatcher.Snapshot().Browser, c.Number)
+	found, err := parts.Read(r.Context(), w, s.dispatcher.Snapshot().Browser, c.Numeric)
 	if err != nil {
-		return rejected(&watch.Problem{Key: "url", Cause: err.Error()})
+		return rejected(problem.From(err).WithKey("url"))
 	}
 	if len(found) == 0 {
-		return rejected(&watch.Problem{Key: "select", Cause: "no part of this page can be picked out; read all of it or, if scripts fill it in, tick “Render in Chrome” under More Options"})
+		return rejected(problem.Of("select", "no part of this page can be picked out; read all of it or, if scripts fill it in, tick “Render in Chrome” under More Options"))
 	}
 	for i := range found {
 		found[i].Text = shown(found[i].Text)

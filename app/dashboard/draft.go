@@ -8,6 +8,8 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
+	"apollobar/internal/question"
 	"apollobar/internal/watch"
 )
 
@@ -15,19 +17,23 @@ import (
 // or empty. What the form does not show, or shows and leaves alone, stays exactly as it was typed.
 func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *watch.Problem) {
 	d := base
-	for _, key := range textKeys {
-		field := fieldOf(&d, key)
-		var problem *watch.Problem
-		if *field, problem = typed(posted, key, *field); problem != nil {
-			return d, problem
+	for _, key := range textKeys() {
+		value, mistake := typed(posted, key, d.Get(key))
+		if mistake != nil {
+			return d, mistake
+		}
+		d.Set(key, value)
+	}
+	for _, key := range fieldKeys() {
+		if key.Takes == question.Switch {
+			d.Set(key.Name, switched(posted.Has(key.Name), d.Get(key.Name)))
 		}
 	}
 	d.URL, d.Link = withScheme(d.URL), withScheme(d.Link)
 	if d.URL == "" {
-		return d, &watch.Problem{Key: "url", Cause: "paste the address of the page to watch"}
+		return d, problem.Of("url", "paste the address of the page to watch")
 	}
-	d.Repeat, d.Render = switched(posted.Has("repeat"), d.Repeat), switched(posted.Has("render"), d.Render)
-	d.Decimal = posted.Get("decimal")
+	d.Repeat = switched(posted.Has("repeat"), d.Repeat)
 	if every := posted.Get("every"); every != "" {
 		d.Every, d.Cron = every, ""
 	}
@@ -35,7 +41,7 @@ func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *watch.Problem) 
 		d.Headers = nil
 	}
 	if len(d.Headers) > 0 && !sameServer(withScheme(base.URL), d.URL) {
-		return d, &watch.Problem{Key: "url", Cause: "this watch has private headers, which were written for its old address; keep to that site, or tick “Delete its private headers”"}
+		return d, problem.Of("url", "this watch has private headers, which were written for its old address; keep to that site, or tick “Delete its private headers”")
 	}
 	return d, nil
 }
@@ -46,7 +52,7 @@ func typed(posted url.Values, key, was string) (string, *watch.Problem) {
 	case text == inField(key, was):
 		return was, nil
 	case strings.Contains(text, plain.Hidden) && !strings.Contains(was, plain.Hidden) && was != "":
-		return was, &watch.Problem{Key: key, Cause: plain.Hidden + " stands for a secret that is not shown; leave the field as it was, or type all of it again"}
+		return was, problem.Of(key, "%s stands for a secret that is not shown; leave the field as it was, or type all of it again", plain.Hidden)
 	default:
 		return text, nil
 	}
@@ -64,8 +70,8 @@ func withScheme(address string) string {
 }
 
 func switched(on bool, was string) string {
-	switch {
-	case on && isOn(was), !on && isOff(was):
+	switch wasOn, isSwitch := question.ParseSwitch(was); {
+	case isSwitch && on == wasOn:
 		return was
 	case on:
 		return "true"
@@ -83,28 +89,30 @@ func sameServer(was, now string) bool {
 func setCondition(d *watch.Draft, posted url.Values) *watch.Problem {
 	c, ok := findCondition(posted.Get("condition"))
 	if !ok {
-		return &watch.Problem{Key: "condition", Cause: "choose what to wait for"}
+		return problem.Of("condition", "choose what to wait for")
 	}
 	_, was := conditionOf(d)
-	value, problem := typed(posted, "value", was)
-	switch {
-	case c.ValueLabel == "", c.isSwitch() && value == "":
-		value, problem = switched(true, *fieldOf(d, string(c.Kind))), nil
-	case value == "":
-		problem = &watch.Problem{Key: "value", Cause: "type the " + strings.ToLower(c.ValueLabel) + ", such as " + c.Example}
+	value, mistake := typed(posted, "value", was)
+	switch on, _ := c.Switched(d.Get(c.Name)); {
+	case c.Takes == question.Text && value == "":
+		mistake = problem.Of("value", "type the %s, such as %s", strings.ToLower(c.Label), c.Example)
+	case c.Takes != question.Switch && value != "":
+	case on:
+		value, mistake = d.Get(c.Name), nil
+	default:
+		value, mistake = "true", nil
 	}
-	for _, other := range conditions {
-		*fieldOf(d, string(other.Kind)) = ""
+	for _, other := range conditions() {
+		d.Set(other.Name, "")
 	}
-	*fieldOf(d, string(c.Kind)) = value
 	// The form hides the fields that a condition has no use for.
-	if !c.Narrows {
-		d.Select, d.JQ, d.Ignore = "", "", ""
+	for _, key := range fieldKeys() {
+		if !c.uses(key.Name) {
+			d.Set(key.Name, "")
+		}
 	}
-	if !c.Number {
-		d.Decimal = ""
-	}
-	return problem
+	d.Set(c.Name, value)
+	return mistake
 }
 
 // setChannels leaves notify out while the choice is the default, so that the watch follows config.yaml.
@@ -117,7 +125,7 @@ func setChannels(d *watch.Draft, chosen []string, known []dispatcher.Channel) *w
 	}
 	switch {
 	case len(chosen) == 0:
-		return &watch.Problem{Key: "notify", Cause: "nobody would be told; tick at least one channel"}
+		return problem.Of("notify", "nobody would be told; tick at least one channel")
 	case !slices.Equal(slices.Sorted(slices.Values(chosen)), slices.Sorted(slices.Values(present))):
 		d.Notify = chosen
 	}
@@ -132,6 +140,6 @@ func name(d *watch.Draft, watches []dispatcher.Watch) {
 	d.ID = freeID(cmp.Or(slug(d.Title), slug(addressWords(d.URL)), "watch"), watches)
 	if d.Title == "" {
 		c, value := conditionOf(d)
-		d.Title = strings.NewReplacer("VALUE", plain.Line(shown(value), 60), "SITE", hostOf(d.URL)).Replace(c.title)
+		d.Title = strings.NewReplacer("VALUE", plain.Line(shown(value), 60), "SITE", hostOf(d.URL)).Replace(c.Title)
 	}
 }

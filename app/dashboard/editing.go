@@ -11,6 +11,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/check"
+	"apollobar/internal/question"
 	"apollobar/internal/watch"
 	"apollobar/internal/yamlfile"
 )
@@ -43,8 +44,10 @@ func (s *site) submit(work func(context.Context, submission) outcome) http.Handl
 
 // baseOf is what every draft starts from: nothing, or an entry that is certainly a page watch.
 func (s *site) baseOf(r *http.Request) (watch.Draft, *outcome) {
-	if r.PostForm.Has("run") || r.PostForm.Has("dir") {
-		return watch.Draft{}, new(refused(http.StatusForbidden, "the dashboard never writes a command; use apollo-watch add"))
+	for key := range r.PostForm {
+		if !question.IsSafe(key) {
+			return watch.Draft{}, new(refused(http.StatusForbidden, "the dashboard never writes a command; use apollo-watch add"))
+		}
 	}
 	id := r.PathValue("id")
 	if id == "" {
@@ -74,7 +77,7 @@ func rejected(err error) outcome {
 	o := refused(http.StatusUnprocessableEntity, problem.Text())
 	c, isCondition := findCondition(problem.Key)
 	switch {
-	case isCondition && c.ValueLabel != "":
+	case isCondition && c.Label != "":
 		o.Field = "value"
 	case isCondition:
 		o.Field = "condition"
@@ -82,7 +85,7 @@ func rejected(err error) outcome {
 		o.Field = "every"
 	case problem.Key == "headers":
 		o.Field = "drop_headers"
-	case slices.Contains(textKeys, problem.Key), slices.Contains([]string{"condition", "value", "decimal", "every", "notify"}, problem.Key):
+	case slices.Contains(append(textKeys(), "condition", "value", "every", "notify"), problem.Key):
 		o.Field = problem.Key
 	}
 	return o
@@ -108,7 +111,8 @@ func (s *site) try(ctx context.Context, sub submission) outcome {
 	}
 	t := trial{Met: result.Met, Baseline: result.NewBaseline, Seen: shown(result.Seen), Why: sentence(shown(result.Why))}
 	if result.Met && result.Evidence != "" {
-		t.Evidence = evidence(result.Evidence, isOn(sub.draft.Changes))
+		c, _ := conditionOf(&sub.draft)
+		t.Evidence = evidence(result.Evidence, c.Diff)
 	} else if result.NewBaseline && sub.replaces == "" {
 		s.lastTrial.keep(sub.draft, result.Memory)
 	}

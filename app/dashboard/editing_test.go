@@ -62,7 +62,7 @@ func TestErrorsNameTheirField(t *testing.T) {
 	for want, cases := range map[string][][]string{
 		"url":       {{"url"}, {"url=ftp://example.com"}, {"url=javascript:alert(1)"}, {"url=two words"}},
 		"condition": {{"condition"}},
-		"value":     {{"value= "}, {"condition=below", "value=cheap"}, {"condition=matches", "value=("}, {"condition=new_item", "value=no"}},
+		"value":     {{"value= "}, {"condition=below", "value=cheap"}, {"condition=matches", "value=("}, {"condition=new_item", "value=false"}},
 		"select":    {{"select=<<"}},
 		"ignore":    {{"ignore=<<"}},
 		"jq":        {{"jq=.["}, {"jq=.a", "select=p"}},

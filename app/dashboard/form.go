@@ -10,8 +10,10 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
+	"apollobar/internal/question"
 	"apollobar/internal/setting"
 	"apollobar/internal/watch"
+	"apollobar/internal/yamlfile"
 )
 
 // form is Add Watch, or the same page for correcting a watch.
@@ -22,15 +24,16 @@ type form struct {
 	Trouble trouble
 
 	// Text has the keys that are typed as they are in watches.yaml.
-	Text       map[string]string
+	Text map[string]string
+	// Fields are the question's own, but for its address and the part to read.
+	Fields     []field
 	Conditions []condition
 	Condition  condition
 	Value      string
 	Intervals  []choice
-	Decimal    string
 	Channels   []channel
 
-	Repeat, Render, Headers bool
+	Repeat, Headers bool
 	// More opens the fields that most watches leave alone.
 	More bool
 }
@@ -45,8 +48,28 @@ type channel struct {
 	Chosen            bool
 }
 
-// textKeys are the only keys that a posted form sets by name.
-var textKeys = []string{"url", "title", "select", "ignore", "jq", "link", "after", "until", "timeout"}
+type field struct {
+	*question.Key
+	Value string
+}
+
+// IsSwitch reports whether the field is a checkbox, and IsOn whether that is ticked.
+func (f field) IsSwitch() bool { return f.Takes == question.Switch }
+func (f field) IsOn() bool     { return question.IsOn(f.Value) }
+
+// IsCode reports whether the field holds an expression.
+func (f field) IsCode() bool { return f.Syntax == yamlfile.Code }
+
+// textKeys are the only keys that a posted form sets to text by name.
+func textKeys() []string {
+	names := []string{"title", "link", "after", "until", "timeout"}
+	for _, key := range fieldKeys() {
+		if key.Takes == question.Text {
+			names = append(names, key.Name)
+		}
+	}
+	return names
+}
 
 func (s *site) addPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	f := formOf(&watch.Draft{}, snapshot.Channels)
@@ -74,14 +97,15 @@ func (s *site) editPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 // whyLocked is empty for an entry that is certainly a page watch.
 func whyLocked(w *dispatcher.Detail) string {
 	const cure = " To change it, choose Edit Watches in the Apollo Bar menu."
-	if w.Draft.Run != "" {
-		return "This watch runs a command, and the dashboard never writes one." + cure
+	for _, f := range w.Draft.Fields() {
+		if !question.IsSafe(f.Key) {
+			return "This watch runs a command, and the dashboard never writes one." + cure
+		} else if isBeyondForm(f.Key) {
+			return "This watch has " + f.Key + ", which the form cannot show." + cure
+		}
 	}
-	if w.Status != dispatcher.Invalid {
-		return ""
-	}
-	// Values are judged only once every key has been read. Any other mistake may hide a command.
-	if _, err := w.Draft.Watch(time.Local); err != nil && strings.HasSuffix(w.LastError, ": "+err.Error()) && w.Draft.URL != "" && w.Draft.Dir == "" {
+	// What could not be read may hide a command.
+	if w.Draft.IsWhole() && w.Draft.URL != "" {
 		return ""
 	}
 	return "Part of this entry cannot be read, so the dashboard leaves it alone." + cure
@@ -95,15 +119,21 @@ func (s *site) versionOf(d *watch.Draft) string {
 
 func formOf(d *watch.Draft, channels []dispatcher.Channel) form {
 	f := form{
-		Text: map[string]string{}, Conditions: conditions, Intervals: intervalsOf(d), Channels: channelsOf(d, channels),
-		Decimal: d.Decimal, Repeat: isOn(d.Repeat), Render: isOn(d.Render), Headers: len(d.Headers) > 0,
+		Text: map[string]string{}, Conditions: conditions(), Intervals: intervalsOf(d), Channels: channelsOf(d, channels),
+		Repeat: question.IsOn(d.Repeat), Headers: len(d.Headers) > 0,
 	}
-	for _, key := range textKeys {
-		f.Text[key] = inField(key, *fieldOf(d, key))
+	for _, key := range textKeys() {
+		f.Text[key] = inField(key, d.Get(key))
 	}
 	f.Condition, f.Value = conditionOf(d)
 	f.Value = inField("value", f.Value)
-	f.More = f.Render || d.Ignore+d.JQ+d.Decimal+d.Link+d.After+d.Until+d.Timeout != ""
+	f.More = d.Link+d.After+d.Until+d.Timeout != ""
+	for _, key := range fieldKeys() {
+		if shown := (field{key, inField(key.Name, d.Get(key.Name))}); key.Name != "url" && key.Name != "select" {
+			f.Fields = append(f.Fields, shown)
+			f.More = f.More || key.Rare && shown.Value != "" && (shown.IsOn() || !shown.IsSwitch())
+		}
+	}
 	return f
 }
 
@@ -141,12 +171,16 @@ func intervalsOf(d *watch.Draft) []choice {
 }
 
 func channelsOf(d *watch.Draft, known []dispatcher.Channel) []channel {
+	names, mistake := setting.ParseChannels("notify", d.Notify)
+	if mistake != nil {
+		names = d.Notify
+	}
 	var channels []channel
 	for _, c := range known {
-		chosen := slices.Contains(d.Notify, c.Name) || len(d.Notify) == 0 && c.Default
+		chosen := slices.Contains(names, c.Name) || len(names) == 0 && c.Default
 		channels = append(channels, channel{c.Name, channelType(c.Type), sentence(shown(c.Error)), chosen})
 	}
-	for _, name := range d.Notify {
+	for _, name := range names {
 		if !slices.ContainsFunc(channels, func(c channel) bool { return c.Name == name }) {
 			channels = append(channels, channel{Name: name, Error: "config.yaml has no such channel.", Chosen: true})
 		}

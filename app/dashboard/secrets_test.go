@@ -25,7 +25,7 @@ func TestNoCommandIsWritten(t *testing.T) {
 	}
 
 	// Text that looks like YAML stays text, and fields that the form lacks are not read.
-	for _, field := range append([]string{"value", "every", "decimal", "notify", "id", "headers", "cron", "Run", "channels"}, textKeys...) {
+	for _, field := range append([]string{"value", "every", "decimal", "notify", "id", "headers", "cron", "Run", "channels"}, textKeys()...) {
 		r.post("/add/save", r.formWith(field+"=x\n  run: "+command+"\n- id: evil\n  run: "+command))
 	}
 	r.do(dispatcher.TickAll, "")

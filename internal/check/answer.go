@@ -2,82 +2,64 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
-	"apollobar/internal/check/fetch"
+	"apollobar/internal/check/body"
 	"apollobar/internal/check/pace"
-	"apollobar/internal/check/spool"
-	"apollobar/internal/judge"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 )
 
-const (
-	largeDocument = 1 << 20
-	// leastTimeToJudge saves a document that arrived in the last moment of its timeout.
-	leastTimeToJudge = time.Second
-)
+// leastTimeToJudge saves a document that arrived in the last moment of its timeout.
+const leastTimeToJudge = time.Second
 
-// A source is what a flight brought back, apart from the body.
-type source interface {
-	// settle returns m's result if that takes no judging.
-	settle(m *member) (Result, bool)
-	// document describes the body to the judge.
-	document(body []byte) judge.Document
-	// remember returns what m should keep of a verdict besides the baseline.
-	remember(m *member, verdict judge.Verdict) Answer
-}
-
-// run does a flight's work and answers each of its members.
-func (c *Checker) run(f *flight, shared *resources) {
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-	members := f.takeOff(stop)
-	if len(members) == 0 {
+// run does a group's work and answers each of its waiters.
+func (c *Checker) run(g *group, shared *resources) {
+	ctx, stop := context.WithCancelCause(context.Background())
+	defer stop(nil)
+	buffer := shared.bodies.NewBuffer(ctx)
+	defer buffer.Reset()
+	waiters := g.start(stop, buffer)
+	if len(waiters) == 0 {
 		return
 	}
-	for _, m := range members {
-		if m.Started != nil {
-			m.Started()
-		}
+	first := waiters[0]
+	visit := &question.Visit{
+		Timeout: first.Watch.Timeout, Glance: true, Baseline: first.baseline,
+		Agent: c.agent, Browser: first.Browser, Client: shared.client, Body: buffer, Progress: &g.progress,
 	}
-	body := shared.buffers.NewBuffer()
-	defer body.Reset()
-
-	var src source
-	crash := guarded(func() Result {
-		if members[0].Watch.URL == "" {
-			src = runCommand(ctx, &members[0].Watch, body)
-		} else {
-			src = c.getPage(ctx, shared.client, members, body, &f.progress)
+	for _, w := range waiters {
+		if w.Started != nil {
+			w.Started()
 		}
-		return Result{}
-	})
+		w.last = w.Memory.standing(&w.Watch)
+		visit.Timeout, visit.Glance = min(visit.Timeout, w.Watch.Timeout), visit.Glance && !w.Watch.Reads()
+	}
+	if !slices.ContainsFunc(waiters, func(w *waiter) bool { return w.last.Validators != first.last.Validators }) {
+		visit.Validators = first.last.Validators
+	}
+	reply, err := guarded(func() (*question.Reply, error) { return first.Watch.Get(ctx, visit) })
 
 	var judging sync.WaitGroup
 	var tasks []pace.Task
-	for _, m := range f.land() {
-		result, settled := crash, true
-		if src != nil {
-			result = guarded(func() (result Result) {
-				result, settled = src.settle(m)
-				return result
-			})
+	for _, w := range g.finish() {
+		if err != nil {
+			g.answer(w, failed(err))
+		} else if result, ok := w.withoutReading(reply); ok {
+			g.answer(w, result)
+		} else {
+			judging.Add(1)
+			tasks = append(tasks, pace.Task{Urgent: w.Urgent, Run: func() {
+				defer judging.Done()
+				c.read(g, w, reply)
+			}})
 		}
-		if settled {
-			m.finish(result, f)
-			continue
-		}
-		judging.Add(1)
-		tasks = append(tasks, pace.Task{Urgent: m.Urgent, Run: func() {
-			defer judging.Done()
-			m.finish(guarded(func() Result { return c.judgeBody(m, src, body) }), f)
-		}})
 	}
-	if body.Len() > largeDocument {
+	if len(buffer.Bytes()) > body.Large {
 		c.largeJudgements.Add(tasks...)
 	} else {
 		c.judgements.Add(tasks...)
@@ -86,75 +68,76 @@ func (c *Checker) run(f *flight, shared *resources) {
 	judging.Wait()
 }
 
-func (m *member) finish(result Result, f *flight) {
-	if m.Ctx.Err() != nil {
-		result = cancelled()
+// withoutReading gives w's result if the reply shows it at a glance, or is the same as last time.
+func (w *waiter) withoutReading(reply *question.Reply) (Result, bool) {
+	verdict, err := guarded(func() (*question.Verdict, error) { return w.Watch.Glance(w.Ctx, reply) })
+	switch {
+	case err != nil:
+		return failed(err), true
+	case verdict != nil:
+		return w.result(*verdict, nil), true
+	case !reply.Unchanged && (reply.Hash == "" || reply.Hash != w.last.Page):
+		return Result{}, false
+	case !reply.Unchanged:
+		w.last.Validators = reply.Validators
 	}
-	result.Answered = f.progress.Answered()
-	m.Done(result)
+	memory := w.Memory
+	memory.Last = w.last
+	return Result{Seen: w.last.Seen, Why: w.last.Why, Value: w.last.Value, Memory: memory}, true
 }
 
-func (c *Checker) judgeBody(m *member, src source, body *spool.Buffer) Result {
-	if m.Ctx.Err() != nil {
-		return cancelled()
-	}
-	data, err := body.Bytes()
-	if err != nil {
-		return failedWith(err)
-	}
-	if m.Recall != nil {
-		m.Memory.Baseline = m.Recall()
-	}
-	ctx, cancel := context.WithTimeout(m.Ctx, max(m.timeLeft, leastTimeToJudge))
+// read has the reply judged. Any slow part of that goes on by itself, and holds neither a slot nor the body.
+func (c *Checker) read(g *group, w *waiter, reply *question.Reply) {
+	ctx, cancel := context.WithTimeout(w.Ctx, max(w.timeLeft, leastTimeToJudge))
 	defer cancel()
-	verdict, err := c.judge(ctx, m.Watch.Question, src.document(data), m.Memory.baselineFor(&m.Watch))
-	if err != nil {
-		return failedWith(err)
+	verdict, err := guarded(func() (question.Verdict, error) { return c.judge(ctx, w.Watch.Question, reply.Raw, w.baseline()) })
+	version := Answer{Page: reply.Hash, Validators: reply.Validators}
+	answer := func(verdict question.Verdict, err error) {
+		result := w.result(verdict, err)
+		if again, stands := w.Watch.Again(verdict, w.Memory.Baseline); stands && err == nil && version.Page != "" {
+			version.Question, version.Judged = questionHash(&w.Watch), time.Now().Unix()
+			version.Seen, version.Why, version.Value = again.Seen, again.Why, again.Value
+			result.Memory.Last = version
+		}
+		g.answer(w, result)
 	}
-	return Result{
-		Met:         verdict.Met,
-		Seen:        verdict.Seen,
-		Why:         verdict.Why,
-		Evidence:    verdict.Evidence,
-		Link:        verdict.Link,
-		Value:       verdict.Value,
-		Memory:      Memory{Baseline: verdict.Baseline, Rendered: m.Watch.Render, Last: src.remember(m, verdict)},
-		NewBaseline: verdict.NewBaseline,
+	if later := verdict.Later; later != nil && err == nil {
+		go func() { answer(guarded(func() (question.Verdict, error) { return later(w.Ctx) })) }()
+	} else {
+		answer(verdict, err)
 	}
 }
 
-// guarded turns a panic in check into its failure.
-func guarded(check func() Result) (result Result) {
+// baseline loads the watch's baseline into its Memory. One from before render was
+// switched is dropped, since a browser sees other text than a plain fetch does.
+func (w *waiter) baseline() question.Baseline {
+	switch {
+	case w.Memory.Rendered != w.Watch.Render:
+		w.Memory.Baseline = question.Baseline{}
+	case w.Recall != nil:
+		w.Memory.Baseline = w.Recall()
+	}
+	return w.Memory.Baseline
+}
+
+func (w *waiter) result(v question.Verdict, err error) Result {
+	result := Result{Met: v.Met, Seen: v.Seen, Why: v.Why, Evidence: v.Evidence, Link: v.Link, Value: v.Value}
+	if err != nil {
+		if result = failed(err); v.Baseline == (question.Baseline{}) {
+			return result
+		}
+	}
+	result.Memory = Memory{Baseline: v.Baseline, Rendered: w.Watch.Render}
+	result.NewBaseline = w.Watch.Remembers() && v.Baseline != w.Memory.Baseline
+	return result
+}
+
+// guarded turns a panic in work into its error.
+func guarded[T any](work func() (T, error)) (made T, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			result = failed("panic", "the check crashed (%s); this is a bug in Apollo Bar, please report it", plain.Line(plain.Redact(fmt.Sprint(cause)), 200))
+			err = problem.Errorf("panic", "the check crashed (%s); this is a bug in Apollo Bar, please report it", plain.Line(plain.Redact(fmt.Sprint(cause)), 200))
 		}
 	}()
-	return check()
-}
-
-func cancelled() Result { return failed("cancelled", "the check was cancelled") }
-
-func failed(cause, format string, args ...any) Result {
-	const maxText = 600
-	p := problem.Errorf(cause, format, args...)
-	return Result{Failure: &Failure{Cause: cause, Text: plain.Line(p.Error(), maxText), Problem: p}}
-}
-
-func failedWith(err error) Result {
-	if e, ok := errors.AsType[*fetch.Error](err); ok {
-		result := failed(e.Cause, "%s", e.Text)
-		result.Failure.Unreachable = e.Unreachable
-		return result
-	}
-	if e, ok := errors.AsType[*judge.Error](err); ok {
-		return Result{Failure: &Failure{Cause: e.Cause, Text: e.Text, Problem: problem.New(e.Cause, "%s", e.Text)}}
-	}
-	switch {
-	case errors.Is(err, context.DeadlineExceeded):
-		return failed("timeout", "timed out reading what came back; simplify the select or jq, or raise timeout")
-	case errors.Is(err, spool.ErrDisk):
-		return failed("disk", "%v; free some disk space", err)
-	}
-	return failed("error", "%s", plain.Redact(err.Error()))
+	return work()
 }

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"apollobar/internal/watch"
 )
 
 // benchmarkBatch times a batch of n pages of 100 KB and 1,500 elements. The server's
@@ -32,7 +30,7 @@ func benchmarkBatch(b *testing.B, n int, remember, etag bool) {
 	var batch sync.WaitGroup
 	jobs := make([]Job, n)
 	for i := range jobs {
-		w := urlWatch(fmt.Sprintf("%s/%d", server.URL, i), watch.Contains, "Open")
+		w := urlWatch(fmt.Sprintf("%s/%d", server.URL, i), "contains", "Open")
 		w.Select = "#state"
 		jobs[i] = Job{Ctx: b.Context(), Watch: w, Done: func(r Result) {
 			defer batch.Done()

@@ -1,24 +1,22 @@
-// Package check answers watches' questions: it runs their commands, gets their
-// pages, and has what comes back judged.
+// Package check asks watches' questions side by side and fairly. It shares
+// fetches between them, and reuses the answer to a page that is unchanged.
 package check
 
 import (
 	"context"
-	"fmt"
 	"net"
-	"net/http"
-	"net/url"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
+	"apollobar/internal/check/body"
 	"apollobar/internal/check/fetch"
 	"apollobar/internal/check/pace"
 	"apollobar/internal/check/render"
-	"apollobar/internal/check/spool"
-	"apollobar/internal/judge"
+	"apollobar/internal/document"
+	"apollobar/internal/question"
+	"apollobar/internal/version"
 	"apollobar/internal/watch"
 )
 
@@ -33,7 +31,7 @@ type Job struct {
 	// Urgent puts the job ahead of the routine ones, since a person waits for it.
 	Urgent bool
 	// Recall, if set, gives the baseline in place of Memory. It reads a file, so it is called only to judge.
-	Recall func() judge.Baseline
+	Recall func() question.Baseline
 	// Started, if set, is called when the job's turn has come.
 	Started func()
 	Done    func(Result)
@@ -43,21 +41,21 @@ type Job struct {
 type Checker struct {
 	agent string
 	dial  fetch.Dialer
-	judge func(context.Context, watch.Question, judge.Document, judge.Baseline) (judge.Verdict, error)
+	judge func(context.Context, question.Question, document.Raw, question.Baseline) (question.Verdict, error)
 
-	commands, fetches, renders *pace.Pool
+	sources map[question.Work]*pace.Pool
 	// Judging takes many times a document's size in memory, so large ones go two at a time.
 	judgements, largeJudgements *pace.Pool
 
-	mu      sync.Mutex
-	flights int
-	shared  *resources
+	mu     sync.Mutex
+	groups int
+	shared *resources
 }
 
-// resources are what flights share until the last of them is over.
+// resources are what groups share until the last of them is over.
 type resources struct {
-	client  *fetch.Client
-	buffers spool.Store
+	client *fetch.Client
+	bodies *body.Store
 }
 
 // New returns a Checker that introduces itself to sites as ApolloBar/version.
@@ -66,11 +64,15 @@ func New(version string) *Checker {
 	return &Checker{
 		agent: "ApolloBar/" + version,
 		dial:  new(net.Dialer).DialContext,
-		judge: judge.Judge,
+		judge: func(ctx context.Context, q question.Question, raw document.Raw, old question.Baseline) (question.Verdict, error) {
+			return q.Judge(ctx, raw, old)
+		},
 
-		commands:        pace.New(pace.Limits{Slots: 16, PerLane: 16, Patience: 250 * time.Millisecond, Overdue: 256}),
-		fetches:         pace.New(pace.Limits{Slots: 64, PerLane: fetch.PerHost, Patience: time.Second, Overdue: 512}),
-		renders:         pace.New(pace.Limits{Slots: 2, PerLane: 2, Patience: 15 * time.Second, Overdue: 4}),
+		sources: map[question.Work]*pace.Pool{
+			question.Process: pace.New(pace.Limits{Slots: 16, PerLane: 16, Patience: 250 * time.Millisecond, Overdue: 256}),
+			question.Network: pace.New(pace.Limits{Slots: 64, PerLane: fetch.PerHost, Patience: time.Second, Overdue: 512}),
+			question.Browser: pace.New(pace.Limits{Slots: 2, PerLane: 2, Patience: 15 * time.Second, Overdue: 4}),
+		},
 		judgements:      pace.New(pace.Limits{Slots: cores, PerLane: cores, Patience: 250 * time.Millisecond, Overdue: 128}),
 		largeJudgements: pace.New(pace.Limits{Slots: 2, PerLane: 2, Patience: 5 * time.Second, Overdue: 2}),
 	}
@@ -84,89 +86,55 @@ func FindBrowser(configured string) (string, error) { return render.Find(configu
 // Failure, after its processes are dead. Jobs that ask for the same page share
 // one fetch, which lasts while any of them wants it.
 func (c *Checker) Begin(jobs []Job) {
-	flights := group(jobs)
-	if len(flights) == 0 {
+	groups := groupsOf(jobs)
+	if len(groups) == 0 {
 		return
 	}
-	shared := c.acquire(len(flights))
-	tasks := map[*pace.Pool][]pace.Task{}
-	for _, f := range flights {
-		pool, lane := c.commands, ""
-		if w := &f.members[0].Watch; w.URL != "" {
-			pool, lane = c.fetches, laneOf(w.URL)
-			if w.Render {
-				pool = c.renders
-			}
-		}
-		urgent := slices.ContainsFunc(f.members, func(m *member) bool { return m.Urgent })
-		f.watchForCancellation()
-		tasks[pool] = append(tasks[pool], pace.Task{Lane: lane, Urgent: urgent, Run: func() {
+	shared := c.acquire(len(groups))
+	tasks := map[question.Work][]pace.Task{}
+	for _, g := range groups {
+		urgent := slices.ContainsFunc(g.waiters, func(w *waiter) bool { return w.Urgent })
+		g.watchForCancellation()
+		tasks[g.plan.Work] = append(tasks[g.plan.Work], pace.Task{Lane: g.plan.Lane, Urgent: urgent, Run: func() {
 			defer c.release()
-			c.run(f, shared)
+			c.run(g, shared)
 		}})
 	}
-	for pool, tasks := range tasks {
-		pool.Add(tasks...)
+	for work, tasks := range tasks {
+		c.sources[work].Add(tasks...)
 	}
 }
 
-// group gives each command a flight of its own, and each distinct request one.
-func group(jobs []Job) []*flight {
-	type request struct {
-		url, headers, browser string
-		render                bool
+// Read gets w's document once, just as a check does, and returns what read makes
+// of it as narrowed. The error is a *problem.Problem.
+func Read[T any](ctx context.Context, w watch.Watch, browser string, read func(context.Context, *document.Part) (T, error)) (T, error) {
+	var made, none T
+	w.Question = w.Reading(func(ctx context.Context, p *document.Part) (err error) {
+		made, err = read(ctx, p)
+		return err
+	})
+	done := make(chan *Failure, 1)
+	New(version.String()).Begin([]Job{{Ctx: ctx, Watch: w, Browser: browser, Done: func(r Result) { done <- r.Failure }}})
+	if failure := <-done; failure != nil {
+		return none, failure.Problem
 	}
-	flights := make([]*flight, 0, len(jobs))
-	byRequest := map[request]*flight{}
-	for _, job := range jobs {
-		w := &job.Watch
-		address, _, _ := strings.Cut(w.URL, "#")
-		if w.Render {
-			address = w.URL // scripts read the fragment
-		}
-		key := request{address, headerText(w.Headers), job.Browser, w.Render}
-		f := byRequest[key]
-		if f == nil {
-			f = &flight{}
-			flights = append(flights, f)
-			if w.URL != "" {
-				byRequest[key] = f
-			}
-		}
-		f.members = append(f.members, &member{Job: job})
-	}
-	return flights
+	return made, nil
 }
 
-func headerText(header http.Header) string {
-	if len(header) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("%q", header)
-}
-
-func laneOf(address string) string {
-	u, err := url.Parse(address)
-	if err != nil {
-		return ""
-	}
-	return strings.ToLower(u.Host)
-}
-
-func (c *Checker) acquire(flights int) *resources {
+func (c *Checker) acquire(groups int) *resources {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.shared == nil {
-		c.shared = &resources{client: fetch.NewClient(c.agent, c.dial)}
+		c.shared = &resources{client: fetch.NewClient(c.agent, c.dial), bodies: body.NewStore()}
 	}
-	c.flights += flights
+	c.groups += groups
 	return c.shared
 }
 
 func (c *Checker) release() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.flights--; c.flights == 0 {
+	if c.groups--; c.groups == 0 {
 		// Closing a TLS connection writes to it, which can block.
 		go c.shared.client.Close()
 		c.shared = nil

@@ -15,7 +15,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"apollobar/internal/judge"
+	"apollobar/internal/document"
+	"apollobar/internal/question"
 	"apollobar/internal/watch"
 )
 
@@ -64,7 +65,7 @@ func after(d time.Duration, handler http.HandlerFunc) http.HandlerFunc {
 
 func TestWatchesShareAFetchAndNothingElse(t *testing.T) {
 	s := newSite(t, tagged(`<i id="a">1</i><i id="b">2</i>`, `"1"`))
-	a, b := Job{Watch: urlWatch(s.URL+"#top", watch.Changes, "")}, Job{Watch: urlWatch(s.URL, watch.Changes, "")}
+	a, b := Job{Watch: urlWatch(s.URL+"#top", "changes", "")}, Job{Watch: urlWatch(s.URL, "changes", "")}
 	a.Watch.Select, b.Watch.Select = "#a", "#b"
 	c := New("1")
 	round := func(wantA, wantB string, conditional bool) {
@@ -97,7 +98,7 @@ func TestWatchesShareAFetchAndNothingElse(t *testing.T) {
 func TestLeavingASharedFetchHarmsNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := memoryNetwork(t, after(10*time.Second, page("<p>Open</p>")))
-		patient := urlWatch("http://shop.example", watch.Contains, "Open")
+		patient := urlWatch("http://shop.example", "contains", "Open")
 		hasty := patient
 		hasty.Timeout = 5 * time.Second
 		ctx, cancel := context.WithTimeout(t.Context(), 2*time.Second)
@@ -119,7 +120,7 @@ func TestLeavingASharedFetchHarmsNoOther(t *testing.T) {
 func pageJobs(ctx context.Context, n int, address string) []Job {
 	jobs := make([]Job, n)
 	for i := range jobs {
-		jobs[i] = Job{Ctx: ctx, Watch: urlWatch(fmt.Sprintf("%s?%d", address, i), watch.Contains, "Open")}
+		jobs[i] = Job{Ctx: ctx, Watch: urlWatch(fmt.Sprintf("%s?%d", address, i), "contains", "Open")}
 	}
 	return jobs
 }
@@ -185,19 +186,19 @@ func TestHangingCommandsHoldUpNoOther(t *testing.T) {
 func TestTroubleInJudgingIsOneWatchsOwn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := memoryNetwork(t, page("<p>Open</p>"))
-		c.judge = func(ctx context.Context, q watch.Question, doc judge.Document, b judge.Baseline) (judge.Verdict, error) {
+		c.judge = func(ctx context.Context, q watch.Question, doc document.Raw, b question.Baseline) (question.Verdict, error) {
 			switch q.Condition.Text {
 			case "panic":
 				panic("oops")
 			case "endless":
 				<-ctx.Done()
-				return judge.Verdict{}, ctx.Err()
+				return question.Verdict{}, ctx.Err()
 			}
-			return judge.Judge(ctx, q, doc, b)
+			return q.Judge(ctx, doc, b)
 		}
 		var jobs []Job
 		for text := range strings.FieldsSeq(strings.Repeat("endless ", 20) + "panic Open") {
-			jobs = append(jobs, Job{Watch: urlWatch("http://shop.example", watch.Contains, text)})
+			jobs = append(jobs, Job{Watch: urlWatch("http://shop.example", "contains", text)})
 			jobs[len(jobs)-1].Watch.Timeout = 30 * time.Second
 		}
 		began := time.Now()
@@ -243,7 +244,7 @@ func TestDoneIsNeverCalledByBegin(t *testing.T) {
 	var done sync.WaitGroup
 	held.Lock()
 	for _, ctx := range []context.Context{gone, t.Context()} {
-		for _, w := range []watch.Watch{runWatch("true"), urlWatch("http://bad address", watch.Exists, "")} {
+		for _, w := range []watch.Watch{runWatch("true"), urlWatch("http://bad address", "exists", "")} {
 			done.Add(1)
 			New("1").Begin([]Job{{Ctx: ctx, Watch: w, Done: func(Result) {
 				held.Lock()
@@ -269,7 +270,7 @@ func TestManyLargePagesAtOnce(t *testing.T) {
 			arrived.Wait()
 			io.WriteString(w, fmt.Sprint("<p>page ", i)) //nolint:errcheck // the check would fail
 		})
-		jobs = append(jobs, Job{Watch: urlWatch(s.URL, watch.Contains, fmt.Sprint("page ", i))})
+		jobs = append(jobs, Job{Watch: urlWatch(s.URL, "contains", fmt.Sprint("page ", i))})
 	}
 	for _, result := range start(t, New("1"), jobs...) {
 		expect(t, await(t, result), met)

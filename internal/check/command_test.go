@@ -11,7 +11,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"apollobar/internal/watch"
+	"apollobar/internal/question"
 )
 
 func TestExitCodesAndPipelines(t *testing.T) {
@@ -127,7 +127,7 @@ func TestConditionOnOutput(t *testing.T) {
 	} {
 		t.Run(script, func(t *testing.T) {
 			w := runWatch(script)
-			w.Condition = watch.Condition{Kind: watch.Contains, Text: "done"}
+			w.Condition = question.Goal{Kind: "contains", Text: "done"}
 			expect(t, checkOnce(t, w), want)
 		})
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/internal/question"
 	"apollobar/internal/watch"
 )
 
@@ -18,7 +19,7 @@ func runWatch(script string) watch.Watch {
 }
 
 func urlWatch(address string, kind watch.Kind, text string) watch.Watch {
-	return watch.Watch{Question: watch.Question{URL: address, Condition: watch.Condition{Kind: kind, Text: text}}, Timeout: time.Minute}
+	return watch.Watch{Question: watch.Question{URL: address, Condition: question.Goal{Kind: kind, Text: text}}, Timeout: time.Minute}
 }
 
 // start begins jobs as one batch and returns where each one's result will arrive.

@@ -9,7 +9,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"apollobar/internal/check/fetch"
-	"apollobar/internal/judge"
+	"apollobar/internal/question"
 	"apollobar/internal/watch"
 )
 
@@ -19,7 +19,7 @@ const answerLife = 24 * time.Hour
 
 // Memory is what one check leaves for the next. It is zero for a new question.
 type Memory struct {
-	Baseline judge.Baseline `json:"baseline,omitzero"`
+	Baseline question.Baseline `json:"baseline,omitzero"`
 	// Rendered says that Baseline was read through a browser.
 	Rendered bool `json:"rendered,omitempty"`
 	// Last only saves work, and may be dropped at any time.
@@ -40,15 +40,6 @@ type Answer struct {
 	Value *float64 `json:"value,omitempty"`
 }
 
-// baselineFor drops the baseline when render has been switched, since a browser
-// sees other text than a plain fetch does.
-func (m *Memory) baselineFor(w *watch.Watch) judge.Baseline {
-	if m.Rendered != w.Render {
-		return judge.Baseline{}
-	}
-	return m.Baseline
-}
-
 // standing returns the last answer if it is to w's question as that now reads, and recent.
 func (m *Memory) standing(w *watch.Watch) Answer {
 	if age := time.Since(time.Unix(m.Last.Judged, 0)); age < 0 || age > answerLife || m.Last.Question != questionHash(w) {
@@ -63,7 +54,5 @@ func questionHash(w *watch.Watch) string {
 	if err != nil {
 		panic(err) // only a threshold that is not a number could do this
 	}
-	return hashText(xxhash.Sum64(binary.AppendUvarint(text, judge.Revision)))
+	return strconv.FormatUint(xxhash.Sum64(binary.AppendUvarint(text, question.Revision)), 36)
 }
-
-func hashText(hash uint64) string { return strconv.FormatUint(hash, 36) }

@@ -9,16 +9,17 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/judge"
+	"apollobar/internal/document"
+	"apollobar/internal/question"
 	"apollobar/internal/watch"
 )
 
 // countJudgements returns how many documents c has had judged.
 func countJudgements(c *Checker) *atomic.Int32 {
 	var count atomic.Int32
-	c.judge = func(ctx context.Context, q watch.Question, doc judge.Document, b judge.Baseline) (judge.Verdict, error) {
+	c.judge = func(ctx context.Context, q watch.Question, doc document.Raw, b question.Baseline) (question.Verdict, error) {
 		count.Add(1)
-		return judge.Judge(ctx, q, doc, b)
+		return q.Judge(ctx, doc, b)
 	}
 	return &count
 }
@@ -54,7 +55,7 @@ func TestAnUnchangedPageIsNotJudgedAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, c.handler)
-			w := track(t, urlWatch(s.URL+"/a", watch.Contains, "Open"))
+			w := track(t, urlWatch(s.URL+"/a", "contains", "Open"))
 			judged := countJudgements(w.checker)
 			first := w.check()
 			first.Evidence = "" // which only counts when Met
@@ -74,7 +75,7 @@ func TestAnUnchangedPageIsNotJudgedAgain(t *testing.T) {
 
 func TestA304HidesNeitherAFailureNorAnEdit(t *testing.T) {
 	s := newSite(t, tagged(`<p id="s">Open</p><p id="t">Closed</p>`, `"v2"`))
-	w := track(t, urlWatch(s.URL, watch.Contains, "Open"))
+	w := track(t, urlWatch(s.URL, "contains", "Open"))
 	w.watch.Select = "#z"
 	for range 2 {
 		if r := w.check(); r.Failure == nil {
@@ -104,7 +105,7 @@ func TestWhatMakesAPageBeJudgedAgain(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, tagged(body, `"v1"`))
-			w := track(t, urlWatch(s.URL+"/a", watch.Contains, "Open"))
+			w := track(t, urlWatch(s.URL+"/a", "contains", "Open"))
 			judged := countJudgements(w.checker)
 			w.check()
 			change(w, s)
@@ -125,7 +126,7 @@ func TestTwoEditsWithinASecond(t *testing.T) {
 		}
 	}
 	s := newSite(t, at("<p>Closed</p>"))
-	w := track(t, urlWatch(s.URL, watch.Contains, "Open"))
+	w := track(t, urlWatch(s.URL, "contains", "Open"))
 	expect(t, w.check(), notYet)
 	s.serve(at("<p>Open</p>"))
 	expect(t, w.check(), met)
@@ -133,7 +134,7 @@ func TestTwoEditsWithinASecond(t *testing.T) {
 
 func TestAChangeIsToldOnce(t *testing.T) {
 	s := newSite(t, tagged(`<div id="d">May 4</div>`, `"1"`))
-	w := track(t, urlWatch(s.URL, watch.Changes, ""))
+	w := track(t, urlWatch(s.URL, "changes", ""))
 	w.watch.Select = "#d"
 	first, second := w.check(), w.check()
 	if outcome(first) != notYet || !first.NewBaseline || outcome(second) != notYet || second.NewBaseline {
@@ -159,7 +160,7 @@ func TestAChangeIsToldOnce(t *testing.T) {
 
 func TestSwitchingRenderStartsAFreshBaseline(t *testing.T) {
 	s := newSite(t, page("<p>As a browser saw it</p>"))
-	w := track(t, urlWatch(s.URL, watch.Changes, ""))
+	w := track(t, urlWatch(s.URL, "changes", ""))
 	w.check()
 	w.memory.Rendered = true
 	w.memory.Last.Question = questionHash(&watch.Watch{Question: watch.Question{Render: true}})

@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"apollobar/internal/check/fetch"
-	"apollobar/internal/watch"
 )
 
 func setProxy(t *testing.T, proxy, except string) {
@@ -82,7 +81,7 @@ func TestOnlyARemoteHostCanBeUnreachable(t *testing.T) {
 		{dialerTo(newSite(t, page("no TLS here")).Server, farAway), "tls", "no secure connection"},
 	} {
 		for host, unreachable := range map[string]string{"shop.example": "shop.example", "nas.local": "", "192.168.1.9": ""} {
-			w := urlWatch("https://me:hunter2@"+host+"/item?code=hunter2", watch.Lacks, "Sold out")
+			w := urlWatch("https://me:hunter2@"+host+"/item?code=hunter2", "lacks", "Sold out")
 			r := await(t, start(t, withDialer(t, c.dial), Job{Watch: w})[0])
 			expect(t, r, c.cause, host, c.phrase)
 			expectReach(t, r, unreachable, "")
@@ -114,7 +113,7 @@ func TestTimeoutBeforeAndAfterConnecting(t *testing.T) {
 		{"http://shop.example", neverAnswers, 45 * time.Second, 45 * time.Second, "timeout", ""},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			w, began := urlWatch(c.address, watch.Changes, ""), time.Now()
+			w, began := urlWatch(c.address, "changes", ""), time.Now()
 			w.Timeout = c.timeout
 			r := await(t, start(t, withDialer(t, c.dial), Job{Watch: w})[0])
 			expect(t, r, c.cause)
@@ -145,14 +144,14 @@ func TestWhatProvesThatWeAreOnline(t *testing.T) {
 		{"http://shop.example/gateway", farAway, "portal", "shop.example", ""},
 		{"http://shop.example/hijack", farAway, "redirect to another site", "", ""},
 	} {
-		r := await(t, start(t, withDialer(t, dialerTo(s.Server, c.peer)), Job{Watch: urlWatch(c.address, watch.Lacks, "Sold out")})[0])
+		r := await(t, start(t, withDialer(t, dialerTo(s.Server, c.peer)), Job{Watch: urlWatch(c.address, "lacks", "Sold out")})[0])
 		expect(t, r, c.want)
 		expectReach(t, r, c.unreachable, c.answered)
 	}
 }
 
 func TestChecksResumeAfterBeingOffline(t *testing.T) {
-	w := track(t, urlWatch("http://shop.example/item", watch.Changes, ""))
+	w := track(t, urlWatch("http://shop.example/item", "changes", ""))
 	online := withDialer(t, dialerTo(newSite(t, page("<p>Sold out</p>")).Server, farAway))
 	w.checker = online
 	expect(t, w.check(), notYet)
@@ -172,7 +171,7 @@ func TestProxyVariables(t *testing.T) {
 	})
 	check := func(address string) Result {
 		defer eventually(t, "the checker goes idle", c.isIdle)
-		return await(t, start(t, c, Job{Watch: urlWatch(address, watch.Contains, "proxy")})[0])
+		return await(t, start(t, c, Job{Watch: urlWatch(address, "contains", "proxy")})[0])
 	}
 	setProxy(t, proxy.URL, "direct.example")
 	r := check("http://shop.example/item")

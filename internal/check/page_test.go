@@ -18,12 +18,12 @@ const challengePage = "<title>Just a moment...</title><p>Checking your browser</
 
 func TestPlainFetch(t *testing.T) {
 	s := newSite(t, page("<p>Ultra 4 is here</p>"))
-	expect(t, checkOnce(t, urlWatch(s.URL+"/a b?q=é x#part", watch.Contains, "Ultra 4")), met, "Ultra 4")
+	expect(t, checkOnce(t, urlWatch(s.URL+"/a b?q=é x#part", "contains", "Ultra 4")), met, "Ultra 4")
 	r := s.drain()[0]
 	if r.UserAgent() != "ApolloBar/1.2.3" || r.RequestURI != "/a%20b?q=%C3%A9%20x" {
 		t.Errorf("asked for %s as %s", r.RequestURI, r.UserAgent())
 	}
-	expect(t, checkOnce(t, urlWatch(s.URL, watch.Contains, "Ultra 5")), notYet)
+	expect(t, checkOnce(t, urlWatch(s.URL, "contains", "Ultra 5")), notYet)
 }
 
 func TestStatuses(t *testing.T) {
@@ -32,7 +32,7 @@ func TestStatuses(t *testing.T) {
 		404: "exists: true", 410: "exists: true", 429: "less often", 500: "the site's", 599: "599;",
 	} {
 		s := newSite(t, reply(status, "<p>Nothing here</p>"))
-		expect(t, checkOnce(t, urlWatch(s.URL, watch.Lacks, "Sold out")), fmt.Sprintf("status %d", status), cure)
+		expect(t, checkOnce(t, urlWatch(s.URL, "lacks", "Sold out")), fmt.Sprintf("status %d", status), cure)
 	}
 }
 
@@ -42,7 +42,7 @@ func TestAnErrorDoesNotWaitForItsBody(t *testing.T) {
 		w.(http.Flusher).Flush()
 		hang(w, r)
 	})
-	expect(t, checkOnce(t, urlWatch(s.URL, watch.Contains, "Oops")), "status 500")
+	expect(t, checkOnce(t, urlWatch(s.URL, "contains", "Oops")), "status 500")
 }
 
 func TestRetryAfter(t *testing.T) {
@@ -52,7 +52,7 @@ func TestRetryAfter(t *testing.T) {
 		"99999999999999": 24 * time.Hour, "-5": 0, "soon": 0,
 	} {
 		s := newSite(t, reply(429, "", "Retry-After", value, "Date", date))
-		if got := checkOnce(t, urlWatch(s.URL, watch.Contains, "x")).Failure.RetryAfter; got != want {
+		if got := checkOnce(t, urlWatch(s.URL, "contains", "x")).Failure.RetryAfter; got != want {
 			t.Errorf("Retry-After: %s gave %v, want %v", value, got, want)
 		}
 	}
@@ -60,7 +60,7 @@ func TestRetryAfter(t *testing.T) {
 
 func TestA404WhileWaitingForAPage(t *testing.T) {
 	s := newSite(t, reply(404, "<p>Not found</p>"))
-	exists, lacks := track(t, urlWatch(s.URL+"/results", watch.Exists, "")), track(t, urlWatch(s.URL+"/results", watch.Lacks, "Coming soon"))
+	exists, lacks := track(t, urlWatch(s.URL+"/results", "exists", "")), track(t, urlWatch(s.URL+"/results", "lacks", "Coming soon"))
 	for range 5 {
 		expect(t, exists.check(), notYet, "404 Not Found")
 		expect(t, lacks.check(), "status 404", "exists")
@@ -72,7 +72,7 @@ func TestA404WhileWaitingForAPage(t *testing.T) {
 
 func TestABlockPageIsNotTheProduct(t *testing.T) {
 	s := newSite(t, page("<p>Sold out</p>"))
-	w := track(t, urlWatch(s.URL, watch.Lacks, "Sold out"))
+	w := track(t, urlWatch(s.URL, "lacks", "Sold out"))
 	expect(t, w.check(), notYet)
 	s.serve(reply(403, "<h1>Access denied</h1>"))
 	expect(t, w.check(), "status 403")
@@ -120,7 +120,7 @@ func TestExists(t *testing.T) {
 		"/to-check":  redirectTo("/check"),
 		"/to-broken": redirectTo("/broken"),
 	}.handle)
-	challenge := outcome(checkOnce(t, urlWatch(s.URL+"/check", watch.Contains, "x")))
+	challenge := outcome(checkOnce(t, urlWatch(s.URL+"/check", "contains", "x")))
 	if challenge == met || challenge == notYet {
 		t.Fatalf("a challenge page is %s", challenge)
 	}
@@ -131,7 +131,7 @@ func TestExists(t *testing.T) {
 		"/check": challenge, "/check404": challenge, "/to-check": challenge,
 	} {
 		t.Run(path, func(t *testing.T) {
-			r := checkOnce(t, urlWatch(s.URL+path, watch.Exists, ""))
+			r := checkOnce(t, urlWatch(s.URL+path, "exists", ""))
 			expect(t, r, want)
 			if strings.Contains(asJSON(r), "hunter2") {
 				t.Errorf("a query in %s", asJSON(r))
@@ -139,7 +139,7 @@ func TestExists(t *testing.T) {
 		})
 	}
 
-	results := start(t, New("1"), Job{Watch: urlWatch(s.URL+"/long", watch.Exists, "")}, Job{Watch: urlWatch(s.URL+"/long", watch.Contains, "more")})
+	results := start(t, New("1"), Job{Watch: urlWatch(s.URL+"/long", "exists", "")}, Job{Watch: urlWatch(s.URL+"/long", "contains", "more")})
 	expect(t, await(t, results[0]), met)
 	expect(t, await(t, results[1]), "too large")
 }
@@ -170,27 +170,27 @@ func TestRedirects(t *testing.T) {
 		kind watch.Kind
 		want string
 	}{
-		{"/moved", watch.Lacks, met},
-		{"/away", watch.Lacks, "redirect to another site"},
-		{"/away", watch.Changes, "redirect to another site"},
-		{"/away", watch.Contains, notYet},
-		{"/away-meta", watch.Lacks, "redirect to another site"},
-		{"/away-header", watch.Lacks, "redirect to another site"},
-		{"/dropped", watch.Lacks, "redirect to home page"},
-		{"/dropped", watch.Changes, "redirect to home page"},
-		{"/dropped", watch.Below, "redirect to home page"},
-		{"/dropped", watch.Contains, notYet},
-		{"/new/boots", watch.Lacks, "redirect to another page"},
-		{"/new/boots", watch.Contains, notYet},
-		{"/local", watch.Lacks, "redirect to home page"},
-		{"/members", watch.Lacks, "redirect to sign-in"},
-		{"/members", watch.Contains, "redirect to sign-in"},
-		{"/account/login", watch.Lacks, met},
-		{"/loop", watch.Contains, "redirects"},
-		{"/meta-loop", watch.Contains, "redirects"},
-		{"/file", watch.Lacks, "redirects"},
-		{"/later", watch.Lacks, notYet},
-		{"/noscript", watch.Lacks, notYet},
+		{"/moved", "lacks", met},
+		{"/away", "lacks", "redirect to another site"},
+		{"/away", "changes", "redirect to another site"},
+		{"/away", "contains", notYet},
+		{"/away-meta", "lacks", "redirect to another site"},
+		{"/away-header", "lacks", "redirect to another site"},
+		{"/dropped", "lacks", "redirect to home page"},
+		{"/dropped", "changes", "redirect to home page"},
+		{"/dropped", "below", "redirect to home page"},
+		{"/dropped", "contains", notYet},
+		{"/new/boots", "lacks", "redirect to another page"},
+		{"/new/boots", "contains", notYet},
+		{"/local", "lacks", "redirect to home page"},
+		{"/members", "lacks", "redirect to sign-in"},
+		{"/members", "contains", "redirect to sign-in"},
+		{"/account/login", "lacks", met},
+		{"/loop", "contains", "redirects"},
+		{"/meta-loop", "contains", "redirects"},
+		{"/file", "lacks", "redirects"},
+		{"/later", "lacks", notYet},
+		{"/noscript", "lacks", notYet},
 	} {
 		t.Run(c.path+" "+string(c.kind), func(t *testing.T) {
 			r := checkOnce(t, urlWatch(s.URL+c.path, c.kind, "Sold out"))
@@ -213,14 +213,14 @@ func countdown(w http.ResponseWriter, r *http.Request) {
 
 func TestTenRedirectsAndNoMore(t *testing.T) {
 	s := newSite(t, countdown)
-	expect(t, checkOnce(t, urlWatch(s.URL+"/hop/10", watch.Contains, "Arrived")), met)
-	expect(t, checkOnce(t, urlWatch(s.URL+"/hop/11", watch.Contains, "Arrived")), "redirects", "limit of 10 redirects")
+	expect(t, checkOnce(t, urlWatch(s.URL+"/hop/10", "contains", "Arrived")), met)
+	expect(t, checkOnce(t, urlWatch(s.URL+"/hop/11", "contains", "Arrived")), "redirects", "limit of 10 redirects")
 }
 
 func TestHeadersStayWithTheirSite(t *testing.T) {
 	other := newSite(t, page("<p>Arrived</p>"))
 	s := newSite(t, routes{"/a": redirectTo("/b"), "/b": redirectTo(other.URL)}.handle)
-	w := urlWatch(strings.Replace(s.URL, "://", "://me:hunter2@", 1)+"/a", watch.Contains, "Arrived")
+	w := urlWatch(strings.Replace(s.URL, "://", "://me:hunter2@", 1)+"/a", "contains", "Arrived")
 	w.Headers = http.Header{"X-Key": {"hunter2"}, "Cookie": {"id=hunter2"}, "User-Agent": {"mine"}, "Accept-Encoding": {"br"}}
 	expect(t, checkOnce(t, w), met)
 	for _, r := range s.drain() {
@@ -243,7 +243,7 @@ func TestCookiesLastOneChain(t *testing.T) {
 			redirectTo("/item", "Set-Cookie", "seen=yes; Path=/")(w, r)
 		}
 	})
-	w := track(t, urlWatch(s.URL+"/item", watch.Contains, "Arrived"))
+	w := track(t, urlWatch(s.URL+"/item", "contains", "Arrived"))
 	w.watch.Headers = http.Header{"Cookie": {"seen=no; mine=1"}}
 	for range 2 {
 		expect(t, w.check(), met)
@@ -292,13 +292,13 @@ func TestBodies(t *testing.T) {
 		"endless":         {endless("text/html"), "too large"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expect(t, checkOnce(t, urlWatch(newSite(t, c.handler).URL, watch.Lacks, "Sold out")), c.want)
+			expect(t, checkOnce(t, urlWatch(newSite(t, c.handler).URL, "lacks", "Sold out")), c.want)
 		})
 	}
 }
 
 func TestAPartThatWasAskedForIsRead(t *testing.T) {
-	w := urlWatch(newSite(t, reply(206, "<p>In stock</p>", "Content-Range", "bytes 0-14/1000")).URL, watch.Contains, "In stock")
+	w := urlWatch(newSite(t, reply(206, "<p>In stock</p>", "Content-Range", "bytes 0-14/1000")).URL, "contains", "In stock")
 	w.Headers = http.Header{"Range": {"bytes=0-14"}}
 	expect(t, checkOnce(t, w), met)
 }
@@ -309,7 +309,7 @@ func TestPageTimeouts(t *testing.T) {
 		w.(http.Flusher).Flush()
 		hang(w, r)
 	}}.handle)
-	silent, stalls := urlWatch(s.URL+"/silent", watch.Lacks, "Sold out"), urlWatch(s.URL+"/stalls", watch.Lacks, "Sold out")
+	silent, stalls := urlWatch(s.URL+"/silent", "lacks", "Sold out"), urlWatch(s.URL+"/stalls", "lacks", "Sold out")
 	silent.Timeout, stalls.Timeout = time.Second, time.Second
 	results := start(t, New("1"), Job{Watch: silent}, Job{Watch: stalls})
 	expect(t, await(t, results[0]), "timeout", "timed out after 1s waiting for")

@@ -82,30 +82,30 @@ func TestRender(t *testing.T) {
 		w.Headers = http.Header{"X-Key": {"hunter2"}, "Cookie": {"id=hunter2"}}
 		return w
 	}
-	json := rendered(s.URL+"/json", watch.Contains, "ouvert é")
+	json := rendered(s.URL+"/json", "contains", "ouvert é")
 	json.JQ = ".state"
-	ticker := rendered(s.URL+"/ticker", watch.Contains, "Open")
+	ticker := rendered(s.URL+"/ticker", "contains", "Open")
 	ticker.Timeout = 21 * time.Second
 	cases := []struct {
 		watch watch.Watch
 		want  string
 	}{
 		{ticker, met},
-		{app(watch.Contains, "Café is open"), met},
-		{app(watch.Contains, "Only 9 left"), met},
-		{app(watch.Contains, "Sold out"), notYet},
+		{app("contains", "Café is open"), met},
+		{app("contains", "Only 9 left"), met},
+		{app("contains", "Sold out"), notYet},
 		{json, met},
-		{rendered(s.URL+"/gap", watch.Lacks, "Sold out"), "incomplete"},
-		{rendered(s.URL+"/gap", watch.Contains, "Boots"), met},
-		{rendered(s.URL+"/private", watch.Lacks, "Sold out"), "status 401"},
-		{rendered(s.URL+"/absent", watch.Lacks, "Sold out"), "status 404"},
-		{rendered(s.URL+"/absent", watch.Exists, ""), notYet},
-		{rendered(s.URL+"/away", watch.Lacks, "Sold out"), "redirect to another site"},
-		{rendered(s.URL+"/away", watch.Exists, ""), notYet},
-		{rendered(s.URL+"/routed", watch.Lacks, "Sold out"), "redirect to sign-in"},
-		{rendered(s.URL+"/dead", watch.Lacks, "Sold out"), "connect"},
-		{rendered(s.URL+"/cut", watch.Lacks, "Sold out"), "incomplete"},
-		{rendered(s.URL+"/loop", watch.Lacks, "Sold out"), "redirects"},
+		{rendered(s.URL+"/gap", "lacks", "Sold out"), "incomplete"},
+		{rendered(s.URL+"/gap", "contains", "Boots"), met},
+		{rendered(s.URL+"/private", "lacks", "Sold out"), "status 401"},
+		{rendered(s.URL+"/absent", "lacks", "Sold out"), "status 404"},
+		{rendered(s.URL+"/absent", "exists", ""), notYet},
+		{rendered(s.URL+"/away", "lacks", "Sold out"), "redirect to another site"},
+		{rendered(s.URL+"/away", "exists", ""), notYet},
+		{rendered(s.URL+"/routed", "lacks", "Sold out"), "redirect to sign-in"},
+		{rendered(s.URL+"/dead", "lacks", "Sold out"), "connect"},
+		{rendered(s.URL+"/cut", "lacks", "Sold out"), "incomplete"},
+		{rendered(s.URL+"/loop", "lacks", "Sold out"), "redirects"},
 	}
 	var jobs []Job
 	for _, c := range cases {
@@ -142,7 +142,7 @@ func TestRender(t *testing.T) {
 
 func TestRenderThroughAProxyThatIsOffline(t *testing.T) {
 	useBrowser(t)
-	r := checkOnce(t, rendered("https://shop.example/?code=hunter2", watch.Lacks, "Sold out"))
+	r := checkOnce(t, rendered("https://shop.example/?code=hunter2", "lacks", "Sold out"))
 	expect(t, r, "connect")
 	expectReach(t, r, "shop.example", "")
 }
@@ -155,7 +155,7 @@ func TestCancellingAPageWhoseScriptNeverEnds(t *testing.T) {
 		"/":        page(`<script>const r = new XMLHttpRequest(); r.open("GET", "/running", false); r.send(); for (;;);</script>`),
 		"/running": func(http.ResponseWriter, *http.Request) { time.AfterFunc(200*time.Millisecond, cancel) },
 	}.handle)
-	expect(t, await(t, start(t, New("1"), Job{Ctx: ctx, Watch: rendered(s.URL, watch.Lacks, "x")})[0]), "cancelled")
+	expect(t, await(t, start(t, New("1"), Job{Ctx: ctx, Watch: rendered(s.URL, "lacks", "x")})[0]), "cancelled")
 }
 
 func fakeBrowser(t *testing.T, script string) string {
@@ -167,7 +167,7 @@ func fakeBrowser(t *testing.T, script string) string {
 }
 
 func TestBrowsersThatFail(t *testing.T) {
-	w := rendered("http://localhost/", watch.Lacks, "x")
+	w := rendered("http://localhost/", "lacks", "x")
 	check := func(browser string) Result { return await(t, start(t, New("1"), Job{Watch: w, Browser: browser})[0]) }
 	expect(t, check("/no/such/browser"), "no browser", "/no/such/browser", "config.yaml")
 	expect(t, check(fakeBrowser(t, "echo '[1:FATAL:main.cc] No usable sandbox' >&2; echo trace >&2")), "browser", "(No usable sandbox)")
@@ -184,7 +184,7 @@ func TestTwoBrowsersAtATime(t *testing.T) {
 	browser := fakeBrowser(t, fmt.Sprintf(`cd %q; touch $$; sleep 0.2; ls | wc -l | tr -d ' ' >&2; rm $$`, folder))
 	var jobs []Job
 	for i := range 6 {
-		jobs = append(jobs, Job{Watch: rendered(fmt.Sprintf("http://site%d.localhost/", i), watch.Lacks, "x"), Browser: browser})
+		jobs = append(jobs, Job{Watch: rendered(fmt.Sprintf("http://site%d.localhost/", i), "lacks", "x"), Browser: browser})
 	}
 	for _, result := range start(t, New("1"), jobs...) {
 		if text := await(t, result).Failure.Text; !strings.Contains(text, "(1)") && !strings.Contains(text, "(2)") {

@@ -1,16 +1,20 @@
 package check
 
 import (
+	"context"
+	"errors"
 	"time"
 
+	"apollobar/internal/check/fetch"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
 // Result is what one check found. All its text is safe to show and to store.
 type Result struct {
-	// Failure is set when the check could not answer. Of the other fields, only Answered then counts.
+	// Failure is set when the check could not answer. Of the other fields, only Answered and any NewBaseline then count.
 	Failure *Failure `json:"failure,omitempty"`
-	// Met says that the condition holds: for changes and new_item, that there is something new.
+	// Met says that the condition holds: for one with a baseline, that there is something new.
 	Met bool `json:"met"`
 
 	// Seen is one short line of what the source says now.
@@ -19,9 +23,9 @@ type Result struct {
 	Why string `json:"why,omitempty"`
 	// Evidence is the body of the message, when Met.
 	Evidence string `json:"evidence,omitempty"`
-	// Link is a new feed item's address.
+	// Link is where the news is, if not at the watch's own address.
 	Link string `json:"link,omitempty"`
-	// Value is the number that below or above read.
+	// Value is the number that was read.
 	Value *float64 `json:"value,omitempty"`
 
 	// Memory is for the watch's next check.
@@ -48,4 +52,24 @@ type Failure struct {
 	Unreachable string `json:"unreachable,omitempty"`
 	// RetryAfter is the wait that the server asked for.
 	RetryAfter time.Duration `json:"retry_after,omitempty"`
+}
+
+var errCancelled = problem.New("cancelled", "the check was cancelled")
+
+func failed(err error) Result {
+	const maxText = 600
+	p, explained := errors.AsType[*problem.Problem](err)
+	switch {
+	case explained:
+	case errors.Is(err, context.DeadlineExceeded):
+		p = problem.Errorf("timeout", "timed out reading what came back; simplify the {select} or {jq}, or raise {timeout}")
+	default:
+		p = problem.New("error", "%s", plain.Redact(err.Error()))
+	}
+	p = &problem.Problem{Class: p.Class, Cause: plain.Line(p.Cause, maxText), Cure: plain.Line(p.Cure, maxText), Key: p.Key}
+	failure := &Failure{Cause: p.Class, Text: plain.Line(p.Text(), maxText), Problem: p}
+	if e, ok := errors.AsType[*fetch.Error](err); ok {
+		failure.Unreachable, failure.RetryAfter = e.Unreachable, e.RetryAfter
+	}
+	return Result{Failure: failure}
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/check"
 	"apollobar/internal/present"
+	"apollobar/internal/question"
 	"apollobar/internal/watch"
 )
 
@@ -40,16 +40,19 @@ A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	for _, key := range watch.Keys() {
-		if key.Name == "id" {
-			continue
-		}
-		flag := flags.VarPF(&keyFlag{key: key, value: key.Field(&draft)}, strings.ReplaceAll(key.Name, "_", "-"), "", key.Help)
-		if key.Bool || key.Name == string(watch.NewItem) {
-			flag.NoOptDefVal = "true"
+		switch key.Name {
+		case "id":
+		case "headers":
+			flags.StringArrayVar(&draft.Headers, "header", nil, key.Help)
+		case "notify":
+			flags.StringSliceVar(&draft.Notify, "notify", nil, key.Help)
+		default:
+			flag := flags.VarPF(&keyFlag{key, &draft}, strings.ReplaceAll(key.Name, "_", "-"), "", key.Help)
+			if key.Takes != question.Text {
+				flag.NoOptDefVal = "true"
+			}
 		}
 	}
-	flags.StringArrayVar(&draft.Headers, "header", nil, "a request header, as `'Name: value'`; may be repeated")
-	flags.StringSliceVar(&draft.Notify, "notify", nil, "the `channels` to tell, separated by commas (default: notify in config.yaml)")
 	flags.BoolVar(&noCheck, "no-check", false, "save without checking")
 	flags.BoolVar(&dryRun, "dry-run", false, "check without saving")
 	return cmd
@@ -57,29 +60,29 @@ A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 
 // keyFlag refuses what a Draft would lose without a word: an empty value, or the first of two.
 type keyFlag struct {
-	key   watch.Key
-	value *string
+	key   *question.Key
+	draft *watch.Draft
 }
 
 func (f *keyFlag) Set(value string) error {
 	switch {
 	case strings.TrimSpace(value) == "":
 		return fmt.Errorf("it is empty; give %s a value, or leave the flag out", f.key.Name)
-	case *f.value != "":
+	case f.String() != "":
 		return fmt.Errorf("it was given twice; a watch takes one %s", f.key.Name)
-	case f.key.Bool:
+	case f.key.Takes == question.Switch:
 		if on, err := strconv.ParseBool(value); err == nil {
 			value = strconv.FormatBool(on)
 		}
 	}
-	*f.value = value
+	f.draft.Set(f.key.Name, value)
 	return nil
 }
 
-func (f *keyFlag) String() string { return *f.value }
+func (f *keyFlag) String() string { return f.draft.Get(f.key.Name) }
 
 func (f *keyFlag) Type() string {
-	if f.key.Bool {
+	if f.key.Takes == question.Switch {
 		return "bool"
 	}
 	return "string"
@@ -105,11 +108,11 @@ func (c *cli) addWatch(ctx context.Context, draft watch.Draft, checkFirst, save 
 			c.out.warn("warning: this check failed with an error; three in a row will turn the icon red")
 		case reply.Check.Met:
 			c.out.warn("warning: this is already true, so the first real check will tell you at once")
-		case !w.After.After(time.Now()): // otherwise the baseline is for later
+		case !w.After.After(time.Now()) || !w.Condition.Kind.HasBaseline(): // otherwise the baseline is for later
 			add.Memory = &reply.Check.Memory
 		}
 	}
-	for _, advice := range check.Advice(w) {
+	for _, advice := range w.Advice() {
 		c.out.warn("warning: %s", advice)
 	}
 	if !save {

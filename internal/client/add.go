@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/check"
 	"apollobar/internal/present"
 	"apollobar/internal/watch"
 )
@@ -52,7 +51,7 @@ func (c *Client) Add(ctx context.Context, draft watch.Draft, options AddOptions,
 	if err != nil {
 		return refused(err)
 	}
-	a.Warnings = append(a.Warnings, check.Advice(w)...)
+	a.Warnings = append(a.Warnings, w.Advice()...)
 
 	save := dispatcher.Request{Action: dispatcher.Add, Draft: &draft}
 	if options.Replace {
@@ -67,7 +66,7 @@ func (c *Client) Add(ctx context.Context, draft watch.Draft, options AddOptions,
 			return refused(err)
 		}
 		a.Report = terms.Checked(w.ID, *reply.Check)
-		if a.Verdict == present.NotYet && !w.After.After(now) { // otherwise the baseline is for later
+		if a.Verdict == present.NotYet && (!w.After.After(now) || !w.Condition.Kind.HasBaseline()) { // otherwise the baseline is for later
 			save.Memory = &reply.Check.Memory
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 	"unicode"
+
+	"apollobar/internal/question"
 )
 
 const dateCure = `write it like 2027-03-14 or "2027-03-14 09:00"`
@@ -20,7 +22,7 @@ var clockForm = sync.OnceValue(func() *regexp.Regexp {
 // parseDate reads the value of after or until. A bare until date is the end of that day.
 func parseDate(key, typed string, zone *time.Location) (time.Time, *Problem) {
 	refuse := func(cause string) (time.Time, *Problem) {
-		return time.Time{}, invalid(key, "%s %s; %s", shown(typed), cause, dateCure)
+		return time.Time{}, invalid(key, "%s %s; %s", question.Shown(typed), cause, dateCure)
 	}
 	text := strings.Join(strings.Fields(strings.ToLower(typed)), " ")
 	text = strings.Replace(text, "noon", "12:00", 1)
@@ -30,7 +32,7 @@ func parseDate(key, typed string, zone *time.Location) (time.Time, *Problem) {
 	if hasClock {
 		var ok bool
 		if text = match[1]; text == "" {
-			return time.Time{}, invalid(key, "%s has no date; %s, or for certain hours of each day use cron", shown(typed), dateCure)
+			return time.Time{}, invalid(key, "%s has no date; %s, or for certain hours of each day use cron", question.Shown(typed), dateCure)
 		}
 		if clock, ok = parseClock(match[2], match[3], match[4], match[5]); !ok {
 			return refuse("has no such time of day")
@@ -93,7 +95,7 @@ func parseDay(text string) (midnight time.Time, cause string) {
 			month = m + 1
 		case w >= 0 && weekday < 0:
 			weekday = w
-		case digits != "" && len(digits) <= 4 && strings.Trim(digits, "0123456789") == "" && isOneOf(word[len(digits):], "", "st", "nd", "rd", "th"):
+		case digits != "" && len(digits) <= 4 && strings.Trim(digits, "0123456789") == "" && slices.Contains([]string{"", "st", "nd", "rd", "th"}, strings.ToLower(word[len(digits):])):
 			numbers = append(numbers, digits)
 		default:
 			return time.Time{}, notDate

@@ -1,9 +1,13 @@
 package watch
 
 import (
+	"maps"
+	"reflect"
 	"strings"
+	"sync"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/question"
 	"apollobar/internal/setting"
 	"apollobar/internal/yamlfile"
 )
@@ -44,7 +48,51 @@ type Draft struct {
 	Repeat  string   `json:"repeat,omitempty"`
 	Timeout string   `json:"timeout,omitempty"`
 	Notify  []string `json:"notify,omitempty"`
+
+	// More holds the keys that have no field above. Get and Set reach them all.
+	More map[string]string `json:"more,omitempty"`
+
+	// partial says that the entry has more in it, or a fault, that the draft does not show.
+	partial bool
 }
+
+// fieldIndex finds a field of Draft that holds one value by its key.
+var fieldIndex = sync.OnceValue(func() map[string]int {
+	index := map[string]int{}
+	for field := range reflect.TypeFor[Draft]().Fields() {
+		if key, _, _ := strings.Cut(field.Tag.Get("json"), ","); field.Type.Kind() == reflect.String {
+			index[key] = field.Index[0]
+		}
+	}
+	return index
+})
+
+// Get returns the value of a key that takes one.
+func (d *Draft) Get(key string) string {
+	if i, ok := fieldIndex()[key]; ok {
+		return reflect.ValueOf(d).Elem().Field(i).String()
+	}
+	return d.More[key]
+}
+
+// Set gives a key its one value, or removes it if that is empty. No copy of d is affected.
+func (d *Draft) Set(key, value string) {
+	if i, ok := fieldIndex()[key]; ok {
+		reflect.ValueOf(d).Elem().Field(i).SetString(value)
+		return
+	}
+	more := map[string]string{}
+	maps.Copy(more, d.More)
+	if more[key] = value; value == "" {
+		delete(more, key)
+	}
+	if d.More = more; len(more) == 0 {
+		d.More = nil
+	}
+}
+
+// IsWhole reports whether d shows all that its entry says, so that any mistake is in one of its values.
+func (d *Draft) IsWhole() bool { return !d.partial }
 
 // Field is a key and its value, for display.
 type Field struct {
@@ -63,7 +111,7 @@ func (d Draft) Fields() []Field {
 		case notifyKey:
 			value = plain.Redact(strings.Join(d.Notify, ", "))
 		default:
-			value = plain.Redact(*findKey(key).Field(&d))
+			value = plain.Redact(d.Get(key))
 		}
 		if value != "" {
 			fields = append(fields, Field{key, value})
@@ -140,13 +188,16 @@ func (d Draft) value(key string, s style) string {
 	case notifyKey:
 		return writeNames(d.Notify, s)
 	}
-	k := findKey(key)
-	switch text := *k.Field(&d); {
+	k, text := findKey(key), d.Get(key)
+	_, readsAsSwitch := question.ParseSwitch(text)
+	switch _, isSwitch := k.Switched(text); {
 	case text == "":
 		return ""
-	case text == "true" && (k.Bool || key == string(NewItem)):
+	case text == "true" && isSwitch:
 		return " true"
-	case s == quoted && k.kind == yamlfile.Word:
+	case s == bare && k.Takes == question.SwitchOrText && readsAsSwitch && !isSwitch:
+		return " " + quoted.write(text)
+	case s == quoted && k.Syntax == yamlfile.Word:
 		return " " + bare.write(text)
 	default:
 		return " " + s.write(text)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"apollobar/internal/question"
 	"apollobar/internal/yamlfile"
 )
 
@@ -88,7 +89,7 @@ func (doc document) locate(id string) (int, error) {
 	if i := doc.find(id); i >= 0 {
 		return i, nil
 	}
-	return 0, fmt.Errorf("%w as %s in %s; apollo-watch list shows the ids", ErrNoEntry, shown(id), doc.path)
+	return 0, fmt.Errorf("%w as %s in %s; apollo-watch list shows the ids", ErrNoEntry, question.Shown(id), doc.path)
 }
 
 // checkFree refuses an id that an entry other than the one at index has.

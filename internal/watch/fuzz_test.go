@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"math"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"apollobar/internal/question"
 	"apollobar/internal/yamlfile"
 )
 
@@ -22,7 +22,7 @@ func openText(t *testing.T, text string) document {
 		t.Fatal(err)
 	}
 	for _, e := range l.entries {
-		if e.Problem != nil && e.Problem.Text() == parserFault {
+		if e.Problem != nil && strings.Contains(e.Problem.Cause, "hit a bug") {
 			t.Fatal(e.Problem)
 		}
 	}
@@ -104,8 +104,8 @@ func checkAgreesWithYAML(t *testing.T, text string) {
 	for i, item := range list.Content {
 		for j := 0; j+1 < len(item.Content); j += 2 {
 			key, want := findKey(strings.ToLower(item.Content[j].Value)), item.Content[j+1].Value
-			if key != nil && strings.TrimSpace(*key.Field(&entries[i].Draft)) != strings.TrimSpace(want) {
-				t.Errorf("%s is %q, and for yaml.v3 %q", key.Name, *key.Field(&entries[i].Draft), want)
+			if key != nil && key.Takes != question.Lines && key.Takes != question.SwitchOrText && strings.TrimSpace(entries[i].Draft.Get(key.Name)) != strings.TrimSpace(want) {
+				t.Errorf("%s is %q, and for yaml.v3 %q", key.Name, entries[i].Draft.Get(key.Name), want)
 			}
 		}
 	}
@@ -184,29 +184,6 @@ func TestPropertiesHoldForShuffledLines(t *testing.T) {
 			checkWrite(t, text, awkward[random.IntN(len(awkward))])
 		})
 	}
-}
-
-func FuzzThreshold(f *testing.F) {
-	for _, text := range []string{"300", "$1,299", "1.299,50 €", "−5 °C", "1e3"} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		number, problem := parseThreshold("below", text, "")
-		if problem != nil {
-			return
-		}
-		if math.IsInf(number, 0) || math.IsNaN(number) {
-			t.Fatalf("got %v", number)
-		}
-		if plainly, err := strconv.ParseFloat(text, 64); err == nil && plainly != number {
-			t.Fatalf("got %v, want %v", number, plainly)
-		}
-		for _, decimal := range []string{",", "."} {
-			if other, problem := parseThreshold("below", text, decimal); problem == nil && other != number {
-				t.Fatalf("got %v, but %v with decimal %s", number, other, decimal)
-			}
-		}
-	})
 }
 
 func FuzzDate(f *testing.F) {

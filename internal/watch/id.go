@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"apollobar/internal/question"
 	"apollobar/internal/yamlfile"
 )
 
@@ -26,7 +27,7 @@ func checkID(id string) *Problem {
 	case id == "":
 		return invalid("id", "the watch has no id; give it one, such as id: concert-tickets")
 	case !isID(id):
-		return invalid("id", "%s cannot be an id; use up to %d letters, digits, -, _ and ., starting with a letter or digit", shown(id), maxIDLength)
+		return invalid("id", "%s cannot be an id; use up to %d letters, digits, -, _ and ., starting with a letter or digit", question.Shown(id), maxIDLength)
 	}
 	return nil
 }
@@ -72,7 +73,7 @@ func nameEntries(entries []Entry) {
 			e.Anonymous = true
 		case repeated:
 			e.Anonymous, e.Watch, e.Problem = true, salvage(&e.Draft), repeatedID(e.ID, first)
-			e.Problem.Line = e.Line
+			e.Problem.Line, e.Draft.partial = e.Line, true
 		default:
 			lines[e.ID] = e.Line
 		}

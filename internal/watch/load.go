@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 	"apollobar/internal/yamlfile"
 )
 
@@ -63,34 +65,31 @@ func parse(path, text string, zone *time.Location) (list, error) {
 	return l, nil
 }
 
-const parserFault = "reading this entry hit a bug in Apollo Bar; write it another way, and report it"
-
 func (e *Entry) read(p piece, v *validator) {
 	// A fault in a parser, ours or a library's, must cost one entry and not the file.
 	defer func() {
 		if recover() != nil {
-			e.Watch, e.Problem = salvage(&e.Draft), &Problem{Line: p.Line, Cause: parserFault}
+			e.Watch, e.Draft.partial = salvage(&e.Draft), true
+			e.Problem = invalid("", "reading this entry hit a bug in Apollo Bar; write it another way, and report it").AtLine(p.Line)
 		}
 	}()
 	e.Line, e.Digest = p.Line, digest(p)
 	m, problem := p.body().Mapping()
 	e.Problem = p.problem(m)
 	for i, pair := range m.Pairs {
-		if problem := e.Draft.set(pair, m.Pairs[:min(i, len(keyNames()))]); e.Problem == nil {
+		if problem := e.Draft.read(pair, m.Pairs[:min(i, len(keyNames()))]); e.Problem == nil {
 			e.Problem = problem
 		}
 	}
 	if problem != nil && p.form != stray {
 		e.Problem = problem
 	}
-	if e.Problem == nil {
+	if e.Draft.partial = e.Problem != nil; !e.Draft.partial {
 		if e.Watch, e.Problem = v.watch(&e.Draft); e.Problem == nil {
 			return
 		}
-		e.Problem.Line = p.Line
-		if pair, ok := findPair(m.Pairs, e.Problem.Key); ok {
-			e.Problem.Line = pair.Line
-		}
+		pair, _ := findPair(m.Pairs, e.Problem.Key)
+		e.Problem = e.Problem.AtLine(cmp.Or(pair.Line, p.Line))
 	}
 	e.Watch = salvage(&e.Draft)
 	if e.ID == "" {
@@ -100,39 +99,42 @@ func (e *Entry) read(p piece, v *validator) {
 
 // problem is what is wrong with p as an item of the list.
 func (p piece) problem(m yamlfile.Mapping) *Problem {
-	text := ""
+	var mistake *Problem
 	switch {
 	case p.form == unclosed:
-		text = "the list's [ is never closed; end the list with ]"
+		mistake = invalid("", "the list's [ is never closed; end the list with ]")
 	case p.form == inFlow && !p.StartsWith("{"):
-		text = "in a list in [ ], each entry is in { }; put this in braces, or delete it"
+		mistake = invalid("", "in a list in [ ], each entry is in { }; put this in braces, or delete it")
 	case p.form == dashless && p.body().Start > p.Start:
-		text = `the entry does not start with a plain dash and a plain space; type "- " before its first key`
+		mistake = invalid("", `the entry does not start with a plain dash and a plain space; type "- " before its first key`)
 	case p.form == dashless:
-		text = `the entry has no dash; put "- " before its first key, and line the others up under that key`
+		mistake = invalid("", `the entry has no dash; put "- " before its first key, and line the others up under that key`)
 	case p.form == stray && len(m.Pairs) > 0 && m.Pairs[0].Problem == nil && m.Pairs[0].Key == "channels":
-		text = "channels are not set in this file; move them to config.yaml"
+		mistake = invalid("", "channels are not set in this file; move them to config.yaml")
 	case p.form == stray && len(m.Pairs) > 0 && m.Pairs[0].Problem == nil && problem.Nearest(m.Pairs[0].Key, []string{"watches"}) != "":
-		text = `the list is not under a plain "watches:"; write just that on this line, and start each entry with "- id:"`
+		mistake = invalid("", `the list is not under a plain "watches:"; write just that on this line, and start each entry with "- id:"`)
 	case p.form == stray:
-		text = `this is not part of any entry; start an entry with "- id:", or put # before a note`
+		mistake = invalid("", `this is not part of any entry; start an entry with "- id:", or put # before a note`)
 	case len(m.Pairs) == 0:
-		text = "the entry is empty; give it an id and a run or url, or delete it"
+		mistake = invalid("", "the entry is empty; give it an id and a run or url, or delete it")
 	}
-	if text == "" {
-		return nil
-	}
-	return &Problem{Line: p.Line, Cause: text}
+	return mistake.AtLine(p.Line)
 }
 
-// set reads one key into d.
-func (d *Draft) set(pair yamlfile.Pair, earlier []yamlfile.Pair) (problem *Problem) {
+// read takes one key into d.
+func (d *Draft) read(pair yamlfile.Pair, earlier []yamlfile.Pair) (problem *Problem) {
 	if first, ok := findPair(earlier, pair.Key); ok && pair.Problem == nil {
 		return pair.Repeats(first.Line)
 	}
 	switch key := findKey(pair.Key); {
-	case key != nil:
-		*key.Field(d), problem = pair.Text(key.kind)
+	case key != nil && key.Takes != question.Lines:
+		var text string
+		text, problem = pair.Text(key.Syntax)
+		// Where a phrase may stand, yes and no are switches only without quotes.
+		if on, isSwitch := question.ParseSwitch(text); isSwitch && key.Takes == question.SwitchOrText && !pair.Value().Content().StartsWith(`"'|>`) {
+			text = strconv.FormatBool(on)
+		}
+		d.Set(key.Name, text)
 	case pair.Key == headersKey:
 		d.Headers, problem = pair.Headers()
 	case pair.Key == notifyKey:

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 	"unicode/utf16"
+
+	"apollobar/internal/question"
 )
 
 func read(t testing.TB, text string) []Entry {
@@ -108,7 +110,7 @@ func TestLoadReadsEveryKeyHoweverTheFileWasSaved(t *testing.T) {
 		ID: "boots", Title: "Größe 42 🎉", Link: "https://example.com/cart",
 		Question: Question{
 			URL: "https://example.com/boots#offers", Headers: http.Header{"Accept-Language": {"de"}}, Render: true,
-			Select: "#price", Ignore: ".old", Condition: Condition{Kind: Below, Number: 1299.5, Decimal: ","},
+			Select: "#price", Ignore: ".old", Condition: question.Goal{Kind: "below", Number: 1299.5, Decimal: ","},
 		},
 		Schedule: Schedule{
 			Every: time.Hour, Cron: nine,
@@ -117,7 +119,7 @@ func TestLoadReadsEveryKeyHoweverTheFileWasSaved(t *testing.T) {
 		Repeat: true, Timeout: 2 * time.Minute, Notify: []string{"phone", "things"},
 	}, {
 		ID: "job", Title: "job",
-		Question: Question{Run: "# not a comment\n- not an entry", Dir: "~", JQ: ".state", Condition: Condition{Kind: Contains, Text: "no"}},
+		Question: Question{Run: "# not a comment\n- not an entry", Dir: "~", JQ: ".state", Condition: question.Goal{Kind: "contains", Text: "no"}},
 		Schedule: Schedule{Every: time.Hour}, Timeout: time.Minute,
 	}}
 	clean := read(t, everyKey)
@@ -368,7 +370,7 @@ func TestLoadRefusesOnlyTheFileAsAWhole(t *testing.T) {
 
 func TestAPanicCostsOneEntry(t *testing.T) {
 	l, err := parse("watches.yaml", first+"- {id: b, run: x, until: 2027-03-14}\n"+last, nil) // a date panics without a zone
-	if err != nil || summary(l.entries) != "a b! z" || l.entries[1].Problem.Text() != parserFault {
+	if err != nil || summary(l.entries) != "a b! z" || !strings.Contains(l.entries[1].Problem.Cause, "hit a bug") {
 		t.Errorf("got %q, %v", summary(l.entries), err)
 	}
 }

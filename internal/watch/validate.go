@@ -2,15 +2,15 @@ package watch
 
 import (
 	"cmp"
-	"net/url"
-	"strconv"
+	"net/http"
+	"slices"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 	"apollobar/internal/setting"
 )
 
@@ -32,37 +32,30 @@ func (d Draft) Watch(zone *time.Location) (Watch, error) {
 	return w, nil
 }
 
-// validator turns drafts into watches. It compiles an expression once, however many repeat it.
+// validator turns drafts into watches.
 type validator struct {
-	zone     *time.Location
-	compiled map[expression]error
+	zone      *time.Location
+	questions question.Parser
 }
 
-func newValidator(zone *time.Location) *validator {
-	return &validator{zone: zone, compiled: map[expression]error{}}
-}
+func newValidator(zone *time.Location) *validator { return &validator{zone: zone} }
 
 func invalid(key, format string, args ...any) *Problem {
 	return problem.Of(key, format, args...)
 }
 
-// shown is a value as an error may quote it.
-func shown(value string) string {
-	const searched, kept = 4096, 40
-	return strconv.Quote(plain.Line(plain.Redact(value[:min(len(value), searched)]), kept))
-}
-
 func (v *validator) watch(d *Draft) (Watch, *Problem) {
-	w := Watch{ID: d.ID, Title: cmp.Or(d.Title, d.ID), Link: strings.TrimSpace(d.Link), Repeat: isOn(d.Repeat)}
-	var question, schedule, timeout, notify *Problem
+	w := Watch{ID: d.ID, Title: cmp.Or(d.Title, d.ID), Link: strings.TrimSpace(d.Link), Repeat: question.IsOn(d.Repeat)}
+	var asked, schedule, timeout, notify *Problem
 	if problem := cmp.Or(checkID(d.ID), checkValues(d)); problem != nil {
 		return Watch{}, problem
 	}
-	w.Question, question = v.question(d)
+	headers, badHeaders := parseHeaders(d.Headers)
+	w.Question, asked = v.questions.Parse(d.Get, headers)
 	w.Schedule, schedule = v.schedule(d)
 	w.Timeout, timeout = setting.ParseTimeout(d.Timeout)
 	w.Notify, notify = setting.ParseChannels(notifyKey, d.Notify)
-	return w, cmp.Or(question, checkAddress("link", w.Link), schedule, timeout, notify)
+	return w, cmp.Or(badHeaders, asked, question.CheckAddress("link", w.Link), schedule, timeout, notify)
 }
 
 // salvage is what an invalid entry's alert needs.
@@ -81,55 +74,38 @@ func salvage(d *Draft) Watch {
 
 // checkValues checks what holds for every key.
 func checkValues(d *Draft) *Problem {
+	for name := range d.More {
+		if key := findKey(name); key == nil || key.Takes == question.Lines || fieldIndex()[name] != 0 {
+			return invalid("", "%s is not a key of a watch; leave it out", question.Shown(name))
+		}
+	}
 	for _, key := range keys() {
-		switch value := *key.Field(d); {
-		case value == "":
+		value := d.Get(key.Name)
+		if value == "" {
+			continue
+		}
+		switch _, isSwitch := key.Switched(value); {
 		case len(value) > maxValue && key.Name != "run":
 			return invalid(key.Name, "%s is longer than the limit of %d KiB; shorten it", key.Name, maxValue>>10)
 		case !utf8.ValidString(value) || strings.Contains(value, "\x00"):
 			return invalid(key.Name, "%s holds bytes that are not text; type it again in UTF-8", key.Name)
 		case strings.TrimSpace(value) == "":
 			return invalid(key.Name, "%s is blank; give it a value or leave it out", key.Name)
-		case key.Bool && !isOn(value) && !isOff(value):
-			return invalid(key.Name, "%s is a switch, and cannot be %s; write %s: true", key.Name, shown(value), key.Name)
+		case key.Takes == question.Switch && !isSwitch:
+			return invalid(key.Name, "%s is a switch, and cannot be %s; write {%s: true}", key.Name, question.Shown(value), key.Name)
 		}
 	}
 	return nil
 }
 
-func isOn(value string) bool  { return isOneOf(value, "true", "yes", "on") }
-func isOff(value string) bool { return isOneOf(value, "false", "no", "off") }
-
-func isOneOf(value string, words ...string) bool {
-	value = strings.TrimSpace(value)
-	for _, word := range words {
-		if strings.EqualFold(value, word) {
-			return true
+// parseHeaders also refuses a key that was indented too far, and so would be sent instead of obeyed.
+func parseHeaders(lines []string) (http.Header, *Problem) {
+	for _, line := range lines {
+		if name, _ := cutHeader(line); slices.Contains(keyNames(), name) {
+			return nil, invalid(headersKey, "%s is under headers; line it up with the watch's other keys, or if it is a header, give it a capital letter", name)
 		}
 	}
-	return false
-}
-
-// checkAddress never quotes the address, which may hold a password.
-func checkAddress(key, address string) *Problem {
-	if address == "" {
-		return nil
-	}
-	u, err := url.Parse(address)
-	switch {
-	case !hasPrefixFold(address, "http://") && !hasPrefixFold(address, "https://"):
-		return invalid(key, "%s is not an http or https address; start it with https://", key)
-	case strings.ContainsFunc(address, unicode.IsSpace):
-		return invalid(key, "%s holds a space or a line break; delete it, or write a space as %%20", key)
-	case err != nil || u.Hostname() == "":
-		return invalid(key, "%s is not a well-formed address; check its host and port, and write a %% sign as %%25", key)
-	}
-	if port := u.Port(); port != "" {
-		if _, err := strconv.ParseUint(port, 10, 16); err != nil {
-			return invalid(key, "the port in %s is above 65535; correct it", key)
-		}
-	}
-	return nil
+	return setting.ParseHeaders(lines)
 }
 
 func (v *validator) schedule(d *Draft) (s Schedule, problem *Problem) {
@@ -163,7 +139,7 @@ func parseEvery(text string) (time.Duration, *Problem) {
 	case !ok && (strings.Contains(lower, "month") || strings.Contains(lower, "year")):
 		return defaultEvery, invalid("every", `months and years differ in length; write days, such as 30d, or cron: "@monthly"`)
 	case !ok:
-		return defaultEvery, invalid("every", "%s is not an interval; write a number and a unit, such as 10m, 2 hours or 1d", shown(text))
+		return defaultEvery, invalid("every", "%s is not an interval; write a number and a unit, such as 10m, 2 hours or 1d", question.Shown(text))
 	case every < shortestEvery:
 		return defaultEvery, invalid("every", "every is shorter than the limit of %s; make it longer", shortestEvery)
 	}

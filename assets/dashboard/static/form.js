@@ -8,16 +8,13 @@
   const trial = byID("trial");
   const values = () => new URLSearchParams(new FormData(form));
   // What a Try depends on, and what that was at the last one.
-  const question = () =>
-    JSON.stringify(["url", "condition", "value", "select", "ignore", "jq", "decimal", "render"].map((name) => values().get(name)));
+  const fields = [...form.querySelectorAll("[data-field]")];
+  const question = () => JSON.stringify(["url", "condition", ...fields.map((field) => field.dataset.field)].map((name) => values().get(name)));
   let tried = null;
 
   function fitCondition() {
     const about = byID("condition").selectedOptions[0].dataset;
-    for (const field of form.querySelectorAll("[data-needs]")) {
-      const need = field.dataset.needs;
-      field.hidden = need === "label" ? !about.label : !(need in about);
-    }
+    for (const field of fields) field.hidden = !about.uses.split(" ").includes(field.dataset.field);
     byID("value").labels[0].textContent = about.label;
     byID("value").placeholder = about.example;
     byID("condition-hint").textContent = about.hint;

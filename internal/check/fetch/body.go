@@ -9,21 +9,21 @@ import (
 	"net/http"
 	"strings"
 
-	"apollobar/internal/check/spool"
+	"apollobar/internal/check/body"
 )
 
 // GlanceSize is enough of a page to tell whether it is a challenge.
 const GlanceSize = 128 << 10
 
-// readBody unpacks a response into body: all of it, or with glance only the start of a web page.
-func readBody(response *http.Response, body *spool.Buffer, glance bool) error {
+// readBody unpacks a response into a buffer: all of it, or with glance only the start of a web page.
+func readBody(response *http.Response, into *body.Buffer, glance bool) error {
 	switch {
 	case response.Body == http.NoBody, glance && !mayBeHTML(response.Header):
 		return nil
 	case !glance && isUnaskedPart(response):
 		return errors.New("the server sent only a part of it")
-	case !glance && response.ContentLength > spool.Limit:
-		return spool.ErrTooLarge
+	case !glance && response.ContentLength > body.Limit:
+		return body.ErrTooLarge
 	}
 	r, err := unpack(response)
 	if err != nil {
@@ -32,7 +32,7 @@ func readBody(response *http.Response, body *spool.Buffer, glance bool) error {
 	if glance {
 		r = io.LimitReader(r, GlanceSize)
 	}
-	_, err = body.ReadFrom(r)
+	_, err = into.ReadFrom(r)
 	return err
 }
 
@@ -55,7 +55,7 @@ func unpack(response *http.Response) (io.Reader, error) {
 	case "deflate":
 		return zlib.NewReader(response.Body)
 	case "br", "zstd", "compress":
-		return nil, &Error{Cause: "encoding", Text: fmt.Sprintf("the page is packed with %s, which was not asked for; add render: true", encoding)}
+		return nil, Errorf("encoding", "the page is packed with %s, which was not asked for; add {render: true}", encoding)
 	}
 	return response.Body, nil
 }

@@ -3,81 +3,87 @@ package fetch
 import (
 	"crypto/tls"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
 	"syscall"
+	"time"
 
-	"apollobar/internal/check/spool"
+	"apollobar/internal/check/body"
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 )
 
 // Error is why a page could not be had. It never holds an address's credentials or query.
 type Error struct {
-	// Cause is a short class that stays the same while the trouble does.
-	Cause string
-	// Text gives the cause and then the cure.
-	Text string
+	*problem.Problem
 	// Unreachable is the remote host that could not be reached, perhaps only because this machine is offline.
 	Unreachable string
+	// RetryAfter is the wait that the server asked for.
+	RetryAfter time.Duration
 }
 
-func (e *Error) Error() string { return e.Text }
+// Errorf makes an Error as problem.Errorf makes a Problem.
+func Errorf(class, format string, args ...any) *Error {
+	return &Error{Problem: problem.Errorf(class, format, args...)}
+}
 
-func unreachable(u *url.URL) string {
+func (e *Error) Unwrap() error { return e.Problem }
+
+// reaching makes e a failure to reach u.
+func (e *Error) reaching(u *url.URL) *Error {
 	if isRemote(u) {
-		return hostname(u)
+		e.Unreachable = hostname(u)
 	}
-	return ""
+	return e
 }
 
 // NoSuchHost is the error of a failed DNS lookup.
 func NoSuchHost(u *url.URL, reason string) *Error {
-	return &Error{"dns", fmt.Sprintf("cannot look up %s (%s); check the address and the network", u.Hostname(), reason), unreachable(u)}
+	return Errorf("dns", "cannot look up %s (%s); check the address and the network", u.Hostname(), reason).reaching(u)
 }
 
 // NoConnection is the error of a failed attempt to connect.
 func NoConnection(u *url.URL, reason string) *Error {
-	return &Error{"connect", fmt.Sprintf("cannot connect to %s (%s); check the address and the network", u.Host, reason), unreachable(u)}
+	return Errorf("connect", "cannot connect to %s (%s); check the address and the network", u.Host, reason).reaching(u)
 }
 
 // NoTrust is the error of a failed TLS handshake.
 func NoTrust(u *url.URL, reason string) *Error {
-	return &Error{"tls", fmt.Sprintf("no secure connection to %s (%s); see whether a browser opens it", u.Host, reason), unreachable(u)}
+	return Errorf("tls", "no secure connection to %s (%s); see whether a browser opens it", u.Host, reason).reaching(u)
 }
 
 // NoAnswer is the error of a connection that brought no proper answer.
 func NoAnswer(u *url.URL, reason string) *Error {
-	return &Error{Cause: "no answer", Text: fmt.Sprintf("%s gave no proper answer (%s); see whether a browser opens it", u.Host, reason)}
+	return Errorf("no answer", "%s gave no proper answer (%s); see whether a browser opens it", u.Host, reason)
 }
 
 // Incomplete is the error of a body that was cut short or cannot be unpacked.
 func Incomplete(u *url.URL, reason string) *Error {
-	return &Error{Cause: "incomplete", Text: fmt.Sprintf("the page from %s arrived incomplete (%s); if that lasts, see whether a browser opens it", u.Host, reason)}
+	return Errorf("incomplete", "the page from %s arrived incomplete (%s); if that lasts, see whether a browser opens it", u.Host, reason)
 }
 
-// TooLarge is the error of a page past spool.Limit.
+// TooLarge is the error of a page past body.Limit.
 func TooLarge() *Error {
-	return &Error{Cause: "too large", Text: "the page is over the limit of 16 MiB; watch a smaller page, or cut it down with a run command"}
+	return Errorf("too large", "the page is over the limit of 16 MiB; watch a smaller page, or cut it down with a {run} command")
 }
 
 // TooManyRedirects is the error of a request past MaxRedirects.
 func TooManyRedirects(asked *url.URL) *Error {
-	return &Error{Cause: "redirects", Text: fmt.Sprintf("%s is over the limit of %d redirects; watch the address that a browser ends at", asked.Host, MaxRedirects)}
+	return Errorf("redirects", "%s is over the limit of %d redirects; watch the address that a browser ends at", asked.Host, MaxRedirects)
 }
 
 // BadRedirect is the error of a redirect from u that cannot be followed.
 func BadRedirect(u *url.URL) *Error {
-	return &Error{Cause: "redirects", Text: u.Host + " redirects to something that is not a web address; watch the address that a browser ends at"}
+	return Errorf("redirects", "%s redirects to something that is not a web address; watch the address that a browser ends at", u.Host)
 }
 
 // Portal returns an error if page came from a network's sign-in portal in place of asked.
 func Portal(asked *url.URL, page *Page) error {
 	if page.Status == http.StatusNetworkAuthenticationRequired || isRemote(asked) && !isRemote(page.URL) {
-		return &Error{"portal", fmt.Sprintf("the local network answered in place of %s; sign in to the network in a browser", asked.Host), unreachable(asked)}
+		return Errorf("portal", "the local network answered in place of %s; sign in to the network in a browser", asked.Host).reaching(asked)
 	}
 	return nil
 }
@@ -101,10 +107,10 @@ func connectError(u *url.URL, err error) *Error {
 }
 
 func bodyError(u *url.URL, err error) error {
-	if _, explained := errors.AsType[*Error](err); explained || err == nil || errors.Is(err, spool.ErrDisk) {
+	if _, explained := errors.AsType[*Error](err); explained || err == nil {
 		return err
 	}
-	if errors.Is(err, spool.ErrTooLarge) {
+	if errors.Is(err, body.ErrTooLarge) {
 		return TooLarge()
 	}
 	return Incomplete(u, reason(err))

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/net/publicsuffix"
 
-	"apollobar/internal/check/spool"
+	"apollobar/internal/check/body"
 )
 
 // PerHost is how many connections one host should get at a time.
@@ -64,16 +64,16 @@ func NewClient(agent string, dial Dialer) *Client {
 // Close ends the connections that are not in use.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
-// Get follows req to its last answer, whose body it leaves in body.
-func (c *Client) Get(ctx context.Context, req Request, body *spool.Buffer, progress *Progress) (*Page, error) {
+// Get follows req to its last answer, whose body it leaves in the buffer.
+func (c *Client) Get(ctx context.Context, req Request, into *body.Buffer, progress *Progress) (*Page, error) {
 	var jar http.CookieJar
 	at := req.URL
 	for range MaxRedirects + 1 {
-		page, err := c.getOnce(ctx, req, at, jar, body, progress)
+		page, err := c.getOnce(ctx, req, at, jar, into, progress)
 		if err != nil {
 			return nil, err
 		}
-		next, err := redirect(page, body)
+		next, err := redirect(page, into)
 		if err != nil {
 			return nil, err
 		}
@@ -85,13 +85,13 @@ func (c *Client) Get(ctx context.Context, req Request, body *spool.Buffer, progr
 			jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
 		}
 		jar.SetCookies(at, (&http.Response{Header: page.Header}).Cookies())
-		body.Reset()
+		into.Reset()
 		at = next
 	}
 	return nil, TooManyRedirects(req.URL)
 }
 
-func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http.CookieJar, body *spool.Buffer, progress *Progress) (*Page, error) {
+func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http.CookieJar, into *body.Buffer, progress *Progress) (*Page, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	request := c.request(req, at, jar)
@@ -115,10 +115,10 @@ func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http
 	switch {
 	case page.OK():
 		progress.Reading()
-		page.BodyErr = bodyError(at, readBody(response, body, req.Glance))
+		page.BodyErr = bodyError(at, readBody(response, into, req.Glance))
 	case !page.Unchanged:
 		defer time.AfterFunc(asideTimeout, cancel).Stop()
-		_ = readBody(response, body, true) // it can only improve the error
+		_ = readBody(response, into, true) // it can only improve the error
 	}
 	return page, nil
 }
@@ -192,18 +192,14 @@ func escapeQuery(query string) string {
 }
 
 // redirect returns where page sends its reader, or nil.
-func redirect(page *Page, body *spool.Buffer) (*url.URL, error) {
+func redirect(page *Page, into *body.Buffer) (*url.URL, error) {
 	var target string
 	switch page.Status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
 		target = page.Header.Get("Location")
 	case http.StatusOK:
 		if target = refreshTarget(page.Header.Get("Refresh")); target == "" && mayBeHTML(page.Header) {
-			head, err := body.Head(refreshWindow)
-			if err != nil {
-				return nil, err
-			}
-			target = metaRefresh(head)
+			target = metaRefresh(into.Head(refreshWindow))
 		}
 	}
 	if target == "" {

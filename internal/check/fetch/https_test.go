@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"apollobar/internal/check/spool"
+	"apollobar/internal/check/body"
 )
 
 func TestHTTPS(t *testing.T) {
@@ -48,15 +48,15 @@ func TestHTTPS(t *testing.T) {
 
 			req := Request{URL: parse(t, server.URL+"/old"), Header: http.Header{"X-Key": {"mine"}}}
 			get := func() (*Page, string) {
-				body := new(spool.Store).NewBuffer()
-				defer body.Reset()
-				page, err := client.Get(t.Context(), req, body, new(Progress))
+				into := body.NewStore().NewBuffer(t.Context())
+				defer into.Reset()
+				page, err := client.Get(t.Context(), req, into, new(Progress))
 				if err != nil {
 					t.Fatal(err)
 				}
-				text, err := body.Bytes()
-				if err != nil || page.BodyErr != nil {
-					t.Fatal(err, page.BodyErr)
+				text := into.Bytes()
+				if page.BodyErr != nil {
+					t.Fatal(page.BodyErr)
 				}
 				return page, string(text)
 			}

@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -68,19 +67,16 @@ func (p *Progress) Answered() string {
 func (p *Progress) TimedOut(limit time.Duration) *Error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	e := &Error{Cause: "timeout"}
 	switch {
 	case p.at == nil:
-		e.Text = fmt.Sprintf("timed out after %v before the page was asked for; raise timeout", limit)
+		return Errorf("timeout", "timed out after %v before the page was asked for; raise {timeout}", limit)
 	case !p.connected:
-		e.Text = fmt.Sprintf("timed out after %v connecting to %s; check the address and the network", limit, p.at.Host)
-		e.Unreachable = unreachable(p.at)
+		return Errorf("timeout", "timed out after %v connecting to %s; check the address and the network", limit, p.at.Host).reaching(p.at)
 	case !p.reading:
-		e.Text = fmt.Sprintf("timed out after %v waiting for %s to answer; raise timeout if it is only slow", limit, p.at.Host)
+		return Errorf("timeout", "timed out after %v waiting for %s to answer; raise {timeout} if it is only slow", limit, p.at.Host)
 	default:
-		e.Text = fmt.Sprintf("timed out after %v before the page from %s was complete; raise timeout if it is only slow", limit, p.at.Host)
+		return Errorf("timeout", "timed out after %v before the page from %s was complete; raise {timeout} if it is only slow", limit, p.at.Host)
 	}
-	return e
 }
 
 // Reading notes that the answer has begun.

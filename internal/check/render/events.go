@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"apollobar/internal/check/body"
 	"apollobar/internal/check/fetch"
-	"apollobar/internal/check/spool"
 )
 
 // document is what the tab's main frame asked for.
@@ -81,7 +81,7 @@ func (t *tab) handle(method string, params json.RawMessage) error {
 			Accept bool `json:"accept"`
 		}{false})
 	case "Inspector.targetCrashed", "Inspector.detached":
-		return &fetch.Error{Cause: "browser", Text: "the page crashed or closed the browser's tab; try it without render"}
+		return fetch.Errorf("browser", "the page crashed or closed the browser's tab; try it without {render}")
 	default:
 		return nil
 	}
@@ -138,7 +138,7 @@ func (t *tab) answered(e event) error {
 		peer, _ := netip.ParseAddr(strings.Trim(e.Response.RemoteIPAddress, "[]"))
 		t.progress.Connected(peer)
 		t.progress.Reading()
-		if size, _ := strconv.Atoi(doc.header.Get("Content-Length")); size > spool.Limit && !t.req.Glance {
+		if size, _ := strconv.Atoi(doc.header.Get("Content-Length")); size > body.Limit && !t.req.Glance {
 			return fetch.TooLarge()
 		}
 	}
@@ -153,7 +153,7 @@ func (t *tab) answered(e event) error {
 
 func (t *tab) received(e event) error {
 	if doc := t.main(e); doc != nil {
-		if doc.size += e.DataLength; doc.size > spool.Limit {
+		if doc.size += e.DataLength; doc.size > body.Limit {
 			return fetch.TooLarge()
 		}
 	}

@@ -74,7 +74,7 @@ func (t *tab) setCookies() error {
 		Cookies []cookie `json:"cookies"`
 	}{cookies}, nil)
 	if _, refused := errors.AsType[*refusal](err); refused {
-		return &fetch.Error{Cause: "cookie", Text: "the browser refuses the Cookie in headers; copy it again, and use an https address"}
+		return fetch.Errorf("cookie", "the browser refuses the Cookie in {headers}; copy it again, and use an https address")
 	}
 	return err
 }

@@ -9,12 +9,12 @@ import (
 	"os"
 	"time"
 
+	"apollobar/internal/check/body"
 	"apollobar/internal/check/fetch"
-	"apollobar/internal/check/spool"
 )
 
 // maxMessage leaves room for JSON's escapes in the largest page.
-const maxMessage = 4 * spool.Limit
+const maxMessage = 4 * body.Limit
 
 var errHungUp = errors.New("the browser hung up")
 

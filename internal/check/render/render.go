@@ -5,12 +5,12 @@ package render
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
+	"apollobar/internal/check/body"
 	"apollobar/internal/check/fetch"
-	"apollobar/internal/check/spool"
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 )
 
 // Browser says how to render.
@@ -25,10 +25,10 @@ type Browser struct {
 
 // Get is fetch.Client.Get in a browser of its own, which is gone when Get returns.
 // The body of a web page is its HTML once its scripts have settled.
-func (b Browser) Get(ctx context.Context, req fetch.Request, body *spool.Buffer, progress *fetch.Progress) (*fetch.Page, error) {
+func (b Browser) Get(ctx context.Context, req fetch.Request, into *body.Buffer, progress *fetch.Progress) (*fetch.Page, error) {
 	program, err := Find(b.Path)
 	if err != nil {
-		return nil, &fetch.Error{Cause: "no browser", Text: err.Error()}
+		return nil, &fetch.Error{Problem: problem.New("no browser", "%v", err)}
 	}
 	browser, err := launch(program, req.URL)
 	if err != nil {
@@ -37,9 +37,9 @@ func (b Browser) Get(ctx context.Context, req fetch.Request, body *spool.Buffer,
 	page, err := func() (*fetch.Page, error) {
 		defer browser.close()
 		defer context.AfterFunc(ctx, browser.pipe.close)()
-		return newTab(browser.pipe, req, progress).load(b, body)
+		return newTab(browser.pipe, req, progress).load(b, into)
 	}()
-	if _, explained := errors.AsType[*fetch.Error](err); err == nil || explained || errors.Is(err, spool.ErrDisk) {
+	if _, explained := errors.AsType[*fetch.Error](err); err == nil || explained {
 		return page, err
 	}
 	if errors.Is(err, errHungUp) {
@@ -49,8 +49,5 @@ func (b Browser) Get(ctx context.Context, req fetch.Request, body *spool.Buffer,
 }
 
 func browserError(program, reason string) error {
-	return &fetch.Error{
-		Cause: "browser",
-		Text:  fmt.Sprintf("the browser %s failed (%s); update it, or set another as browser in config.yaml", program, plain.Line(plain.Redact(reason), 200)),
-	}
+	return fetch.Errorf("browser", "the browser %s failed (%s); update it, or set another as browser in config.yaml", program, plain.Line(plain.Redact(reason), 200))
 }

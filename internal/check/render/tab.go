@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
+	"apollobar/internal/check/body"
 	"apollobar/internal/check/fetch"
-	"apollobar/internal/check/spool"
 )
 
 const (
@@ -55,7 +55,7 @@ func newTab(p *pipe, req fetch.Request, progress *fetch.Progress) *tab {
 	return t
 }
 
-func (t *tab) load(b Browser, body *spool.Buffer) (*fetch.Page, error) {
+func (t *tab) load(b Browser, into *body.Buffer) (*fetch.Page, error) {
 	if err := t.prepare(b.Agent); err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (t *tab) load(b Browser, body *spool.Buffer) (*fetch.Page, error) {
 		if err != nil {
 			return nil, err
 		}
-		page, err := t.read(doc, body)
+		page, err := t.read(doc, into)
 		if errors.Is(err, errMovedOn) {
 			continue
 		}
@@ -123,7 +123,7 @@ func (t *tab) prepare(agent string) error {
 		}{busyScript}},
 		{"Network.enable", struct {
 			BufferSize int `json:"maxResourceBufferSize"`
-		}{2 * spool.Limit}},
+		}{2 * body.Limit}},
 		{"Network.setUserAgentOverride", struct {
 			UserAgent string `json:"userAgent"`
 		}{version.UserAgent + " " + agent}},
@@ -205,13 +205,13 @@ func (t *tab) evaluate(script string, value any) error {
 	case refused, t.hops != hops, t.shown != shown:
 		return errMovedOn
 	case answer.ExceptionDetails != nil:
-		return &fetch.Error{Cause: "browser", Text: "the browser cannot read the page back; try it without render"}
+		return fetch.Errorf("browser", "the browser cannot read the page back; try it without {render}")
 	}
 	return nil
 }
 
 // read turns a settled document into a page. It never reads the browser's own error page.
-func (t *tab) read(doc *document, body *spool.Buffer) (*fetch.Page, error) {
+func (t *tab) read(doc *document, into *body.Buffer) (*fetch.Page, error) {
 	page := &fetch.Page{URL: doc.url, Status: doc.status, Header: doc.header, Gap: doc.gap}
 	var content io.Reader
 	switch {
@@ -222,14 +222,14 @@ func (t *tab) read(doc *document, body *spool.Buffer) (*fetch.Page, error) {
 	case doc.failure == aborted && (t.req.Glance || doc.status == http.StatusNoContent):
 		return page, nil
 	case doc.failure == aborted:
-		page.BodyErr = &fetch.Error{Cause: "download", Text: "a browser downloads this address and shows nothing; remove render"}
+		page.BodyErr = fetch.Errorf("download", "a browser downloads this address and shows nothing; remove {render}")
 		return page, nil
 	case doc.failure != "":
 		page.BodyErr = fetch.Incomplete(doc.url, describe(doc.failure))
 		return page, nil
 	case strings.Contains(doc.mimeType, "html"):
 		var snapshot struct{ URL, HTML string }
-		if err := t.evaluate(fmt.Sprintf("%s(%d)", snapshotScript, spool.Limit), &snapshot); err != nil {
+		if err := t.evaluate(fmt.Sprintf("%s(%d)", snapshotScript, body.Limit), &snapshot); err != nil {
 			return nil, err
 		}
 		// A script can change the address without loading anything.
@@ -256,8 +256,8 @@ func (t *tab) read(doc *document, body *spool.Buffer) (*fetch.Page, error) {
 			page.Header.Set("Content-Type", doc.mimeType+"; charset=utf-8")
 		}
 	}
-	_, err := body.ReadFrom(content)
-	if errors.Is(err, spool.ErrTooLarge) {
+	_, err := into.ReadFrom(content)
+	if errors.Is(err, body.ErrTooLarge) {
 		page.BodyErr, err = fetch.TooLarge(), nil
 	}
 	return page, err

@@ -2,7 +2,6 @@ package parts
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -40,14 +39,9 @@ type outline struct {
 }
 
 // ofHTML lists the elements on show that one short selector picks out alone.
-func ofHTML(ctx context.Context, source string, numbers bool) ([]Part, error) {
-	tree, err := markup.Parse(ctx, source)
-	if err != nil {
-		return nil, fmt.Errorf("the page cannot be read (%w); watch another address", err)
-	}
-	defer tree.Release()
+func ofHTML(ctx context.Context, root *html.Node, numbers bool) []Part {
 	o := outline{places: map[string][]int{}}
-	o.add(tree.Root)
+	o.add(root)
 
 	var parts []Part
 	scopes := []scope{{end: len(o.elements)}}
@@ -76,7 +70,7 @@ func ofHTML(ctx context.Context, source string, numbers bool) ([]Part, error) {
 	if numbers {
 		slices.SortStableFunc(parts, func(a, b Part) int { return priceSigns(b) - priceSigns(a) })
 	}
-	return parts, nil
+	return parts
 }
 
 func (o *outline) add(parent *html.Node) {

@@ -15,8 +15,8 @@ import (
 const maxItems = 20
 
 // ofJSON lists the strings, numbers and booleans of a document, each with its jq path.
-func ofJSON(source []byte, numbers bool) ([]Part, error) {
-	values, err := jq.Decode(string(source))
+func ofJSON(source string, numbers bool) ([]Part, error) {
+	values, err := jq.Decode(source)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package parts
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -13,9 +14,9 @@ import (
 	"github.com/andybalholm/cascadia"
 
 	"apollobar/internal/check/render"
+	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
-	"apollobar/internal/judge"
 	"apollobar/internal/watch"
 )
 
@@ -42,6 +43,7 @@ func TestFind(t *testing.T) {
 		{name: "a name shared with another part", body: `<div id="a">A <b class="price">1</b></div><div id="b">B <b class="price">2</b></div>`,
 			want: []string{"#a: A 1", "#a .price: 1", "#b: B 2", "#b .price: 2"}},
 		{name: "Latin-1", body: "<h1>Caf\xe9</h1>", contentType: "text/html; charset=iso-8859-1", want: []string{"h1: Café"}},
+		{name: "a late declaration", body: strings.Repeat(" ", 2000) + "<meta charset=utf-8><h1>Café</h1>", contentType: "text/html", want: []string{"h1: Café"}},
 		{name: "JSON", body: `{"items": [{"price": 12.50, "in-stock": true, "gone": null}], "name": "Boots"}`,
 			want: []string{`.items[0]["in-stock"]: true`, ".items[0].price: 12.50", ".name: Boots"}},
 		{name: "numbers in JSON", body: `[{"name": "Boots", "price": "12 €"}]`, numbers: true, want: []string{".[0].price: 12 €"}},
@@ -49,7 +51,8 @@ func TestFind(t *testing.T) {
 		{name: "nothing"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			found, err := find(t.Context(), judge.Document{Body: []byte(c.body), ContentType: c.contentType}, c.numbers)
+			found, err := document.Read(t.Context(), document.Raw{Body: []byte(c.body), ContentType: c.contentType, URL: "https://shop.example"},
+				func(ctx context.Context, d *document.Document) ([]Part, error) { return find(ctx, d, c.numbers) })
 			var got []string
 			for _, p := range found {
 				got = append(got, p.Value+": "+p.Text)
@@ -72,12 +75,11 @@ func TestEachSelectorPicksOutOneElement(t *testing.T) {
 				pick("", "hidden", "id=a", "id=b", "id=9", `id="a b"`, "class=x", `class="x y x"`, "class='w-1/2'", "itemprop=price", `data-id='a"b'`),
 				i, pick("", "</div>", "</span>", "</main></ul>"))
 		}
-		found, err := ofHTML(t.Context(), b.String(), false)
+		tree, err := markup.Parse(t.Context(), b.String())
 		if err != nil {
 			t.Fatal(err)
 		}
-		tree, _ := markup.Parse(t.Context(), b.String())
-		for _, p := range found {
+		for _, p := range ofHTML(t.Context(), tree.Root, false) {
 			offered++
 			if matches := cascadia.QueryAll(tree.Root, cascadia.MustCompile(p.Value)); len(matches) != 1 {
 				t.Fatalf("%s matches %d elements in %s", p.Value, len(matches), &b)
@@ -91,7 +93,7 @@ func TestEachSelectorPicksOutOneElement(t *testing.T) {
 
 func TestEachPathGivesItsValue(t *testing.T) {
 	source := `{"": "a", "x y": "b", "q\"": "c", "\\(1)": "d", "é": {"1": [["e"]]}, "if": "f", "_a1": "g"}`
-	found, err := ofJSON([]byte(source), false)
+	found, err := ofJSON(source, false)
 	if err != nil || len(found) != 7 {
 		t.Fatal(found, err)
 	}
@@ -138,7 +140,7 @@ func TestReadRefusesWhatIsNotThePage(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	for path, want := range map[string]string{"/missing": "status 404", "/challenge": "challenge", "/huge": "limit of 2 MiB"} {
+	for path, want := range map[string]string{"/missing": "answered 404", "/challenge": "challenge", "/huge": "limit of 2 MiB"} {
 		found, err := Read(t.Context(), watch.Watch{Question: watch.Question{URL: server.URL + path}, Timeout: time.Minute}, "", false)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v, %v; want an error with %q", path, found, err, want)

@@ -1,0 +1,68 @@
+package document
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+	"sync"
+
+	"apollobar/internal/problem"
+)
+
+// Challenge is the class of the error for a bot check or a block page.
+const Challenge = "challenge page"
+
+var challengeHeadline = wholeSentence(
+	`just a moment|one moment, please|attention required|pardon our interruption|client challenge`,
+	`(?:error )?(?:403 )?(?:forbidden|access denied|request (?:rejected|blocked))|error code: 10\d\d`,
+	`access to this page has been (?:denied|blocked)|(?:sorry, )?you(?: have|'ve) been blocked(?: by network security)?`,
+	`checking (?:your browser(?: before accessing \S+)?|if the site connection is secure)|verifying your browser`,
+	`(?:please )?(?:verify|verifying|confirm|prove|making sure)(?: that)? you(?: are|'re) (?:a human|human|not a (?:ro)?bot)(?: to continue| by completing the action below)?`,
+	`are you a (?:ro)?bot|are you (?:a )?human|robot or human|robot check|human verification|bot verification`,
+	`(?:please )?complete the (?:security check|captcha)(?: below| to .*)?|performing security verification`,
+	`vercel security checkpoint|ddos-guard|sucuri website firewall`,
+	`captcha|please wait while (?:your request is being verified|we verify .*)|(?:please )?enable cookies`,
+	`you are now in (?:line|the queue)|waiting room powered by cloudflare|queue-it`,
+	`nur einen moment|einen moment bitte|un instant|u[nm] moment[oi]?|even geduld|zugriff verweigert|accès refusé|acceso denegado`,
+)
+
+// vendorSentence is a vendor's own, and counts anywhere in a short page.
+var vendorSentence = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^(?:` + strings.Join([]string{
+		`enable javascript and cookies to continue$`,
+		`please enable js and disable any ad blocker$`,
+		`request unsuccessful\. incapsula incident id`,
+		`the requested url was rejected\. please consult with your administrator`,
+		`our systems have detected unusual traffic from your computer network`,
+		`sorry, we just need to make sure you're not a robot`,
+		`press & hold to confirm you are`,
+		`sorry, you have been blocked$`,
+	}, "|") + `)`)
+})
+
+// challengeMarks are in the source of a challenge, and not of a page that is merely guarded by its vendor.
+var challengeMarks = [...]string{
+	"_cf_chl_opt", "captcha-delivery.com/c.js", "captcha-delivery.com/captcha", `id="px-captcha"`, "window.gokuProps",
+	`id="anubis_challenge"`, "/errors/validateCaptcha", "sec-if-cpt-container", "_Incapsula_Resource?CWUDNSAI", "_Incapsula_Resource?SWUDNSAI",
+}
+
+func (d *Document) challenge() error {
+	n := d.short
+	if n == nil {
+		return nil
+	}
+	sign := cmp.Or(n.headed(challengeHeadline(), maxHeadlinedText), vendorSentence().FindString(n.text))
+	for _, mark := range challengeMarks {
+		if sign == "" && len(n.text) <= maxMarkedText && strings.Contains(d.Body, mark) && !strings.Contains(n.text, strings.ToLower(mark)) {
+			sign = mark
+		}
+	}
+	if sign == "" {
+		return nil
+	}
+	cure := "check less often, try {render: true}, or watch the site's feed or API"
+	if d.Rendered || d.IsOutput() {
+		cure = "check less often, or watch the site's feed or API"
+	}
+	return problem.Errorf(Challenge, "the site answered with a challenge or block page (%s), not the page asked for; %s", Quote(sign), cure)
+}

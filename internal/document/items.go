@@ -1,0 +1,133 @@
+package document
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
+	"apollobar/internal/problem"
+)
+
+const maxItems = 20_000
+
+// Item is one entry of a feed or another list.
+type Item struct {
+	// ID is the best name that it has for itself, which a careless list gives to several.
+	ID string
+	// Mark tells it from others with that ID.
+	Mark string
+	// Renamable says that Mark is enough to know it by, should its ID change.
+	Renamable bool
+
+	Title, Link string
+	Published   time.Time
+	// Body returns the rest of its text.
+	Body func() string
+}
+
+// Items returns the part as a list: jq's results, the selected elements, a feed's entries or a command's lines.
+func (p *Part) Items(ctx context.Context) ([]Item, error) {
+	switch {
+	case p.Values != nil:
+		return listOf(Flatten(p.Values), p.jsonItem)
+	case p.IsSelected():
+		if text, err := p.Text(); err != nil {
+			return nil, err
+		} else if err := p.StandIn(text); err != nil {
+			return nil, err
+		}
+		base := p.BaseURL()
+		return listOf(p.Nodes, func(n *html.Node) Item { return elementItem(n, base) })
+	case p.Trimmed && p.Format != HTML:
+		return nil, problem.Errorf(causeNotFeed, "ignore cannot leave parts out of a feed or a list of lines; remove it, or give {new_item} a phrase")
+	case p.Format == XML || p.Format == JSON || isJSONFeed(p.Body):
+		return p.feedItems(ctx)
+	case p.IsOutput() && p.Format == Plain:
+		return listOf(strings.SplitN(prose.Clean(p.Body), "\n", maxItems+1), func(line string) Item {
+			return textItem(SingleSpaced(line))
+		})
+	}
+	return nil, p.notFeed()
+}
+
+// listOf turns entries into items, and leaves out those that say nothing.
+func listOf[Entry any](entries []Entry, toItem func(Entry) Item) ([]Item, error) {
+	if len(entries) > maxItems {
+		return nil, problem.Errorf("too many items", "the list has more than 20,000 items; watch a shorter one")
+	}
+	var items []Item
+	for _, entry := range entries {
+		if it := toItem(entry); it.ID != "" {
+			items = append(items, it)
+		}
+	}
+	return items, nil
+}
+
+func textItem(text string) Item {
+	return Item{ID: text, Mark: text, Title: text, Link: webLink(nil, text), Body: func() string { return "" }}
+}
+
+func (p *Part) jsonItem(value any) Item {
+	if value == nil {
+		return Item{}
+	}
+	text := prose.Clean(jq.Text(value))
+	it := textItem(text)
+	object, _ := value.(map[string]any)
+	field := func(names ...string) string {
+		for _, name := range names {
+			if object[name] != nil && jq.Text(object[name]) != "" {
+				return prose.Clean(jq.Text(object[name]))
+			}
+		}
+		return ""
+	}
+	link := field("html_url", "link", "url")
+	it.ID = cmp.Or(field("id", "guid", "uuid"), withoutTracking(link), text)
+	it.Title = cmp.Or(field("title", "name"), text)
+	it.Link = cmp.Or(webLink(p.BaseURL(), link), it.Link)
+	it.Body = func() string { return text }
+	return it
+}
+
+// elementItem knows an element by its first link, so that a counter beside that does not make it new.
+func elementItem(n *html.Node, base *url.URL) Item {
+	text := markup.Text(n)
+	it := textItem(SingleSpaced(prose.Seamless(text)))
+	it.Body = func() string { return text }
+	isLink := func(n *html.Node) bool {
+		return (n.DataAtom == atom.A || n.Data == "link") && webLink(base, markup.Attr(n, "href")) != "" && markup.Attr(n, "href")[0] != '#'
+	}
+	anchor := n
+	if !isLink(n) {
+		anchor = markup.First(n, isLink)
+	}
+	if anchor != nil && text != "" {
+		it.Link = webLink(base, markup.Attr(anchor, "href"))
+		it.ID = withoutTracking(it.Link)
+		it.Mark = it.ID + "\n" + it.Mark
+	}
+	return it
+}
+
+// Flatten returns values with each array replaced by its items.
+func Flatten(values []any) []any {
+	var flat []any
+	for _, value := range values {
+		if items, ok := value.([]any); ok {
+			flat = append(flat, items...)
+		} else {
+			flat = append(flat, value)
+		}
+	}
+	return flat
+}

@@ -1,0 +1,180 @@
+package document
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
+
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
+	"apollobar/internal/problem"
+)
+
+// MaxLine is the most characters in a line that sums a text up.
+const MaxLine = 200
+
+// NoMatch is the class of the error of a narrowing that leaves nothing.
+const NoMatch = "matched nothing"
+
+const causeNoText = "no visible text"
+
+// Part is what a question's narrowings leave of a document: JSON values, or
+// else nodes of its tree, or else, with neither, its whole body.
+type Part struct {
+	*Document
+	Values []any
+	Nodes  []*html.Node
+	// Key and Expression are those of the narrowing that picked the values or nodes, if one did.
+	Key, Expression string
+	// Trimmed says that nodes were cut out of the tree.
+	Trimmed bool
+	// Filter, if set, has the last word on the text.
+	Filter func(string) string
+}
+
+// IsSelected reports whether a narrowing picked nodes.
+func (p *Part) IsSelected() bool { return p.Key != "" && p.Values == nil }
+
+// IsComputed reports whether a narrowing gave values.
+func (p *Part) IsComputed() bool { return p.Key != "" && p.Values != nil }
+
+// AsMarkup makes a part that is still the whole body the whole tree.
+func (p *Part) AsMarkup(ctx context.Context) error {
+	if p.Values != nil || p.Nodes != nil {
+		return nil
+	}
+	root, err := p.Tree(ctx)
+	if err == nil {
+		p.Nodes = []*html.Node{root}
+	}
+	return err
+}
+
+// Pick narrows the part to the nodes that a key's expression matched. None is an error.
+func (p *Part) Pick(key, expression string, nodes []*html.Node) error {
+	if p.Key, p.Expression, p.Nodes = key, expression, nodes; len(nodes) > 0 {
+		return nil
+	}
+	cure := "check {" + key + "} against the page's HTML"
+	text, short := markup.ShortText(p.Root, maxFrameText)
+	switch {
+	case p.Format == JSON:
+		cure = "this is JSON, so use {jq} in place of {" + key + "}"
+	case p.MayNeedBrowser() && short && p.isFrame(text):
+		cure = "the page is filled in by a script, so add {render: true}"
+	case p.MayNeedBrowser():
+		cure += ", or add {render: true} if a script adds that part"
+	case text == "":
+		cure = "it has no visible text at all, so check the address"
+	}
+	return problem.Errorf(NoMatch, "selector matched nothing: no %s in %s, which starts %s; %s", Quote(expression), p.Document.Name(), Quote(text), cure).WithKey(key)
+}
+
+// Text returns the part as a reader sees it. Only a command may say nothing.
+func (p *Part) Text() (string, error) {
+	var text string
+	switch {
+	case p.Values != nil:
+		lines := make([]string, len(p.Values))
+		for i, result := range p.Values {
+			lines[i] = jq.Text(result)
+		}
+		text = prose.Clean(strings.Join(lines, "\n"))
+	case p.Nodes != nil:
+		text = markup.Text(p.Nodes...)
+	case p.Format == JSON:
+		text = prose.Clean(unescapeJSON(p.Body))
+	default:
+		text = prose.Clean(p.Body)
+	}
+	if text == "" && (!p.IsOutput() || p.Nodes != nil) {
+		return "", p.noText()
+	}
+	if p.Filter != nil {
+		text = p.Filter(text)
+	}
+	return text, nil
+}
+
+var jsonEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+`) })
+
+// unescapeJSON spells out the escapes in JSON's strings, and leaves the rest as it is.
+func unescapeJSON(source string) string {
+	return jsonEscapes().ReplaceAllStringFunc(source, func(escapes string) string {
+		var text string
+		if json.Unmarshal([]byte(`"`+escapes+`"`), &text) != nil {
+			return escapes
+		}
+		return text
+	})
+}
+
+func (p *Part) noText() error {
+	cure := "check the address"
+	if p.IsSelected() {
+		cure = "select a part that always has text, such as the one around it"
+	}
+	switch {
+	case p.IsComputed():
+		return problem.Errorf(causeNoText, `jq %s gave no visible text; make it give a word when there is nothing, as in | if . == "" then "none" end`, Quote(p.Expression))
+	case !p.IsSelected() && p.MayNeedBrowser():
+		cure = "it is filled in by a script, so add {render: true}"
+	case p.MayNeedBrowser():
+		cure += ", or add {render: true} if a script fills it in"
+	}
+	if !p.IsSelected() {
+		return problem.Errorf(causeNoText, "%s has no visible text; %s", p.Document.Name(), cure)
+	}
+	state := "empty"
+	if markup.Within(p.Nodes[0], markup.Hidden) {
+		state = "hidden"
+	}
+	return problem.Errorf(causeNoText, "%s %s matched, but it is %s and has no visible text; %s", p.Key, Quote(p.Expression), state, cure)
+}
+
+// Name is what a message calls the part.
+func (p *Part) Name() string {
+	switch {
+	case p.IsComputed():
+		return "the result of " + p.Key
+	case p.IsSelected():
+		return "the selected text"
+	}
+	return p.Document.Name()
+}
+
+// Summary is the start of the part's text, with how many pieces the narrowing picked.
+func (p *Part) Summary(text string) string {
+	count := ""
+	switch {
+	case len(p.Values) > 1:
+		count = fmt.Sprintf("%d results: ", len(p.Values))
+	case len(p.Nodes) > 1:
+		count = fmt.Sprintf("%d elements: ", len(p.Nodes))
+	case text == "":
+		return "(no output)"
+	}
+	return count + prose.Start(text, MaxLine)
+}
+
+// Quote returns the start of text in quotation marks, for a message.
+func Quote(text string) string { return `"` + prose.Start(text, 80) + `"` }
+
+// SingleSpaced returns text on one line, with one space between its words.
+func SingleSpaced(text string) string {
+	var b strings.Builder
+	b.Grow(len(text))
+	for word := range strings.FieldsSeq(text) {
+		if b.Len() > 0 {
+			b.WriteByte(' ')
+		}
+		b.WriteString(word)
+	}
+	return b.String()
+}

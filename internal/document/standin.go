@@ -1,0 +1,108 @@
+package document
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
+	"apollobar/internal/problem"
+)
+
+// ErrorPage is the class of the error for a page that says "not found" or the like, and little else.
+const ErrorPage = "error page"
+
+var (
+	errorHeadline = wholeSentence(
+		`(?:oops, |sorry, )?(?:error )?(?:[45]\d\d:? )?(?:error:? )?(?:(?:page |file )?not found|too many requests|(?:internal )?server error|bad gateway|`+
+			`service (?:temporarily )?unavailable|gateway time-?out|rate limit exceeded|something went wrong|an (?:unexpected )?error (?:has )?occurred)`,
+		`(?:404: )?(?:this|the|that) page (?:could not be found|can(?:not|'t) be found|does(?: not|n't) exist|has moved)|error [45]\d\d|[45]\d\d error`,
+		`(?:404 )?(?:seite nicht gefunden|page (?:introuvable|non trouvée)|página no encontrada|página não encontrada|pagina non trovata|pagina niet gevonden)`,
+		`(?:(?:the |this |our )?(?:web)?site is |we(?: are|'re) )?(?:currently |temporarily |briefly )?(?:down for|unavailable for|under|undergoing) (?:scheduled )?maintenance`,
+		`site maintenance|maintenance mode|wartungsarbeiten|we(?: will|'ll) be (?:right back|back (?:soon|shortly))`,
+		`error establishing a database connection|(?:application|fatal) error: .*|upstream connect error .*|no healthy upstream`,
+		`welcome to nginx|apache2 \w+ default page: it works|you (?:are being|will be) redirected`,
+	)
+	signInHeadline = wholeSentence(`(?:please )?(?:sign|log) ?in(?: to .*| required)?|anmelden|connexion|iniciar sesión`)
+	signInAddress  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:log|sign)[-_]?[io]n`) })
+)
+
+// Screen returns an error if raw is a Challenge or an ErrorPage, or cannot be read in time.
+func Screen(ctx context.Context, raw Raw) error {
+	_, err := Read(ctx, raw, func(_ context.Context, d *Document) (struct{}, error) { return struct{}{}, d.ErrorPage() })
+	return err
+}
+
+// ErrorPage returns an error of that class if the document is one.
+func (d *Document) ErrorPage() error {
+	if sign := d.short.headed(errorHeadline(), maxMarkedText); sign != "" {
+		return problem.Errorf(ErrorPage, "the site answered with an error page (%s), not the page asked for; if that lasts, check the address", Quote(sign))
+	}
+	return nil
+}
+
+// StrayWords returns an error if words were found on an error page, unless that page is what was awaited.
+func (d *Document) StrayWords(words string) error {
+	err := d.ErrorPage()
+	if err == nil {
+		return nil
+	}
+	if phrase, ok := prose.NewPhrase(words); ok {
+		if _, _, found := phrase.Find(d.short.headed(errorHeadline(), maxMarkedText)); found {
+			return nil
+		}
+	}
+	return err
+}
+
+// StandIn returns an error if text is there in place of the page, which would pass for a change or a phrase's going.
+func (p *Part) StandIn(text string) error {
+	if err := p.ErrorPage(); err != nil {
+		return err
+	}
+	if p.asksToSignIn() {
+		return problem.Errorf("sign-in page", "the site answered with a sign-in form, not the page asked for; send your browser's Cookie in {headers}, or watch a public page")
+	}
+	if p.Format == JSON && !p.IsComputed() {
+		if err := p.failedJSON(); err != nil {
+			return err
+		}
+	}
+	return p.Unfinished(text)
+}
+
+// failedJSON returns an error for JSON that breaks off, or that holds nothing but an error.
+func (d *Document) failedJSON() error {
+	if !json.Valid([]byte(d.Body)) {
+		if _, err := jq.Decode(d.Body); errors.Is(err, io.ErrUnexpectedEOF) {
+			return problem.Errorf("not JSON", "%s is JSON that breaks off in the middle; if that lasts, check the address", d.Name())
+		}
+	}
+	var members map[string]json.RawMessage
+	if len(d.Body) > maxShortText || json.Unmarshal([]byte(d.Body), &members) != nil {
+		return nil
+	}
+	delete(members, "code")
+	delete(members, "message")
+	if fault := string(members["error"]); len(members) == 1 && !slices.Contains([]string{"", "null", "false", "0", `""`}, fault) {
+		return problem.Errorf(ErrorPage, "the site answered with an error, %s; if that lasts, check the address and {headers}", Quote(d.Body))
+	}
+	return nil
+}
+
+func (d *Document) asksToSignIn() bool {
+	return d.Root != nil && !d.IsOutput() && d.short.headed(signInHeadline(), maxMarkedText) != "" && !signInAddress().MatchString(d.URL) &&
+		markup.First(d.Root, func(n *html.Node) bool {
+			return n.DataAtom == atom.Input && strings.EqualFold(markup.Attr(n, "type"), "password") && !markup.Within(n, markup.Hidden)
+		}) != nil
+}

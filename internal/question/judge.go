@@ -1,0 +1,142 @@
+package question
+
+import (
+	"context"
+	"strings"
+
+	"apollobar/internal/document"
+	"apollobar/internal/plain"
+	"apollobar/internal/problem"
+)
+
+// Revision is raised whenever the same bytes could be judged differently, so
+// that remembered answers are dropped.
+const Revision = 3
+
+// The most characters in each text of a Verdict.
+const (
+	maxSeen     = document.MaxLine
+	maxEvidence = 1500
+	maxWhy      = 600
+)
+
+// Verdict is the answer to a question. Its zero value is "not yet".
+type Verdict struct {
+	// Met says that the condition holds: for one with a baseline, that there is something new.
+	Met bool
+	// Seen is one short line of what the source says now.
+	Seen string
+	// Why is one sentence on why that does or does not meet the condition.
+	Why string
+	// Evidence is the body of the message, when Met.
+	Evidence string
+	// Link is where the news is, if not at the watch's own address.
+	Link string
+	// Value is the number that was read.
+	Value *float64
+	// Baseline is the one for the next check. Beside an error from Later it is kept too, unless it is zero.
+	Baseline Baseline
+	// Later, if set, gives the verdict after slow I/O, for which it holds no slot
+	// and has no timeout but its own. It must not keep the document's nodes.
+	Later func(context.Context) (Verdict, error)
+}
+
+// input is what a condition judges.
+type input struct {
+	*document.Part
+	question Question
+	goal     Goal
+	// old is the baseline that the last check left, if any.
+	old Baseline
+}
+
+// Judge answers q from raw. All the verdict's text is safe to show and to store.
+// The error is a *problem.Problem, or that of ctx. It is safe for concurrent use.
+func (q Question) Judge(ctx context.Context, raw document.Raw, old Baseline) (Verdict, error) {
+	if !q.Reads() {
+		return Verdict{}, errIncomplete
+	}
+	var declaredLate bool
+	v, err := document.Read(ctx, raw, func(ctx context.Context, d *document.Document) (Verdict, error) {
+		declaredLate = d.DeclaredLate
+		p, err := q.narrow(ctx, d)
+		if err != nil {
+			return Verdict{}, err
+		}
+		v, err := q.condition().judge(ctx, &input{p, q, q.Condition, old})
+		if err != nil {
+			return Verdict{}, err
+		}
+		return v, nil
+	})
+	if v.Met && declaredLate && old != (Baseline{}) && q.isAsMisread(ctx, raw, old) {
+		v.Met, v.Why = false, q.condition().unchanged
+	}
+	return v.tidy(), err
+}
+
+// isAsMisread reports whether old was made of this very page by a release that missed a late declaration of its encoding.
+func (q Question) isAsMisread(ctx context.Context, raw document.Raw, old Baseline) bool {
+	raw.ContentType = "text/html; charset=windows-1252"
+	v, err := q.Judge(ctx, raw, old)
+	return err == nil && !v.Met
+}
+
+func (q Question) narrow(ctx context.Context, d *document.Document) (*document.Part, error) {
+	if d.Format == document.Binary {
+		return nil, problem.Errorf("not text", "%s is a PDF, an image or other binary data, not text; "+
+			"turn it into text with a {run} command, such as curl -fsS URL | pdftotext - - or | shasum", d.Name())
+	}
+	p := &document.Part{Document: d}
+	for _, n := range q.narrowings() {
+		if err := n.narrow(ctx, p, q.Value(n.Name)); err != nil {
+			return nil, err
+		}
+	}
+	// A command's output is its own text, tags and all, unless a condition needs a page.
+	if !d.IsOutput() && (d.Format == document.HTML || d.Format == document.XML) {
+		return p, p.AsMarkup(ctx)
+	}
+	return p, nil
+}
+
+// asPage reads a command's output as a page if it is a whole HTML document.
+func (p *input) asPage(ctx context.Context) error {
+	if p.Format != document.HTML {
+		return nil
+	}
+	return p.AsMarkup(ctx)
+}
+
+func (v Verdict) tidy() Verdict {
+	if !v.Met {
+		v.Evidence = ""
+	}
+	// Copies, since a piece of the page would keep all of it in memory.
+	v.Seen, v.Why = strings.Clone(plain.Line(v.Seen, maxSeen)), plain.Line(v.Why, maxWhy)
+	v.Evidence = strings.Clone(plain.Shorten(plain.Text(v.Evidence), maxEvidence))
+	if later := v.Later; later != nil {
+		v.Later = func(ctx context.Context) (Verdict, error) {
+			v, err := later(ctx)
+			return v.tidy(), err
+		}
+	}
+	return v
+}
+
+// Again returns what q would make of the same document with v's baseline, if that
+// is "not yet". News is always read from the page itself.
+func (q Question) Again(v Verdict, old Baseline) (Verdict, bool) {
+	if c := q.condition(); c != nil && c.Baseline && (v.Met || v.Baseline != old) {
+		v.Met, v.Why = false, c.unchanged
+	}
+	return v, !v.Met
+}
+
+// Reading returns q with read in place of its condition, to look at a document just as a check does.
+func (q Question) Reading(read func(context.Context, *document.Part) error) Question {
+	q.Condition, q.stand = Goal{}, &Condition{judge: func(ctx context.Context, p *input) (Verdict, error) { return Verdict{}, read(ctx, p.Part) }}
+	return q
+}
+
+func quote(text string) string { return document.Quote(text) }

@@ -1,0 +1,98 @@
+package question
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"apollobar/internal/check/fetch"
+	"apollobar/internal/document"
+	"apollobar/internal/problem"
+)
+
+// page is the answer to a url, whatever its status.
+type page struct {
+	*fetch.Page
+	asked *url.URL
+	raw   document.Raw
+	// signedIn says that the site was sent credentials.
+	signedIn bool
+}
+
+// vet fails unless this is the whole of the page that was asked for.
+func (p *page) vet(ctx context.Context, t Traits) error {
+	if !p.OK() && !p.Unchanged {
+		return p.badStatus(ctx)
+	}
+	if err := p.challengeHeader(); err != nil {
+		return err
+	}
+	sameSite, shown := fetch.SameSite(p.asked, p.URL), fetch.Show(p.URL)
+	switch mustStay := (t.MetByAnyPage || t.Product) && sameSite; {
+	case fetch.LedToGate(p.asked, p.URL):
+		return problem.Errorf("redirect to sign-in", "the address redirects to a sign-in or consent page, %s; send your browser's Cookie in {headers}, or watch a public page", shown)
+	case t.MetByAnyPage && !sameSite:
+		return problem.Errorf("redirect to another site", "the address redirects to another site, %s; if that is the page you mean, put its address in {url}", shown)
+	case mustStay && fetch.LedHome(p.asked, p.URL):
+		return problem.Errorf("redirect to home page", "the address redirects to the home page, %s; the page may be gone, so find its new address", shown)
+	case mustStay && fetch.LedAway(p.asked, p.URL):
+		return problem.Errorf("redirect to another page", "the address redirects to %s, so its page may be gone; if that is the page you mean, put its address in {url}", shown)
+	case p.BodyErr != nil:
+		return p.BodyErr
+	case t.MetByAnyPage:
+		return p.Gap
+	}
+	return nil
+}
+
+func (p *page) status() string {
+	return strings.TrimSpace(fmt.Sprintf("%d %s", p.Status, http.StatusText(p.Status)))
+}
+
+func (p *page) badStatus(ctx context.Context) error {
+	var cure string
+	switch {
+	case p.Status == http.StatusNotFound, p.Status == http.StatusGone:
+		cure = "check the address, or use {exists: true} to wait for the page to appear"
+	case isOfClass(p.screen(ctx), document.Challenge):
+		cure = "that is a bot check, so check less often or watch a feed or an API instead"
+	case p.Status == http.StatusUnauthorized && p.signedIn:
+		cure = "it refused the credentials that were sent, so see whether they are right and have not expired"
+	case p.Status == http.StatusUnauthorized:
+		cure = "send an Authorization or Cookie in {headers}"
+	case p.Status == http.StatusForbidden:
+		cure = "the site may want a Cookie in {headers}, or turn programs away"
+	case p.Status == http.StatusTooManyRequests:
+		cure = "check less often"
+	case p.Status >= http.StatusInternalServerError:
+		cure = "the trouble is the site's, and it will be asked again"
+	default:
+		cure = "check the address and {headers}"
+	}
+	e := fetch.Errorf(fmt.Sprintf("status %d", p.Status), "%s answered %s; %s", p.URL.Host, p.status(), cure)
+	e.RetryAfter = p.RetryAfter()
+	return e
+}
+
+// screen returns an error if the start of the page shows a bot check or an error page.
+func (p *page) screen(ctx context.Context) error {
+	if err := p.challengeHeader(); err != nil || len(p.raw.Body) == 0 {
+		return err
+	}
+	start := p.raw
+	start.Body = start.Body[:min(len(start.Body), fetch.GlanceSize)]
+	return document.Screen(ctx, start)
+}
+
+// challengeHeader knows the headers with which Cloudflare and AWS mark a bot check.
+// A browser can pass one, and then the headers are those of the page that follows.
+func (p *page) challengeHeader() error {
+	if p.OK() && (p.Header.Get("Cf-Mitigated") == "challenge" || p.Header.Get("X-Amzn-Waf-Action") != "") {
+		return problem.Errorf("challenge", "%s sent a bot check in place of the page; check less often, or watch a feed or an API instead", p.URL.Host)
+	}
+	return nil
+}
+
+func isOfClass(err error, class string) bool { return err != nil && problem.From(err).Class == class }

@@ -1,0 +1,54 @@
+package question
+
+import (
+	"context"
+
+	"github.com/andybalholm/cascadia"
+	"golang.org/x/net/html"
+
+	"apollobar/internal/document"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/problem"
+	"apollobar/internal/yamlfile"
+)
+
+var selectNarrowing = &Narrowing{
+	About: About{Safe: true, Key: Key{
+		Name: "select", Help: "read only what this CSS `selector` matches", Syntax: yamlfile.Code, Aliases: []string{"css", "selector"},
+		Example: "#price", Label: "Part to read", Blank: "The whole page", Hint: "Choose from what the page shows, or type a CSS selector.",
+		check: checkSelector("select"),
+	}},
+	picks: "HTML",
+	subject: func(selector string) subject {
+		return subject{"the text in " + cite(selector), "the price in " + cite(selector)}
+	},
+	narrow: func(ctx context.Context, p *document.Part, selector string) error {
+		nodes, err := search(ctx, p, "select", selector)
+		if err != nil {
+			return err
+		}
+		return p.Pick("select", selector, nodes)
+	},
+}
+
+func checkSelector(key string) func(string) *problem.Problem {
+	return func(selector string) *problem.Problem {
+		if _, err := cascadia.ParseGroup(selector); err != nil {
+			return problem.Of(key, `%s is not a CSS selector (%s); write one such as "#price" or ".product h1"`, key, brief(err))
+		}
+		return nil
+	}
+}
+
+// search returns what a selector matches in the whole document.
+func search(ctx context.Context, p *document.Part, key, selector string) ([]*html.Node, error) {
+	root, err := p.Tree(ctx)
+	if err != nil {
+		return nil, err
+	}
+	matcher, err := cascadia.ParseGroup(selector)
+	if err != nil {
+		return nil, problem.Errorf("bad selector", "%s %s is not a CSS selector (%v); correct it", key, quote(selector), err).WithKey(key)
+	}
+	return markup.Select(ctx, root, matcher)
+}

@@ -1,0 +1,163 @@
+package question
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"apollobar/internal/document"
+	"apollobar/internal/document/number"
+	"apollobar/internal/document/prose"
+	"apollobar/internal/problem"
+)
+
+const (
+	causeNoNumber  = "no number"
+	causeAmbiguous = "ambiguous number"
+)
+
+var (
+	belowCondition = thresholdCondition("below", "falls", "Below", []string{"under", "less_than"},
+		"Most shops mark their price. If Try finds none, choose the part to read.")
+	aboveCondition = thresholdCondition("above", "rises", "Above", []string{"over", "greater_than"},
+		"Most shops mark their price. For any other number, choose the part to read.")
+)
+
+var decimalKey = &Key{
+	Name: "decimal", Help: "the source's decimal `mark`, \",\" or \".\", where its number is ambiguous", Example: ",",
+	Label: "Decimal mark", Blank: "Automatic", Choices: []Choice{{".", "Point, as in 1,299.50"}, {",", "Comma, as in 1.299,50"}}, Rare: true,
+	check: func(mark string) *problem.Problem {
+		if mark != "," && mark != "." {
+			return problem.Of("decimal", `decimal cannot be %s; write "," or "."`, Shown(mark))
+		}
+		return nil
+	},
+}
+
+func thresholdCondition(name, moves, title string, aliases []string, hint string) *Condition {
+	return &Condition{
+		About: About{Safe: true, Options: []*Key{decimalKey}, Key: Key{
+			Name: name, Help: "resolve when the price or value is " + name + " this `number`", Aliases: aliases,
+			Example: "300", Label: "Number", Hint: hint,
+		}},
+		Traits: Traits{Numeric: true, Threshold: true, Product: true},
+		Offer:  "The price or number " + moves + " " + name + "…", Title: title + " VALUE on SITE",
+		parse: func(g *Goal) (mistake *problem.Problem) {
+			g.Number, mistake = parseThreshold(name, g.Text, g.Decimal)
+			g.Text = ""
+			return mistake
+		},
+		describe: func(g Goal, of subject) string {
+			return of.number + " is " + name + " " + strconv.FormatFloat(g.Number, 'f', -1, 64)
+		},
+		judge: judgeThreshold,
+	}
+}
+
+// threshold is a below or an above.
+type threshold Goal
+
+func (t threshold) isBelow() bool { return t.Kind == "below" }
+
+func (t threshold) passedBy(value float64) bool {
+	if t.isBelow() {
+		return value < t.Number
+	}
+	return value > t.Number
+}
+
+func (t threshold) String() string { return fmt.Sprintf("%s %s", t.Kind, number.Format(t.Number)) }
+
+// isPlaceholder reports whether a price stands for one that is missing. A threshold of 1 or less waits for a real 0.
+func (t threshold) isPlaceholder(price float64) bool { return price == 0 && t.Number > 1 }
+
+// verdict holds every reading of every figure to the threshold. They must agree.
+func (t threshold) verdict(figures []number.Figure, cure string) (Verdict, error) {
+	var readings []float64
+	for _, f := range figures {
+		if len(f.Readings) == 0 {
+			return Verdict{}, problem.Errorf(causeNoNumber, "%s cannot be read as one number; %s", quote(f.Text), cure)
+		}
+		readings = append(readings, f.Readings...)
+	}
+	value, highest := slices.Min(readings), slices.Max(readings)
+	if t.passedBy(value) != t.passedBy(highest) {
+		return Verdict{}, t.disagreement(figures, cure)
+	}
+	if len(figures) == 1 && figures[0].Unsettled {
+		// Both give this verdict, and thousands are the more common.
+		value = figures[0].Readings[1]
+	}
+	v := Verdict{Met: t.passedBy(value), Value: &value, Why: fmt.Sprintf("%s is not %v", number.Format(value), t)}
+	if v.Met {
+		v.Why = fmt.Sprintf("%s is %v", number.Format(value), t)
+	}
+	return v, nil
+}
+
+func (t threshold) disagreement(figures []number.Figure, cure string) error {
+	var choices []string
+	for _, f := range figures {
+		readings := make([]string, len(f.Readings))
+		for i, value := range f.Readings {
+			readings[i] = number.Format(value)
+		}
+		if choice := quote(f.Text) + " is " + strings.Join(readings, " or "); !slices.Contains(choices, choice) {
+			choices = append(choices, choice)
+		}
+		if f.Unsettled && t.passedBy(f.Readings[0]) != t.passedBy(f.Readings[1]) {
+			cure = `add {decimal: ","} or {decimal: "."} to say which mark comes before the decimals`
+		}
+	}
+	return problem.Errorf(causeAmbiguous, "the number is ambiguous, and only some readings are %v: %s; %s", t, list(choices, 6), cure)
+}
+
+// list joins the first few items, and counts the rest.
+func list(items []string, most int) string {
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", prose.Start(strings.Join(items[:most], ", "), 300), len(items)-most)
+	}
+	return prose.Start(strings.Join(items, ", "), 300)
+}
+
+func judgeThreshold(ctx context.Context, p *input) (Verdict, error) {
+	if err := cmp.Or(p.asPage(ctx), p.ErrorPage()); err != nil {
+		return Verdict{}, err
+	}
+	t := threshold(p.goal)
+	if !p.IsSelected() && p.Nodes != nil && p.Format == document.HTML {
+		return p.compareOffers(t)
+	}
+	text, err := p.Text()
+	if err != nil {
+		return Verdict{}, err
+	}
+	figures, err := p.figures(text, t)
+	if err != nil {
+		return Verdict{}, err
+	}
+	v, err := t.verdict(figures, p.narrowerCure())
+	if err != nil {
+		return Verdict{}, err
+	}
+	v.Seen = p.Summary(text)
+	if v.Evidence = v.Why; text != number.Format(*v.Value) {
+		v.Evidence += "\n" + p.excerpt(text)
+	}
+	return v, nil
+}
+
+func (p *input) narrowerCure() string {
+	switch {
+	case p.IsComputed() || p.Format == document.JSON:
+		return "make {jq} give just the one number"
+	case p.Nodes != nil:
+		return "make {select} pick just the one number, or leave the rest out with {ignore}"
+	case p.IsOutput():
+		return "make the command print just the one number"
+	}
+	return "pick the one number out with a {run} command"
+}

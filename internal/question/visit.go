@@ -1,0 +1,97 @@
+package question
+
+import (
+	"context"
+	"time"
+
+	"apollobar/internal/check/body"
+	"apollobar/internal/check/fetch"
+	"apollobar/internal/document"
+	"apollobar/internal/problem"
+)
+
+// Work is a sort of work that has a queue of its own.
+type Work int
+
+// The sorts of work.
+const (
+	Process Work = iota
+	Network
+	Browser
+)
+
+// Plan says how a source waits its turn.
+type Plan struct {
+	Work Work
+	// Lane is the host, if any. Lanes take turns.
+	Lane string
+	// Share, unless it is empty, is the same for the questions that one Visit can serve.
+	Share string
+}
+
+// Visit is what a source has for one look.
+type Visit struct {
+	// Timeout is the shortest of those that share the visit. The context ends with the longest.
+	Timeout time.Duration
+	// Glance says that none of them reads the document.
+	Glance bool
+	// Validators are those of the page as they all last saw it.
+	Validators fetch.Validators
+	// Baseline gives the one that the last verdict left, for a source that Remembers.
+	Baseline func() Baseline
+
+	Agent, Browser string
+	Client         *fetch.Client
+	Body           *body.Buffer
+	Progress       *fetch.Progress
+}
+
+// Reply is what a source gave: its own verdict, or a document.
+type Reply struct {
+	verdict *Verdict
+	page    *page
+	Raw     document.Raw
+	// Hash stands for Raw, if an answer to it may be used again, and Validators let the server say that it is the same.
+	Hash       string
+	Validators fetch.Validators
+	// Unchanged says that the server did, and sent no document.
+	Unchanged bool
+}
+
+var errIncomplete = problem.Errorf("internal error", "the question lacks a source or a condition; please report this")
+
+// Plan says how q's source waits its turn.
+func (q Question) Plan() Plan {
+	if s := q.Source(); s != nil && s.plan != nil {
+		return s.plan(q)
+	}
+	return Plan{}
+}
+
+// Reads reports whether q needs the whole of a document.
+func (q Question) Reads() bool { return q.condition() != nil && q.condition().Reads() }
+
+// Get looks at q's source once.
+func (q Question) Get(ctx context.Context, v *Visit) (*Reply, error) {
+	if s := q.Source(); s != nil {
+		return s.get(ctx, q, v)
+	}
+	return nil, errIncomplete
+}
+
+// Glance answers q if that takes no reading, and refuses a reply that is not
+// what q asked for. With neither a verdict nor an error, r is for Judge.
+func (q Question) Glance(ctx context.Context, r *Reply) (*Verdict, error) {
+	switch c := q.condition(); {
+	case q.Condition.Kind == "" && r.verdict != nil:
+		return r.verdict, nil
+	case c == nil, !c.Reads() && r.page == nil:
+		return nil, errIncomplete
+	case !c.Reads():
+		v, err := c.glance(ctx, r.page)
+		return &v, err
+	case r.page != nil:
+		return nil, r.page.vet(ctx, c.Traits)
+	}
+	return nil, nil
+}
