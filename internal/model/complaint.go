@@ -1,0 +1,86 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"apollobar/internal/network"
+	"apollobar/internal/plain"
+)
+
+// complaintIn returns the error that a response holds, even under status 200, or "".
+func complaintIn(got response) string {
+	var body struct {
+		Error   json.RawMessage
+		Message string
+	}
+	var text string
+	var object struct{ Message string }
+	// Servers differ in which of these they send, so each may fail.
+	_ = json.Unmarshal(got.body, &body)
+	_ = json.Unmarshal(body.Error, &text)
+	_ = json.Unmarshal(body.Error, &object)
+	if got.status != http.StatusOK {
+		return cmp.Or(text, object.Message, body.Message, http.StatusText(got.status), "no reason given")
+	}
+	if len(body.Error) > len("{}") && body.Error[0] == '{' {
+		return cmp.Or(object.Message, string(body.Error))
+	}
+	return text
+}
+
+var (
+	aboutLength  = regexp.MustCompile(`(?i)context[ _](length|size|window|overflow)|too long|too many tokens`)
+	aboutContent = regexp.MustCompile(`(?i)guardrail|content[ _](filter|policy|management)|moderation|flagged|unsupported language`)
+)
+
+// refused explains a complaint.
+func (e *endpoint) refused(got response, complaint string) error {
+	said := e.aside(complaint)
+	cure := "see that the server works, and that the model's url and name in config.yaml are right"
+	switch status := got.status; {
+	case status == http.StatusTooManyRequests:
+		cure = "wait, or look at the account's limits"
+	case status == http.StatusRequestEntityTooLarge, aboutLength.MatchString(complaint):
+		return tooLong("the prompt is too long for %s%s", e.host, said)
+	case aboutContent.MatchString(complaint):
+		return badAnswer("the model refused to answer%s", said)
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		cure = "check the model's key in config.yaml"
+	case status == http.StatusPaymentRequired:
+		cure = "add credit to the account"
+	case status == http.StatusNotFound:
+		cure = "see that it has the model " + plain.Line(e.hide(e.Name), maxShown) + ", and check the url in config.yaml, which usually ends in /v1"
+	case status/100 == 3:
+		cure = "put the address that it redirects to in config.yaml"
+	case status == http.StatusOK:
+		return unavailable("the model's server %s reports an error%s", e.host, said).WithCure("%s", cure)
+	}
+	return unavailable("the model's server %s answered %d%s", e.host, got.status, said).WithCure("%s", cure)
+}
+
+// unreachable explains a request that brought no whole response.
+func (e *endpoint) unreachable(err error) error {
+	// What follows a quotation mark is an address or the server's bytes.
+	reason, _, _ := strings.Cut(err.Error(), `"`)
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		reason = errno.Error()
+	}
+	return unavailable("the model's server %s does not answer%s", e.host, e.aside(reason)).
+		WithCure("%s", cmp.Or(network.LocalCure(err), "start it, or check the model's url in config.yaml"))
+}
+
+// aside puts a server's words in brackets, for the end of a cause.
+func (e *endpoint) aside(words string) string { return aside(e.hide(words)) }
+
+func aside(words string) string {
+	if words = plain.Line(plain.Redact(words), maxShown); words == "" {
+		return ""
+	}
+	return " (" + words + ")"
+}
