@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"apollobar/internal/model"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
@@ -31,6 +32,11 @@ type Config struct {
 
 	channels []Channel
 	byName   map[string]int
+
+	model      *model.Settings
+	newsSearch string
+	// modelErr and newsErr are among Problems.
+	modelErr, newsErr error
 }
 
 //go:embed starter.yaml

@@ -3,6 +3,7 @@ package config
 import (
 	"net/http"
 	"slices"
+	"strconv"
 	"time"
 
 	"apollobar/internal/problem"
@@ -50,6 +51,15 @@ func set(field setting.Field, pair yamlfile.Pair) (mistake *problem.Problem) {
 		}
 		*target, mistake = setting.ParseHeaders(lines)
 		return mistake.AtLine(pair.Line)
+	case *int:
+		text, unread := pair.Text(yamlfile.Word)
+		if unread != nil || text == "" {
+			return unread
+		}
+		var err error
+		if *target, err = strconv.Atoi(text); err != nil {
+			return problem.Of(pair.Key, "%s is not a whole number; write digits alone, such as %s", pair.Key, field.Example).AtLine(pair.Line)
+		}
 	case *time.Duration:
 		text, unread := pair.Text(yamlfile.Word)
 		if unread != nil {

@@ -15,12 +15,14 @@ const (
 	fallbackKey = "fallback"
 	channelsKey = "channels"
 	browserKey  = "browser"
+	modelKey    = "model"
+	newsKey     = "news_search"
 
 	defaultChannel = "native"
 )
 
 var (
-	topKeys = []string{notifyKey, fallbackKey, channelsKey, browserKey}
+	topKeys = []string{notifyKey, fallbackKey, channelsKey, browserKey, modelKey, newsKey}
 	// builtIn are the types that are also channels, without an entry.
 	builtIn = []string{defaultChannel, "things"}
 )
@@ -96,7 +98,7 @@ func (p *parser) read(pair yamlfile.Pair) (mistake *problem.Problem) {
 		if pair.Key == notifyKey {
 			p.Notify = nil
 		}
-		return pair.Repeats(line)
+		return p.spoil(pair.Key, pair.Repeats(line))
 	}
 	p.lines[pair.Key] = pair.Line
 	switch pair.Key {
@@ -111,6 +113,10 @@ func (p *parser) read(pair yamlfile.Pair) (mistake *problem.Problem) {
 		}
 	case browserKey:
 		p.Browser, mistake = pair.Text(yamlfile.Prose)
+	case modelKey:
+		mistake = p.spoil(modelKey, p.readModel(pair))
+	case newsKey:
+		mistake = p.spoil(newsKey, p.readNewsSearch(pair))
 	case channelsKey:
 		mistake = p.readChannels(pair)
 		p.unsure = p.unsure || mistake != nil

@@ -19,6 +19,11 @@
 #   chat: {type: webhook, url: "https://example.com/hook", format: slack}
 #   log: {type: command, run: "cat >> ~/news.jsonl"}
 
+# Your own language model, for watches with "ask". Their text is sent to it.
+# "apollo-watch doctor --model" examines it:
+#
+# model: {url: "http://127.0.0.1:11434/v1", name: "qwen3:4b"}
+
 # The browser for watches with "render: true", if it is not found by itself:
 #
 # browser: /Applications/Google Chrome.app/Contents/MacOS/Google Chrome
