@@ -20,21 +20,27 @@ import (
 
 func (c *cli) doctor() *cobra.Command {
 	var channel string
+	var exam bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
-		Short: "Examine the set-up and name each cure, or send a test message",
+		Short: "Examine the set-up and name each cure, or test a channel or the model",
 		Long: `Examine the files, the agent, its permissions and each channel, and name each cure.
-Exit 2 if a line is marked bad, or if a test message was not sent.`,
-		Example: "  apollo-watch doctor\n  apollo-watch doctor --send native",
+Exit 2 if a line is marked bad, a test message was not sent, or the model got a case wrong.`,
+		Example: "  apollo-watch doctor\n  apollo-watch doctor --send native\n  apollo-watch doctor --model",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if cmd.Flags().Changed("send") {
 				return c.sendTest(cmd.Context(), channel)
 			}
+			if exam {
+				return c.examineModel(cmd.Context())
+			}
 			return c.examine(cmd.Context())
 		},
 	}
 	cmd.Flags().StringVar(&channel, "send", "", "send a test message on this `channel`, through the agent if one runs")
+	cmd.Flags().BoolVar(&exam, "model", false, "put a built-in exam to your model, and print its score")
+	cmd.MarkFlagsMutuallyExclusive("send", "model")
 	return cmd
 }
 

@@ -58,5 +58,6 @@ func Examine(ctx context.Context, dir home.Dir, snapshot dispatcher.Snapshot) []
 		proxyLines(network.CurrentProxies(), login),
 		f.channelLines(ctx),
 		f.browserLines(),
+		f.modelLines(dir),
 	)
 }
