@@ -1,0 +1,218 @@
+package question_test
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"apollobar/internal/check"
+	"apollobar/internal/question"
+	"apollobar/internal/watch"
+)
+
+func set(d *watch.Draft, key *question.Key) {
+	if key.Takes == question.Lines {
+		d.Headers = []string{key.Example}
+	} else {
+		d.Set(key.Name, cmp.Or(key.Example, "true"))
+	}
+}
+
+// exampleOf is the simplest valid watch that has the kind, made of the registry's own examples.
+func exampleOf(t *testing.T, kind *question.About) (watch.Draft, watch.Watch) {
+	t.Helper()
+	const page = "https://example.com/page"
+	bases := []watch.Draft{{}, {URL: page}}
+	for _, c := range question.Conditions() {
+		d := watch.Draft{URL: page}
+		set(&d, &c.Key)
+		bases = append(bases, d)
+	}
+	var last error
+	for _, d := range bases {
+		d.ID = "a"
+		set(&d, &kind.Key)
+		w, err := d.Watch(time.UTC)
+		if last = err; err == nil {
+			return d, w
+		}
+	}
+	t.Fatalf("its example is in no valid watch: %v", last)
+	panic("unreachable")
+}
+
+func eachKind(t *testing.T, test func(*testing.T, *question.About)) {
+	for _, kind := range question.Kinds() {
+		t.Run(kind.Name, func(t *testing.T) { test(t, kind) })
+	}
+}
+
+func TestEveryKindParsesAndWritesBack(t *testing.T) {
+	eachKind(t, func(t *testing.T, kind *question.About) {
+		d, _ := exampleOf(t, kind)
+		for _, option := range kind.Options {
+			set(&d, option)
+		}
+		path := filepath.Join(t.TempDir(), "watches.yaml")
+		if err := watch.Append(path, d); err != nil {
+			t.Fatal(err)
+		}
+		want, _ := d.Watch(time.Local)
+		entries, err := watch.Load(path, time.Local)
+		if err != nil || len(entries) != 1 || !reflect.DeepEqual(entries[0].Draft, d) || !reflect.DeepEqual(entries[0].Question, want.Question) {
+			t.Fatalf("%s was read as %+v, %v", d.YAML(), entries, err)
+		}
+		for _, key := range kind.Keys() {
+			if want.Value(key.Name) == "" && string(want.Condition.Kind) != key.Name {
+				t.Errorf("%s was dropped", key.Name)
+			}
+		}
+	})
+}
+
+func TestEveryKindDescribesItself(t *testing.T) {
+	described := map[string]string{}
+	eachKind(t, func(t *testing.T, kind *question.About) {
+		_, w := exampleOf(t, kind)
+		words := w.Describe()
+		if !strings.Contains(words, " ") || strings.Contains(words, "\n") || kind.Help == "" {
+			t.Errorf("it is described as %q, with the help %q", words, kind.Help)
+		}
+		if string(w.Condition.Kind) == kind.Name {
+			if other := described[words]; other != "" {
+				t.Errorf("it is %q, as %s is", words, other)
+			}
+			described[words] = kind.Name
+		}
+	})
+}
+
+// A release that changed one of these would arm every such watch again. They are the first release's own.
+var pinned = map[string]string{
+	"run: x, dir: /tmp":  "5fab8ae5271af41f",
+	"run: x, above: 2.5": "5fcb214696c81cd0",
+	"url: http://h, contains: Yes, render: true, headers: {A: b}": "7c209e39d0f49081",
+	"url: http://h, lacks: b, select: p, ignore: i":               "25fcfa2f6b0a5ac6",
+	"url: http://h, matches: a+, jq: .a":                          "a72f385e5e84de02",
+	"url: http://h, below: '1.299,50', decimal: ','":              "dc82b6a173d4b9a8",
+	"url: http://h, in_stock: on":                                 "62411aad75bf3ce8",
+	"url: http://h, changes: true":                                "30896aad37d0abeb",
+	"url: http://h, new_item: yes":                                "0b2883d421dbd7da",
+	"url: http://h, new_item: 'On'":                               "0b2883d421dbd7da",
+	"url: http://h, new_item: v2":                                 "60a787a7eb176442",
+	"url: ' http://h ', exists: true, changes: false":             "0376b9a586d5e762",
+}
+
+func TestEveryKindKeepsItsFingerprint(t *testing.T) {
+	for keys, want := range pinned {
+		path := filepath.Join(t.TempDir(), "watches.yaml")
+		if err := os.WriteFile(path, []byte("- {id: a, "+keys+"}"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if entries, err := watch.Load(path, time.UTC); err != nil || entries[0].Problem != nil || entries[0].Fingerprint() != want {
+			t.Errorf("%s: got %s (%v), want %s", keys, entries[0].Fingerprint(), entries[0].Problem, want)
+		}
+	}
+	eachKind(t, func(t *testing.T, kind *question.About) {
+		_, w := exampleOf(t, kind)
+		var without question.Question
+		if string(w.Condition.Kind) != kind.Name {
+			d, _ := exampleOf(t, kind)
+			d.Set(kind.Name, "")
+			without, _ = new(question.Parser).Parse(d.Get, nil)
+		} else {
+			without.URL = w.URL
+		}
+		if w.Fingerprint() == without.Fingerprint() {
+			t.Error("it is not in the fingerprint")
+		}
+	})
+}
+
+func TestEveryKeyIsInTheDocs(t *testing.T) {
+	docs, err := os.ReadFile("../../docs/files.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, key := range watch.Keys() {
+		if name := "`" + key.Name; key.Name != "ends_with" && !strings.Contains(string(docs), name+"`") && !strings.Contains(string(docs), name+":") {
+			t.Errorf("docs/files.md lacks %s", key.Name)
+		}
+	}
+}
+
+func checkOnce(t *testing.T, w watch.Watch, memory check.Memory) check.Result {
+	done := make(chan check.Result, 1)
+	check.New("test").Begin([]check.Job{{Ctx: t.Context(), Watch: w, Memory: memory, Done: func(r check.Result) { done <- r }}})
+	return <-done
+}
+
+func TestNoKindResolvesOnAnErrorPageOrNothing(t *testing.T) {
+	type answer struct {
+		status     int
+		kind, body string
+	}
+	// Between them, these give each kind a baseline.
+	sound := map[string]answer{
+		"/product": {200, "text/html", `<h1>Lamp</h1><p id=price>$400</p><p>Sold out</p><script type="application/ld+json">` +
+			`{"@type":"Product","name":"Lamp","offers":{"price":"400","priceCurrency":"USD","availability":"OutOfStock"}}</script>`},
+		"/feed": {200, "application/rss+xml", `<rss><channel><item><title>v1</title></item></channel></rss>`},
+	}
+	broken := map[string]answer{
+		"/500":         {500, "text/html", "<p>Tickets on sale May 4 for 5. Done"},
+		"/404":         {404, "text/html", "<p>Tickets on sale May 4 for 5. Done"},
+		"/not-found":   {200, "text/html", "<title>404 Not Found</title><h1>Not Found</h1><p id=price>404</p><p>Done"},
+		"/maintenance": {200, "text/html", "<h1>Down for maintenance</h1><p>Back on May 4. Done"},
+		"/challenge":   {200, "text/html", "<title>Just a moment...</title><p>Checking your browser. Done"},
+		"/empty":       {200, "text/html", ""},
+		"/blank":       {200, "application/json", " \n"},
+	}
+	var now answer
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", now.kind)
+		w.WriteHeader(now.status)
+		_, _ = io.WriteString(w, now.body)
+	}))
+	defer site.Close()
+
+	eachKind(t, func(t *testing.T, kind *question.About) {
+		_, w := exampleOf(t, kind)
+		if w.Source().Name != "url" {
+			return // it has no page
+		}
+		w.URL = site.URL
+		memories := []check.Memory{{}}
+		for _, now = range sound {
+			memories = append(memories, checkOnce(t, w, check.Memory{}).Memory)
+		}
+		for name, a := range broken {
+			if !w.Reads() && strings.TrimSpace(a.body) == "" {
+				continue // an empty page does exist
+			}
+			now = a
+			for _, memory := range memories {
+				r := checkOnce(t, w, memory)
+				if r.Met || r.Failure != nil && (r.Failure.Problem.Cure == "" || r.Failure.Cause == "panic" || r.Failure.Cause == "internal error") {
+					t.Errorf("%s: got %+v, %+v", name, r, r.Failure)
+				}
+			}
+		}
+	})
+}
+
+func TestAnIncompleteQuestionIsAnError(t *testing.T) {
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Open") }))
+	defer site.Close()
+	for _, q := range []question.Question{{}, {URL: site.URL}, {Run: "true", Condition: question.Goal{Kind: "later"}}} {
+		if r := checkOnce(t, watch.Watch{Question: q, Timeout: time.Minute}, check.Memory{}); r.Failure == nil {
+			t.Errorf("%+v: got %+v", q, r)
+		}
+	}
+}
