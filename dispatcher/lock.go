@@ -10,6 +10,7 @@ import (
 
 	"apollobar/internal/home"
 	"apollobar/internal/problem"
+	"apollobar/internal/process"
 )
 
 // ErrBusy is Open's error while another process is the dispatcher.
@@ -17,11 +18,13 @@ var ErrBusy = errors.New("another process is the dispatcher")
 
 var errLockLost = problem.New(savingFault, "dispatcher.lock or its folder was deleted or replaced, so news waits").WithCure("quit Apollo Bar and start it again")
 
-// lock makes this process the only dispatcher of a folder.
+// lock makes this process the only dispatcher of a folder. Taking it clears what a killed one left running.
 type lock struct {
 	*flock.Flock
 	file fs.FileInfo
 	lost bool
+	// stopSupervising ends the recording of this process's children in the folder.
+	stopSupervising func()
 }
 
 func takeLock(dir home.Dir) (*lock, error) {
@@ -35,12 +38,18 @@ func takeLock(dir home.Dir) (*lock, error) {
 	}
 	switch {
 	case err != nil:
-		l.Close()
+		l.Flock.Close()
 		return nil, fmt.Errorf("cannot take the dispatcher's lock (%w); make %s writable", err, dir)
 	case !locked:
 		return nil, ErrBusy
 	}
+	l.stopSupervising = process.Supervise(dir.Children())
 	return l, nil
+}
+
+func (l *lock) Close() error {
+	l.stopSupervising()
+	return l.Flock.Close()
 }
 
 // stillHeld fails once the lock's file is gone, since a second dispatcher could then start.

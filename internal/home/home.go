@@ -70,5 +70,8 @@ func (d Dir) Receipts() string { return d.File("receipts") }
 // Endpoint says where the running agent listens.
 func (d Dir) Endpoint() string { return d.File("agent.json") }
 
+// Children is the folder with one file per running command or browser.
+func (d Dir) Children() string { return d.File("children") }
+
 // Log is the agent's log.
 func (d Dir) Log() string { return d.File("apollo-bar.log") }

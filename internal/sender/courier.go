@@ -19,10 +19,13 @@ import (
 )
 
 // Courier starts senders and reads their receipts, on the dispatcher's side.
-type Courier struct{ dir home.Dir }
+type Courier struct {
+	dir     home.Dir
+	command func(ctx context.Context, args ...string) *process.Cmd
+}
 
 // NewCourier returns a Courier whose senders are the running program.
-func NewCourier(dir home.Dir) *Courier { return &Courier{dir} }
+func NewCourier(dir home.Dir) *Courier { return &Courier{dir, process.Self} }
 
 // Send makes one attempt and waits for its end, at most a little past timeout.
 // With an empty receipt the attempt leaves no record, which suits only a message
@@ -34,7 +37,7 @@ func (c *Courier) Send(receipt Receipt, channel string, timeout time.Duration, m
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeout+2*grace)
 	defer cancel()
-	cmd := process.Self(ctx, argument)
+	cmd := c.command(ctx, argument)
 	if poster := notifycenter.Poster(cmd.Args[0]); poster != cmd.Args[0] {
 		cmd.Path, cmd.Args[0] = poster, poster
 	}
