@@ -166,7 +166,7 @@ func (h *harness) refresh() {
 func (h *harness) open(agent bool) {
 	h.t.Helper()
 	h.crashed = make(chan struct{})
-	p := &process{h, h.crashed}
+	p := &instance{h, h.crashed}
 	d, err := open(h.dir, Options{Agent: agent}, world{checker: p, courier: p, now: h.now, disk: p})
 	if err != nil {
 		h.t.Fatal(err)
@@ -238,7 +238,7 @@ func (h *harness) snapshot() Snapshot {
 	if h.d != nil {
 		return h.d.Snapshot()
 	}
-	p := &process{h, nil}
+	p := &instance{h, nil}
 	return load(h.dir, Options{}, world{courier: p, now: h.now}, nil).Snapshot()
 }
 
@@ -308,13 +308,13 @@ func (h *harness) wantText(got string, parts ...string) {
 	}
 }
 
-// process is one dispatcher's view of the harness. After its crash it has no effect.
-type process struct {
+// instance is one dispatcher's view of the harness. After its crash it has no effect.
+type instance struct {
 	*harness
 	gone chan struct{}
 }
 
-func (p *process) isGone() bool {
+func (p *instance) isGone() bool {
 	select {
 	case <-p.gone:
 		return true
@@ -323,14 +323,14 @@ func (p *process) isGone() bool {
 	}
 }
 
-func (p *process) writable() error {
+func (p *instance) writable() error {
 	if p.diskFull || p.isGone() {
 		return errors.New("no space left on device")
 	}
 	return nil
 }
 
-func (p *process) Add(folder string, files map[string][]byte) error {
+func (p *instance) Add(folder string, files map[string][]byte) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if err := errors.Join(p.writable(), os.MkdirAll(folder, 0o700)); err != nil {
@@ -345,7 +345,7 @@ func (p *process) Add(folder string, files map[string][]byte) error {
 	return nil
 }
 
-func (p *process) Replace(content []byte, paths ...string) error {
+func (p *instance) Replace(content []byte, paths ...string) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if err := p.writable(); err != nil {
@@ -379,7 +379,7 @@ func elapsed(d time.Duration) <-chan time.Time {
 	return now
 }
 
-func (p *process) Begin(jobs []check.Job) {
+func (p *instance) Begin(jobs []check.Job) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, job := range jobs {
@@ -426,7 +426,7 @@ func (p *process) Begin(jobs []check.Job) {
 	}
 }
 
-func (p *process) Send(name sender.Receipt, channel string, _ time.Duration, m notifiers.Message) notifiers.Result {
+func (p *instance) Send(name sender.Receipt, channel string, _ time.Duration, m notifiers.Message) notifiers.Result {
 	receipt := &fakeReceipt{ended: make(chan struct{}), report: sender.Report{Started: true, At: p.now(), Result: doubtful}}
 	p.mu.Lock()
 	if p.isGone() || p.diskFull && name != "" {
@@ -472,13 +472,13 @@ func (p *process) Send(name sender.Receipt, channel string, _ time.Duration, m n
 	}
 }
 
-func (p *process) Leftovers() ([]sender.Receipt, error) {
+func (p *instance) Leftovers() ([]sender.Receipt, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return slices.Collect(maps.Keys(p.receipts)), nil
 }
 
-func (p *process) Await(ctx context.Context, name sender.Receipt, _ time.Duration) sender.Report {
+func (p *instance) Await(ctx context.Context, name sender.Receipt, _ time.Duration) sender.Report {
 	var receipt *fakeReceipt
 	p.with(func() { receipt = p.receipts[name] })
 	select {
@@ -489,7 +489,7 @@ func (p *process) Await(ctx context.Context, name sender.Receipt, _ time.Duratio
 	}
 }
 
-func (p *process) Discard(name sender.Receipt) {
+func (p *instance) Discard(name sender.Receipt) {
 	if !p.isGone() {
 		p.with(func() { delete(p.receipts, name) })
 	}

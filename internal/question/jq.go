@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"github.com/itchyny/gojq"
 	"golang.org/x/text/unicode/norm"
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/prose"
-	"apollobar/internal/judge/heap"
 	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
 )
@@ -20,11 +18,7 @@ var jqNarrowing = &Narrowing{
 		Name: "jq", Help: "read only what this jq `filter` gives", Syntax: yamlfile.Code, Example: ".items[0].price",
 		Label: "JSON value", Blank: "None", Hint: "For an address that answers with JSON: a jq filter, such as “.items[0].price”.", Rare: true,
 		check: func(filter string) *problem.Problem {
-			query, err := gojq.Parse(filter)
-			if err == nil {
-				_, err = gojq.Compile(query)
-			}
-			if err != nil {
+			if _, err := jq.Compile(filter); err != nil {
 				return problem.Of("jq", "jq is not a jq filter (%s); write one such as .items[0].price", brief(err))
 			}
 			return nil
@@ -37,31 +31,33 @@ var jqNarrowing = &Narrowing{
 	narrow: runFilter,
 }
 
-func runFilter(ctx context.Context, p *document.Part, filter string) error {
-	program, err := jq.Compile(norm.NFC.String(filter))
-	if err != nil {
-		return problem.Errorf("bad jq", "jq %s is not a jq program (%v); correct it", quote(filter), err).WithKey("jq")
-	}
-	// jq compares bytes, and an accented letter has two spellings.
-	text := norm.NFC.String(p.Body)
-	inputs, err := jq.Decode(text)
-	if limit, ok := errors.AsType[jq.LimitError](err); ok {
-		return problem.Errorf("JSON too large", "the JSON %v; ask the service for less", limit)
-	} else if err != nil {
-		return problem.Errorf("not JSON", "%s is not JSON (%v): it starts %s; give {jq} a source that answers JSON, or use {select}", p.Name(), err, quote(text))
-	}
-
+func runFilter(ctx context.Context, p *document.Part, filter string) (err error) {
 	p.Key, p.Expression = "jq", filter
-	p.Values, err = program.Run(ctx, inputs, len(text))
-	_, pastLimit := errors.AsType[jq.LimitError](err)
-	_, pastMemory := errors.AsType[*heap.ExceededError](err)
-	switch {
-	case pastLimit || pastMemory:
-		return problem.Errorf("jq too large", "jq %s %v; make the program pick out less", quote(filter), err).WithKey("jq")
-	case err != nil:
-		return problem.Errorf("jq failed", "jq %s failed (%s); check it against the JSON, which starts %s", quote(filter), prose.Start(err.Error(), maxSeen), quote(text)).WithKey("jq")
-	case len(p.Values) == 0:
-		return problem.Errorf(document.NoMatch, `jq %s matched nothing, or null; check it against the JSON, which starts %s, or add // "none" if the value may be missing`, quote(filter), quote(text)).WithKey("jq")
+	if p.Values, err = runJQ(ctx, "jq", filter, p, p.Body); err == nil && len(p.Values) == 0 {
+		return problem.Errorf(document.NoMatch, `jq %s matched nothing, or null; check it against the JSON, which starts %s, or add // "none" if the value may be missing`, quote(filter), quote(p.Body)).WithKey("jq")
 	}
-	return nil
+	return err
+}
+
+// runJQ runs the program that is key's value on text, which comes from p.
+func runJQ(ctx context.Context, key, source string, p *document.Part, text string) ([]any, error) {
+	// jq compares bytes, and an accented letter has two spellings.
+	program, err := jq.Compile(norm.NFC.String(source))
+	if err != nil {
+		return nil, problem.Errorf("bad jq", "%s %s is not a jq program (%v); correct it", key, quote(source), err).WithKey(key)
+	}
+	values, err := program.Run(ctx, norm.NFC.String(text))
+	_, inInput := errors.AsType[*jq.InputError](err)
+	_, pastLimit := errors.AsType[jq.LimitError](err)
+	switch {
+	case inInput && pastLimit:
+		return nil, problem.Errorf("JSON too large", "the JSON %v; ask the service for less", err)
+	case inInput:
+		return nil, problem.Errorf("not JSON", "%s is not JSON (%v): it starts %s; give {%s} a source that answers JSON, or use {select}", p.Name(), err, quote(text), key)
+	case pastLimit:
+		return nil, problem.Errorf("jq too large", "%s %s %v; make the program pick out less", key, quote(source), err).WithKey(key)
+	case err != nil:
+		return nil, problem.Errorf("jq failed", "%s %s failed (%s); check it against the JSON, which starts %s", key, quote(source), prose.Start(err.Error(), maxSeen), quote(text)).WithKey(key)
+	}
+	return values, nil
 }

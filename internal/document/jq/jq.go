@@ -2,7 +2,6 @@
 package jq
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,23 +10,18 @@ import (
 
 	"github.com/itchyny/gojq"
 
-	"apollobar/internal/judge/heap"
+	"apollobar/internal/process/worker"
 )
 
-const (
-	maxValues  = 2_000_000
-	maxResults = 100_000
-)
+const maxValues = 2_000_000
 
 // LimitError is input, or a program, that is past one of the limits.
-type LimitError string
-
-func (e LimitError) Error() string { return string(e) }
+type LimitError = worker.LimitError
 
 // Decode returns the JSON values in source, of which there may be one to a
 // line. Numbers are json.Number, so that none loses a digit.
 func Decode(source string) ([]any, error) {
-	if len(source) > maxValues && strings.Count(source, ",")+strings.Count(source, "[")+strings.Count(source, "{") > maxValues {
+	if len(source) > maxValues && mostValues(source) > maxValues {
 		return nil, LimitError("holds more than 2,000,000 values")
 	}
 	// Some services start with this line to keep their answer from running as a script.
@@ -52,58 +46,9 @@ func Decode(source string) ([]any, error) {
 	return nil, LimitError("holds more than 2,000,000 values")
 }
 
-// Program is a compiled jq program. It sees no environment, modules or further input.
-type Program struct{ code *gojq.Code }
-
-// Compile returns the program in source.
-func Compile(source string) (Program, error) {
-	query, err := gojq.Parse(source)
-	if err != nil {
-		return Program{}, err
-	}
-	code, err := compileGuarded(query)
-	return Program{code}, err
-}
-
-// Run returns what the program gives for each input, without the nulls.
-// The inputs took size bytes as JSON.
-func (p Program) Run(ctx context.Context, inputs []any, size int) ([]any, error) {
-	ctx, stop := heap.Limit(ctx, size)
-	defer stop()
-	var results []any
-	room := allowance(maxSize)
-	count := 0
-	for _, input := range inputs {
-		for iter := p.code.RunWithContext(ctx, input); ; {
-			result, more := iter.Next()
-			if !more {
-				break
-			}
-			if err, failed := result.(error); failed {
-				if halt := (*gojq.HaltError)(nil); errors.As(err, &halt) && halt.Value() == nil {
-					return results, nil
-				}
-				return nil, explain(ctx, err)
-			}
-			if count++; count > maxResults {
-				return nil, LimitError("gives more than 100,000 results")
-			}
-			if !room.spend(result, 0) {
-				return nil, errTooLarge
-			}
-			if result != nil {
-				results = append(results, result)
-			}
-		}
-	}
-	return results, context.Cause(ctx)
-}
-
-func explain(ctx context.Context, err error) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	return err
+// mostValues is, within one, the most values that source can hold.
+func mostValues(source string) int {
+	return strings.Count(source, ",") + strings.Count(source, "[") + strings.Count(source, "{")
 }
 
 // Text returns a string as it is, and any other value as compact JSON with sorted keys.

@@ -8,25 +8,19 @@ import (
 	"time"
 
 	"github.com/itchyny/gojq"
-
-	"apollobar/internal/judge/heap"
 )
 
 const sample = `{"n":3,"s":"a-b","list":[3,1,2],"items":[{"id":1,"tags":["x"]},{"id":2,"tags":[]}],"big":12345678901234567890}`
 
 func run(ctx context.Context, source string) ([]any, error) {
-	inputs, err := Decode(sample)
-	if err != nil {
-		return nil, err
-	}
 	program, err := Compile(source)
 	if err != nil {
 		return nil, err
 	}
-	return program.Run(ctx, inputs, len(sample))
+	return program.Run(ctx, sample)
 }
 
-func TestGuardsChangeNoResult(t *testing.T) {
+func TestResultsAreGojqs(t *testing.T) {
 	for _, source := range []string{
 		`.n * 2, .s * 2, (1,2) * (3,4), {a:{b:1}} * {a:{c:2}}`, `def two: 2; two * two`, `.n *= .n | .n`, `.list[] *= (2,3) | .list`,
 		`.list[5] = 1 | .list`, `.items[].id += 1 | .items`, `.items |= map(select(.id > 1)) | .items`, `(.a, .b) = (1,2) | [.a,.b]`, `.z //= 4 | .z`,
@@ -34,7 +28,7 @@ func TestGuardsChangeNoResult(t *testing.T) {
 		`.list | sort, unique, min, max, add, add(.[] * 2), flatten, flatten(1), join("+"), index(1), contains([1])`,
 		`.items | sort_by(-.id), group_by(.id), max_by(.id), tojson`, `"\(.list) \(.n * 2)", @base64 "\(.s)", (.list | @csv, format("tsv"))`,
 		`setpath(["a", 2]; 1).a, (setpath(["a"], ["b"]; 1, 2) | [.a, .b])`, `try error("x") catch ., try error catch .n`, `reduce .list[] as $x (1; . * $x)`,
-		`def sort: "mine"; sort`, `.s | gsub("-"; " ") | test("a b")`, `with_entries(select(.key == "n") | .value *= 2)`, `1, halt, 2`, `(1,2) + (10,20) + .n, .list[0] += (1,2) | tojson`,
+		`def sort: "mine"; sort`, `.s | gsub("-"; " ") | test("a b")`, `with_entries(select(.key == "n") | .value *= 2)`, `1, halt, 2`, `nan, [nan], infinite, 1e17, 0.1 + 0.2, "null", ("/w==" | @base64d)`, `(1,2) + (10,20) + .n, .list[0] += (1,2) | tojson`,
 		`.s | [scan("\\w")], [splits("-")], sub("(?<l>a)"; .l + "!"; "g"), capture("(?<l>B)"; "i")`,
 	} {
 		got, err := run(t.Context(), source)
@@ -70,9 +64,15 @@ func TestNoWayOut(t *testing.T) {
 	}
 }
 
+// doubled is small, but takes for ever to walk.
+const doubled = `reduce range(60) as $i (1; [., .]) | `
+
 func TestEndlessProgramStopsWithItsContext(t *testing.T) {
-	for _, source := range []string{`def f: f; f`, `last(repeat(1))`, `try until(false; .) catch 1`} {
-		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	for _, source := range []string{
+		`def f: f; f`, `last(repeat(1))`, `try until(false; .) catch 1`,
+		doubled + `. == .`, doubled + `sort`, `reduce range(60) as $i (3; . * .)`,
+	} {
+		ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 		_, err := run(ctx, source)
 		if cancel(); !errors.Is(err, context.DeadlineExceeded) {
 			t.Errorf("%s: got %v", source, err)
@@ -81,18 +81,14 @@ func TestEndlessProgramStopsWithItsContext(t *testing.T) {
 }
 
 func TestGreedyPrograms(t *testing.T) {
-	const doubled = `reduce range(60) as $i (1; [., .]) | `
 	for _, source := range []string{
 		`"x" * 2e9`, `2e9 * "x"`, `.s *= 6e8`, `reduce range(60) as $i (.; .s += .s)`, `.list[5e8] = 1`, `.list[5e8] |= 1`, `setpath(["a", 5e8]; 1)`, `pick(.list[5e8])`,
 		`("x" * 1e6) as $s | [range(1e4)] | join($s)`, `("x" * 1e6) as $s | [range(1e4) | $s] | add`,
-		`reduce range(60) as $i (3; . * .)`, `reduce range(60) as $i ("x"; . + .)`, `reduce range(2e4) as $i (1; [.]) | tojson`,
-		`"x" * 1e7 | [scan(".")]`, doubled + `.`, doubled + `tojson`, doubled + `"\(.)"`, doubled + `@json`, doubled + `. == .`, doubled + `sort`, doubled + `error`,
+		`reduce range(60) as $i ("x"; . + .)`, `reduce range(2e4) as $i (1; [.])`, `"x" * 7e7`, `"," * 3e6 | [.]`,
+		`"x" * 1e7 | [scan(".")]`, doubled + `.`, doubled + `tojson`, doubled + `error`,
 	} {
-		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-		_, err := run(ctx, source)
-		cancel()
-		_, pastLimit := errors.AsType[LimitError](err)
-		if _, pastMemory := errors.AsType[*heap.ExceededError](err); !pastLimit && !pastMemory {
+		_, err := run(t.Context(), source)
+		if _, pastLimit := errors.AsType[LimitError](err); !pastLimit {
 			t.Errorf("%s: got %v", source, err)
 		}
 	}

@@ -5,13 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"apollobar/internal/document/quickhtml"
-	"apollobar/internal/judge/heap"
 )
 
 const (
@@ -37,13 +35,12 @@ func Parse(ctx context.Context, source string) (*Tree, error) {
 	if tree, ok := quickhtml.Parse(source); ok {
 		return tree, nil
 	}
-	// Unclosed formatting tags are copied into every later block, so a small page can make a vast tree.
-	ctx, stop := heap.Limit(ctx, len(source))
-	defer stop()
-	root, err := html.Parse(&tagReader{ctx, source})
+	reader := newTagReader(ctx, trialJob{Source: source})
+	defer reader.look.Stop()
+	root, err := html.Parse(reader)
 	switch {
-	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
+	case reader.err != nil:
+		return nil, reader.err
 	case err != nil && strings.Contains(err.Error(), "open stack of elements"):
 		return nil, errTooDeep
 	case err != nil:
@@ -59,27 +56,6 @@ func tooManyElements(source string) bool {
 	// An end tag with no start can make an element too.
 	ends := strings.Count(source, "</")
 	return max(ends, strings.Count(source, "<")-ends) > maxElements
-}
-
-// tagReader hands out one tag at a time, so that a parser stops soon after its context does.
-type tagReader struct {
-	ctx  context.Context
-	rest string
-}
-
-func (r *tagReader) Read(p []byte) (int, error) {
-	if err := r.ctx.Err(); err != nil {
-		return 0, err
-	}
-	if r.rest == "" {
-		return 0, io.EOF
-	}
-	piece := r.rest[:min(len(p), len(r.rest))]
-	if i := strings.IndexByte(piece, '>'); i >= 0 {
-		piece = piece[:i+1]
-	}
-	r.rest = r.rest[len(piece):]
-	return copy(p, piece), nil
 }
 
 // Attr returns the value of n's attribute, or "".

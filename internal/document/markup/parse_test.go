@@ -3,10 +3,12 @@ package markup
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
+	"time"
 
-	"apollobar/internal/judge/heap"
+	"apollobar/internal/process/worker"
 )
 
 func TestSmallPageWithAVastTree(t *testing.T) {
@@ -17,8 +19,18 @@ func TestSmallPageWithAVastTree(t *testing.T) {
 		fmt.Fprintf(&b, " a%d", i)
 	}
 	_, err := Parse(t.Context(), b.String()+">"+strings.Repeat("<p>x", 10_000))
-	if _, ok := errors.AsType[*heap.ExceededError](err); !ok {
+	if _, ok := errors.AsType[worker.LimitError](err); !ok {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPageIsNotChargedForOthersMemory(t *testing.T) {
+	const source = "<p><b>one<p>two"
+	r := newTagReader(t.Context(), trialJob{Source: source})
+	r.trialAt = 0
+	time.Sleep(10 * time.Millisecond)
+	if got, err := io.ReadAll(r); string(got) != source || err != nil {
+		t.Errorf("got %q, %v", got, err)
 	}
 }
 

@@ -12,8 +12,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
-
-	"apollobar/internal/judge/heap"
 )
 
 // xmlSpace is the namespace of every element from ParseXML. None has HTML's meaning.
@@ -25,9 +23,17 @@ func ParseXML(ctx context.Context, source string) (*Tree, error) {
 	if tooManyElements(source) {
 		return nil, errTooManyElements
 	}
-	ctx, stop := heap.Limit(ctx, len(source))
-	defer stop()
-	decoder := xml.NewDecoder(&tagReader{ctx, source})
+	reader := newTagReader(ctx, trialJob{Source: source, XML: true})
+	defer reader.look.Stop()
+	tree, err := parseXML(reader)
+	if reader.err != nil {
+		return nil, reader.err
+	}
+	return tree, err
+}
+
+func parseXML(source io.Reader) (*Tree, error) {
+	decoder := xml.NewDecoder(source)
 	decoder.Strict = false
 	decoder.Entity = xml.HTMLEntity
 	decoder.CharsetReader = charset.NewReaderLabel
@@ -40,8 +46,6 @@ func ParseXML(ctx context.Context, source string) (*Tree, error) {
 		switch {
 		case errors.Is(err, io.EOF):
 			return &Tree{Root: root}, nil
-		case ctx.Err() != nil:
-			return nil, context.Cause(ctx)
 		case err != nil && complete:
 			// Hosts and plug-ins append scripts and warnings to a feed.
 			return &Tree{Root: root}, nil

@@ -97,13 +97,12 @@ func TestEachPathGivesItsValue(t *testing.T) {
 	if err != nil || len(found) != 7 {
 		t.Fatal(found, err)
 	}
-	values, _ := jq.Decode(source)
 	for _, p := range found {
 		program, err := jq.Compile(p.Value)
 		if err != nil {
 			t.Fatalf("%s: %v", p.Value, err)
 		}
-		if got, err := program.Run(t.Context(), values, len(source)); err != nil || len(got) != 1 || got[0] != p.Text {
+		if got, err := program.Run(t.Context(), source); err != nil || len(got) != 1 || got[0] != p.Text {
 			t.Errorf("%s gives %v, %v; want %q", p.Value, got, err, p.Text)
 		}
 	}
