@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"errors"
 	"fmt"
 	"html"
 	"net/url"
@@ -12,6 +11,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/problem"
 	"apollobar/notifiers"
 )
 
@@ -213,7 +213,7 @@ func TestUpdatesKeepAHalfTypedForm(t *testing.T) {
 	tb.fill("#url", "https://exam")
 
 	r.write(r.dir.Config(), "channels:\n  added: {type: command, run: cat}\n"+strings.SplitN(r.file(r.dir.Config()), "channels:\n", 2)[1])
-	r.dispatcher.ReportFault("test", errors.New("the disk is full; free some space"))
+	r.dispatcher.ReportFault("test", problem.Errorf("disk", "the disk is full; free some space"))
 	tb.sees("#channel-added", "added")
 	tb.sees("#faults", "The disk is full.")
 	tb.want(`document.activeElement.value === "https://exam" && ` + element("[value=dead]") + ".checked")

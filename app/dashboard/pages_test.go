@@ -134,12 +134,19 @@ func TestTroubleOf(t *testing.T) {
 		{Cause: `the page starts "a; b" (c; d)`, Cure: "correct it; or not"}:       {`The page starts "a; b" (c; d).`, "Correct it; or not."},
 		{File: "watches.yaml", Line: 3, Cause: "odd", Cure: `did you mean "run"?`}: {"watches.yaml line 3: odd.", `Did you mean "run"?`},
 		{Cause: `it starts "Moved."`}:                                              {`It starts "Moved."`, ""},
-		{Cause: "jq failed"}:                                                       {"jq failed.", ""},
+		{Cause: "empty", Cure: "try {render: true} or {dir}"}:                      {"Empty.", "Try “Render in Chrome” or dir."},
+		{Cause: "jq failed"}: {"jq failed.", ""},
 	} {
 		if got := troubleOf(p.Error(), p); !slices.Equal([]string{got.Cause, got.Cure}, want) {
 			t.Errorf("%q became %q", p, got)
 		}
 	}
+}
+
+func TestASemicolonInACommandsErrorIsNoCure(t *testing.T) {
+	r := newRig(t, "- {id: x, run: 'echo \"disk full; giving up\" >&2; exit 3'}\n", nil)
+	r.do(dispatcher.Run, "x")
+	wantText(t, captured(`class="trouble"><strong>(.*?)</strong>`, r.get("/").body)[0], "disk full; giving up")
 }
 
 func TestRunNowDoesNotCallNewsDeliveredThatWaitsForTheConfig(t *testing.T) {

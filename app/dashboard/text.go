@@ -2,12 +2,15 @@ package dashboard
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
+	"apollobar/internal/watch"
 )
 
 // shown is someone else's text without control characters or credentials. The templates escape it.
@@ -32,17 +35,21 @@ func shownAddress(address string) string {
 // sentence sets one of the product's messages, which may quote someone else's text, as a sentence.
 func sentence(text string) string { return present.Sentence(shown(text)) }
 
-// terms are those of the dashboard.
-var terms = present.Buttons
+// terms name a key by the label of its field, if the form has one for it alone.
+var terms = present.Terms{Action: present.Buttons.Action, Key: func(key, value string) string {
+	for _, k := range watch.Keys() {
+		if k.Name == key && k.Label != "" && (value == "" || value == "true") && !slices.ContainsFunc(question.Conditions(), func(c *question.Condition) bool { return c.Name == key }) {
+			return "“" + k.Label + "”"
+		}
+	}
+	return problem.YAMLTerms(key, value)
+}}
 
 // trouble is an error as a page shows it.
 type trouble struct{ Cause, Cure string }
 
 func troubleOf(text string, parts *problem.Problem) trouble {
 	t := terms.Trouble(text, parts)
-	if parts == nil {
-		t.Cause, t.Cure, _ = strings.Cut(text, "; ")
-	}
 	return trouble{sentence(t.Cause), sentence(t.Cure)}
 }
 
