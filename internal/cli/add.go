@@ -1,16 +1,17 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"apollobar/dispatcher"
+	"apollobar/internal/client"
 	"apollobar/internal/present"
 	"apollobar/internal/question"
 	"apollobar/internal/watch"
@@ -18,12 +19,14 @@ import (
 
 func (c *cli) add() *cobra.Command {
 	var draft watch.Draft
-	var noCheck, dryRun bool
+	var options client.AddOptions
+	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "add ID (--run COMMAND | --url ADDRESS CONDITION)",
 		Short: "Check a new watch once, and save it",
 		Long: `Check a new watch once without sending anything, print what it saw, and add it to
-watches.yaml. Every key of that file is a flag.
+watches.yaml. Every key of that file is a flag. --after and --until also take a time from
+now, such as 2h, tomorrow or 'friday 9am'.
 
 A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 		Example: `  apollo-watch add backup --run 'test -f ~/Backups/done' --every 10m
@@ -34,7 +37,7 @@ A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			draft.ID = args[0]
-			return c.addWatch(cmd.Context(), draft, !noCheck, !dryRun)
+			return c.addWatch(cmd.Context(), draft, options, asJSON)
 		},
 	}
 	flags := cmd.Flags()
@@ -53,8 +56,11 @@ A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 			}
 		}
 	}
-	flags.BoolVar(&noCheck, "no-check", false, "save without checking")
-	flags.BoolVar(&dryRun, "dry-run", false, "check without saving")
+	flags.BoolVar(&options.NoCheck, "no-check", false, "save without checking")
+	flags.BoolVar(&options.DryRun, "dry-run", false, "check without saving")
+	flags.BoolVar(&options.Strict, "strict", false, "if the check is an error, save nothing and exit 2")
+	flags.BoolVar(&options.Replace, "replace", false, "if a watch has this id, make it say just what these flags do")
+	flags.BoolVar(&asJSON, "json", false, "print one object")
 	return cmd
 }
 
@@ -88,42 +94,47 @@ func (f *keyFlag) Type() string {
 	return "string"
 }
 
-func (c *cli) addWatch(ctx context.Context, draft watch.Draft, checkFirst, save bool) error {
+func (c *cli) addWatch(ctx context.Context, draft watch.Draft, options client.AddOptions, asJSON bool) error {
+	if options.Strict && options.NoCheck {
+		return errors.New("--strict judges the check that --no-check skips; leave one of them out")
+	}
 	if err := anchorDir(&draft); err != nil {
 		return err
 	}
-	w, err := draft.Watch(time.Local)
-	if err != nil {
-		return err
+	added := c.client.Add(ctx, draft, options, present.Flags)
+	var failure error
+	if added.Verdict == present.Refused || options.Strict && added.Verdict == present.Failed {
+		failure = exitFailure
 	}
-	add := dispatcher.Request{Action: dispatcher.Add, Draft: &draft}
-	if checkFirst {
-		reply, err := c.client.Do(ctx, dispatcher.Request{Action: dispatcher.Try, Draft: &draft})
-		if err != nil {
-			return err
-		}
-		c.printCheck(present.Flags.Checked(draft.ID, *reply.Check))
-		switch {
-		case reply.Check.Failure != nil:
-			c.out.warn("warning: this check failed with an error; three in a row will turn the icon red")
-		case reply.Check.Met:
-			c.out.warn("warning: this is already true, so the first real check will tell you at once")
-		case !w.After.After(time.Now()) || !w.Condition.Kind.HasBaseline(): // otherwise the baseline is for later
-			add.Memory = &reply.Check.Memory
-		}
+	switch {
+	case asJSON:
+		return cmp.Or(printJSON(c.out, added), failure)
+	case added.Verdict == present.Refused:
+		return added.Error
 	}
-	for _, advice := range w.Advice() {
-		c.out.warn("warning: %s", advice)
+
+	c.printCheck(added.Report)
+	for _, warning := range added.Warnings {
+		c.out.warn("warning: %s", warning)
 	}
-	if !save {
+	if added.After != "" {
+		c.out.say("--after %s is %s.", draft.After, added.After)
+	}
+	if added.Until != "" {
+		c.out.say("--until %s is %s.", draft.Until, added.Until)
+	}
+	if failure != nil {
+		return errors.New("the check was an error, so nothing was saved")
+	}
+	if !added.Saved {
 		c.out.say("Nothing was saved.")
 		return nil
 	}
-	reply, err := c.client.Do(ctx, add)
-	if err != nil {
-		return err
+	verb := "Added"
+	if added.Replaced {
+		verb = "Replaced"
 	}
-	c.out.say("Added %s on line %d of %s.", draft.ID, reply.Watch.Line, c.dir.Watches())
+	c.out.say("%s %s on line %d of %s.", verb, draft.ID, added.Watch.Line, c.dir.Watches())
 	c.remindOfAgent()
 	return nil
 }

@@ -1,11 +1,15 @@
 package question
 
 import (
+	"fmt"
+	"os"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"apollobar/internal/check/command"
 )
 
 // shellToken matches a comment, an operator, or a word with its quotes.
@@ -22,7 +26,10 @@ func adviseOnCommand(q Question) []string {
 	}
 	byExitCode := !q.Reads()
 	tokens := slices.DeleteFunc(shellToken().FindAllString(q.Run, -1), func(token string) bool { return token[0] == '#' })
-	for _, words := range simpleCommands(tokens) {
+	commands := simpleCommands(tokens)
+	onPaths := adviseOnPaths(commands, q.Dir)
+	warn(onPaths != "", onPaths)
+	for _, words := range commands {
 		program := path.Base(words[0])
 		warn(program == "curl" && !curlReportsStatus(words[1:]),
 			"curl without -f takes an error page for the real one; write curl -fsSL")
@@ -36,6 +43,37 @@ func adviseOnCommand(q Question) []string {
 			"a command that ends in || true always exits 0, which means resolved; remove it")
 	}
 	return advice
+}
+
+// adviseOnPaths warns of a relative path that starts in the present folder, but not in the command's.
+// Only its start can be looked for, since the rest is often what is awaited.
+func adviseOnPaths(commands [][]string, dir string) string {
+	here, _ := os.Getwd()
+	there, err := command.Folder(dir)
+	exists := func(folder, name string) bool {
+		_, err := os.Lstat(path.Join(folder, name))
+		return err == nil
+	}
+	for _, words := range commands {
+		if err != nil || here == there || words[0] == "cd" {
+			break
+		}
+		for i, word := range words {
+			word = strings.Trim(strings.TrimLeft(word, "<>"), `'"`)
+			if _, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(word, "--") {
+				word = value
+			}
+			if word == "" || word == "." || path.IsAbs(word) || i == 0 && !strings.Contains(word, "/") { // a bare program comes from PATH
+				continue
+			}
+			rest := strings.TrimLeft(word, "./")
+			name, _, _ := strings.Cut(rest, "/")
+			if start := word[:len(word)-len(rest)] + name; exists(here, start) && !exists(there, start) || exists(here, word) && !exists(there, word) {
+				return fmt.Sprintf("the command will run in %s, and not here, where %s is; give the whole path, or set dir to %s", there, word, here)
+			}
+		}
+	}
+	return ""
 }
 
 // simpleCommands returns the words of each command, from its program on. It looks

@@ -46,7 +46,7 @@ const stuckAfter = 10 * time.Second
 // that it started, the error is ctx's, and Stderr is still set.
 func Run(ctx context.Context, script, dir string, output io.Writer) (Outcome, error) {
 	err := unlessStuck(ctx, func() (err error) {
-		dir, err = folder(dir)
+		dir, err = Folder(dir)
 		return err
 	})
 	if err != nil {
@@ -109,8 +109,8 @@ func unlessStuck(ctx context.Context, call func() error) error {
 	}
 }
 
-// folder resolves dir against the user's home folder.
-func folder(dir string) (string, error) {
+// Folder resolves dir against the user's home folder.
+func Folder(dir string) (string, error) {
 	if !filepath.IsAbs(dir) {
 		home, err := os.UserHomeDir()
 		if err != nil {
