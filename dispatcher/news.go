@@ -11,6 +11,7 @@ import (
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
 	"apollobar/internal/plain"
+	"apollobar/internal/secret"
 	"apollobar/notifiers"
 )
 
@@ -78,17 +79,20 @@ func deadlineInWords(until time.Time) string {
 
 // linkOf leaves the credentials of a watch's address out of its messages.
 func linkOf(e *entry) string {
-	if e.Link != "" || !strings.ContainsAny(e.URL, "@?#") {
+	if e.Link != "" || !strings.ContainsAny(e.URL, "@?#{") {
 		return cmp.Or(e.Link, e.URL)
 	}
-	address, err := url.Parse(e.URL)
-	if err != nil {
+	const reference = "a-secret-stood-here"
+	address, err := url.Parse(secret.Replace(e.URL, reference))
+	if err != nil || strings.Contains(address.Host+address.Path, reference) {
 		return ""
 	}
 	address.User = nil
-	secret := func(parameter string) bool { return plain.Redact("?"+parameter) != "?"+parameter }
-	address.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(address.RawQuery, "&"), secret), "&")
-	if secret(address.Fragment) {
+	private := func(parameter string) bool {
+		return strings.Contains(parameter, reference) || plain.Redact("?"+parameter) != "?"+parameter
+	}
+	address.RawQuery = strings.Join(slices.DeleteFunc(strings.Split(address.RawQuery, "&"), private), "&")
+	if private(address.Fragment) {
 		address.Fragment = ""
 	}
 	return address.String()

@@ -40,7 +40,7 @@ func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *watch.Problem) 
 	if posted.Has("drop_headers") {
 		d.Headers = nil
 	}
-	if len(d.Headers) > 0 && !sameServer(withScheme(base.URL), d.URL) {
+	if len(d.Headers) > 0 && d.URL != base.URL && !sameServer(withScheme(base.URL), d.URL) {
 		return d, problem.Of("url", "this watch has private headers, which were written for its old address; keep to that site, or tick “Delete its private headers”")
 	}
 	return d, nil

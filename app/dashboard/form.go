@@ -139,6 +139,7 @@ func formOf(d *watch.Draft, channels []dispatcher.Channel) form {
 
 // inField is a value as a one-line field shows it. Posted back unchanged, it stands for the value itself.
 func inField(key, value string) string {
+	value = withoutReferences(value)
 	if key == "url" || key == "link" {
 		value = shownAddress(value)
 	} else if key != "title" {

@@ -64,6 +64,10 @@ func (s *site) command(work func(*http.Request) outcome) http.HandlerFunc {
 			}
 			return
 		}
+		if o := refuseReferences(r.PostForm); o.Failed {
+			o.write(w)
+			return
+		}
 		j := startJob(work, r.Clone(s.ctx))
 		select {
 		case <-j.done:

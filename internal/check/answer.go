@@ -30,7 +30,7 @@ func (c *Checker) run(g *group, shared *resources) {
 	first := waiters[0]
 	visit := &question.Visit{
 		Timeout: first.Watch.Timeout, Glance: true, Baseline: first.baseline,
-		Agent: c.agent, Browser: first.Browser, Client: shared.client, Body: buffer, Progress: &g.progress,
+		Agent: c.agent, Browser: first.Browser, Client: shared.client, Body: buffer, Progress: &g.progress, Secrets: g.secrets(),
 	}
 	for _, w := range waiters {
 		if w.Started != nil {
@@ -42,7 +42,7 @@ func (c *Checker) run(g *group, shared *resources) {
 	if !slices.ContainsFunc(waiters, func(w *waiter) bool { return w.last.Validators != first.last.Validators }) {
 		visit.Validators = first.last.Validators
 	}
-	reply, err := guarded(func() (*question.Reply, error) { return first.Watch.Get(ctx, visit) })
+	reply, err := guarded(func() (*question.Reply, error) { return g.get(ctx, first, visit) })
 
 	var judging sync.WaitGroup
 	var tasks []pace.Task

@@ -94,11 +94,21 @@ func (c *Checker) Begin(jobs []Job) {
 	tasks := map[question.Work][]pace.Task{}
 	for _, g := range groups {
 		urgent := slices.ContainsFunc(g.waiters, func(w *waiter) bool { return w.Urgent })
+		asked := g.waiters[0].Watch.Question
 		g.watchForCancellation()
-		tasks[g.plan.Work] = append(tasks[g.plan.Work], pace.Task{Lane: g.plan.Lane, Urgent: urgent, Run: func() {
+		task := pace.Task{Lane: g.plan.Lane, Urgent: urgent, Run: func() {
 			defer c.release()
 			c.run(g, shared)
-		}})
+		}}
+		if !asked.NamesSecrets() {
+			tasks[g.plan.Work] = append(tasks[g.plan.Work], task)
+			continue
+		}
+		// It takes its turn only afterwards, so that a locked keychain holds no slot.
+		go func() {
+			task.Lane = g.reveal(asked)
+			c.sources[g.plan.Work].Add(task)
+		}()
 	}
 	for work, tasks := range tasks {
 		c.sources[work].Add(tasks...)

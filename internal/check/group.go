@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"apollobar/internal/check/body"
@@ -16,6 +17,8 @@ import (
 type group struct {
 	plan     question.Plan
 	progress fetch.Progress
+	// revealed is set for a question that names secrets.
+	revealed atomic.Pointer[revealed]
 
 	mu      sync.Mutex
 	waiters []*waiter
@@ -131,7 +134,7 @@ func (g *group) answer(w *waiter, result Result) {
 		result = failed(errCancelled)
 	}
 	result.Answered = g.progress.Answered()
-	w.Done(result)
+	w.Done(hidden(result, g.secrets()))
 }
 
 func (w *waiter) stopWaiting() {

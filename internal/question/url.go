@@ -22,10 +22,10 @@ const renderPatience = 10 * time.Second
 
 var urlSource = &Source{
 	About: About{
-		Safe: true,
+		Safe: true, advise: adviseOnSecrets,
 		Key: Key{
 			Name: "url", Help: "the http or https `address` to read", Example: "https://example.com/page", Label: "Address",
-			check: func(address string) *problem.Problem { return CheckAddress("url", address) },
+			check: checkURL,
 		},
 		Options: []*Key{
 			{Name: "headers", Help: "a request header, as `'Name: value'`; may be repeated", Takes: Lines, Example: "Accept-Language: de", incidental: true},
@@ -50,6 +50,9 @@ func planPage(q Question) Plan {
 		plan.Lane = strings.ToLower(u.Host)
 	}
 	plan.Share = address + " " + q.Value("headers")
+	if q.NamesSecrets() {
+		plan.Share += q.Sought() // which decides what is hidden in the page
+	}
 	return plan
 }
 
@@ -58,7 +61,7 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	if err != nil {
 		return nil, problem.Errorf("address", "url is not a web address; copy it from a browser").WithKey("url")
 	}
-	req := fetch.Request{URL: asked, Header: q.Headers, Glance: v.Glance, Validators: v.Validators}
+	req := fetch.Request{URL: asked, Header: q.Headers, Glance: v.Glance, Validators: v.Validators, Secrets: v.Secrets}
 	get := v.Client.Get
 	if q.Render {
 		get = render.Browser{Path: v.Browser, Agent: v.Agent, Patience: min(renderPatience, v.Timeout/3)}.Get
@@ -74,11 +77,20 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 		return nil, err
 	}
 
+	signedIn := req.MaySend(got.URL) && req.OwnHeader().Get("Authorization")+req.OwnHeader().Get("Cookie") != ""
+	validators := got.Validators()
+	if v.Secrets.Hide(validators.ETag) != validators.ETag {
+		validators = fetch.Validators{}
+	}
+	if got.URL == asked {
+		asked = withoutSecrets(asked, v.Secrets)
+		got.URL = asked
+	} else {
+		asked, got.URL = withoutSecrets(asked, v.Secrets), withoutSecrets(got.URL, v.Secrets)
+	}
 	address := *got.URL
 	address.User = nil // links are resolved against it, and end up in messages
-	raw := document.Raw{Body: v.Body.Bytes(), ContentType: got.Header.Get("Content-Type"), URL: address.String(), Rendered: q.Render}
-	own := req.OwnHeader()
-	signedIn := fetch.MaySendHeaders(asked, got.URL) && own.Get("Authorization")+own.Get("Cookie") != ""
+	raw := document.Raw{Body: v.Secrets.HideBytes(v.Body.Bytes()), ContentType: got.Header.Get("Content-Type"), URL: v.Secrets.Hide(address.String()), Rendered: q.Render}
 	r := &Reply{page: &page{got, asked, raw, signedIn}, Raw: raw, Unchanged: got.Unchanged}
 	if got.OK() && !v.Glance {
 		digest := xxhash.New()
@@ -87,7 +99,7 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 		r.Hash = strconv.FormatUint(digest.Sum64(), 36)
 	}
 	if !q.Render { // scripts can change a page while its file stays the same
-		r.Validators = got.Validators()
+		r.Validators = validators
 	}
 	return r, nil
 }

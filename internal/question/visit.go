@@ -8,6 +8,7 @@ import (
 	"apollobar/internal/check/fetch"
 	"apollobar/internal/document"
 	"apollobar/internal/problem"
+	"apollobar/internal/secret"
 )
 
 // Work is a sort of work that has a queue of its own.
@@ -39,6 +40,8 @@ type Visit struct {
 	Validators fetch.Validators
 	// Baseline gives the one that the last verdict left, for a source that Remembers.
 	Baseline func() Baseline
+	// Secrets, if any, are those that were Revealed.
+	Secrets *secret.Values
 
 	Agent, Browser string
 	Client         *fetch.Client

@@ -57,7 +57,7 @@ func isOneLine(value string) bool { return !strings.ContainsFunc(value, unicode.
 
 // Values remembers what was looked up for one use, so as to hide it. The zero value is ready.
 type Values struct {
-	spellings []string
+	echoes []echo
 }
 
 // expand replaces each reference with what write makes of its value, given the
@@ -113,6 +113,11 @@ func (v *Values) URL(ctx context.Context, address string) (string, error) {
 	return v.expand(ctx, address, func(before, value string) string {
 		_, rest, _ := strings.Cut(before, "://")
 		switch {
+		case before == "":
+			if u, err := url.Parse(value); err == nil { // a server repeats only what it was sent
+				v.remember(u.Path)
+				v.remember(u.RawQuery)
+			}
 		case strings.ContainsAny(before, "?#"):
 			return url.QueryEscape(value)
 		case strings.Contains(rest, "/"):

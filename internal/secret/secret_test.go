@@ -111,6 +111,8 @@ func TestHide(t *testing.T) {
 	}
 	inJSON, _ := json.Marshal(value)
 	echoes := []string{value, string(inJSON), html.EscapeString(value), url.QueryEscape(value), url.PathEscape(value)}
+	twice, _ := json.Marshal((&url.URL{Path: value}).EscapedPath())
+	echoes = append(echoes, string(twice), url.QueryEscape(url.QueryEscape(value)))
 	for _, user := range []string{"a:", "ab:", "abc:"} {
 		echoes = append(echoes, base64.StdEncoding.EncodeToString([]byte(user+value)))
 	}

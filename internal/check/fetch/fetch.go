@@ -81,6 +81,9 @@ func (c *Client) Get(ctx context.Context, req Request, into *body.Buffer, progre
 			progress.Got(req.URL, page)
 			return page, nil
 		}
+		if err := req.Leak(next); err != nil {
+			return nil, err
+		}
 		if jar == nil {
 			jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
 		}
@@ -144,7 +147,7 @@ func (c *Client) request(req Request, at *url.URL, jar http.CookieJar) *http.Req
 		"User-Agent": {c.agent},
 		"Accept":     {"*/*"},
 	}}
-	if MaySendHeaders(req.URL, at) {
+	if req.MaySend(at) {
 		maps.Copy(request.Header, req.OwnHeader())
 		request.Host = request.Header.Get("Host")
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
+
+	"apollobar/internal/secret"
 )
 
 // MaxRedirects is the most redirects that one request follows.
@@ -25,6 +27,21 @@ type Request struct {
 	Validators Validators
 	// Glance says that the start of the body is enough.
 	Glance bool
+	// Secrets, if any, are in URL or Header, and go to no other host.
+	Secrets *secret.Values
+}
+
+// MaySend reports whether the watch's own headers may go to u.
+func (r Request) MaySend(u *url.URL) bool {
+	return MaySendHeaders(r.URL, u) && (r.Secrets == nil || hostname(u) == hostname(r.URL))
+}
+
+// Leak returns an error if asking for u would take one of the request's secrets elsewhere.
+func (r Request) Leak(u *url.URL) error {
+	if address := u.String(); !r.MaySend(u) && r.Secrets.Hide(address) != address {
+		return Errorf("redirects", "the address redirects to %s://%s with a secret in it, and was not followed; if you trust that site, put its address in {url}", u.Scheme, u.Host)
+	}
+	return nil
 }
 
 // OwnHeader is what the watch's own site is sent: its headers and any password in

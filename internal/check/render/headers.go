@@ -26,7 +26,7 @@ type field struct {
 // site. The browser stops again at each redirect, and carries nothing over.
 func (t *tab) addHeaders(e event) error {
 	params := requestParams{ID: e.RequestID}
-	if u, err := url.Parse(e.Request.URL); err == nil && len(t.header) > 0 && fetch.MaySendHeaders(t.req.URL, u) {
+	if u, err := url.Parse(e.Request.URL); err == nil && len(t.header) > 0 && t.req.MaySend(u) {
 		header := http.Header{}
 		for name, value := range e.Request.Headers {
 			header.Set(name, value)

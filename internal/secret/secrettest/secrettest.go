@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -22,8 +23,9 @@ type Keychain struct {
 	// Address is the value for BusVariable.
 	Address string
 
-	t   testing.TB
-	bus *dbus.Conn
+	t      testing.TB
+	bus    *dbus.Conn
+	daemon *os.Process
 }
 
 // None leaves this process, and those that it starts, with no keychain until the test ends.
@@ -86,6 +88,7 @@ func Start(t testing.TB) *Keychain {
 	daemon.Env = []string{BusVariable + "=" + k.Address, "HOME=" + dir, "XDG_RUNTIME_DIR=" + dir}
 	daemon.Stdin = strings.NewReader("password")
 	k.background(daemon)
+	k.daemon = daemon.Process
 	for deadline := time.Now().Add(time.Minute); !k.isOpen(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("gnome-keyring did not open its login collection")
@@ -107,6 +110,12 @@ func (k *Keychain) isOpen() bool {
 // Lock locks the keychain. Nothing on its bus can prompt for the password.
 func (k *Keychain) Lock() {
 	k.must(k.bus.Object(busName, "/org/freedesktop/secrets").Call("org.freedesktop.Secret.Service.Lock", 0, []dbus.ObjectPath{login}).Err)
+}
+
+// Freeze makes the keychain answer nothing, as one does that is asking for its password, until resume.
+func (k *Keychain) Freeze() (resume func()) {
+	k.must(k.daemon.Signal(syscall.SIGSTOP))
+	return func() { k.must(k.daemon.Signal(syscall.SIGCONT)) }
 }
 
 // Count is how many secrets the keychain holds.

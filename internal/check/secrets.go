@@ -1,0 +1,64 @@
+package check
+
+import (
+	"context"
+	"net/url"
+	"strings"
+
+	"apollobar/internal/plain"
+	"apollobar/internal/question"
+	"apollobar/internal/secret"
+)
+
+// revealed is a question with its secrets looked up, or why they could not be.
+type revealed struct {
+	question question.Question
+	secrets  secret.Values
+	err      error
+}
+
+// reveal looks up the secrets that the group's questions share, and returns the lane that they lead to.
+func (g *group) reveal(q question.Question) (lane string) {
+	r := new(revealed)
+	r.question, r.err = q.Revealed(context.Background(), &r.secrets)
+	r.secrets.Spare(q.Sought())
+	g.revealed.Store(r)
+	return r.question.Plan().Lane
+}
+
+// secrets is nil if there are none.
+func (g *group) secrets() *secret.Values {
+	if r := g.revealed.Load(); r != nil {
+		return &r.secrets
+	}
+	return nil
+}
+
+func (g *group) get(ctx context.Context, first *waiter, visit *question.Visit) (*question.Reply, error) {
+	switch r := g.revealed.Load(); {
+	case r == nil:
+		return first.Watch.Get(ctx, visit)
+	case r.err != nil:
+		return nil, r.err
+	default:
+		return r.question.Get(ctx, visit)
+	}
+}
+
+// hidden catches what did not come from the page's bytes, such as the host in an error.
+func hidden(r Result, secrets *secret.Values) Result {
+	if secrets == nil {
+		return r
+	}
+	texts := []*string{&r.Seen, &r.Why, &r.Evidence, &r.Link, &r.Answered, &r.Memory.Last.Seen, &r.Memory.Last.Why}
+	if f := r.Failure; f != nil {
+		texts = append(texts, &f.Text, &f.Unreachable, &f.Problem.Cause, &f.Problem.Cure)
+	}
+	for _, text := range texts {
+		*text = secrets.Hide(*text)
+	}
+	if link, _ := url.PathUnescape(r.Link); strings.Contains(link, plain.Hidden) {
+		r.Link = "" // it would lead nowhere
+	}
+	return r
+}
