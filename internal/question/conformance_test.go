@@ -45,7 +45,7 @@ func exampleOf(t *testing.T, kind *question.About) (watch.Draft, watch.Watch) {
 		}
 	}
 	t.Fatalf("its example is in no valid watch: %v", last)
-	panic("unreachable")
+	return watch.Draft{}, watch.Watch{}
 }
 
 func eachKind(t *testing.T, test func(*testing.T, *question.About)) {

@@ -2,6 +2,7 @@ package question
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -17,45 +18,67 @@ type Parser struct {
 // Parse makes a question of what was typed for each key, which is empty where nothing was.
 func (p *Parser) Parse(typed func(key string) string, headers http.Header) (Question, *problem.Problem) {
 	q := Question{Headers: headers}
-	var off string
-	var clash *problem.Problem
+	given := make([]*Key, 0, 8)
+	var off, clash, bad *problem.Problem
 	for _, key := range keys() {
 		value := typed(key.Name)
-		if value == "" {
+		if value == "" && (key.Takes != Lines || headers == nil) {
 			continue
 		}
 		on, isSwitch := key.Switched(value)
-		switch kind := Kind(key.Name); {
-		case isSwitch && !on && kind.condition() != nil:
-			off = key.Name
+		isCondition := Kind(key.Name).condition() != nil
+		if key.Name == "url" {
+			value = strings.TrimSpace(value)
+		}
+		switch {
+		case isSwitch && !on && isCondition:
+			off = problem.Of(key.Name, "%s: false is no condition; write true, or use another, such as {lacks}", key.Name)
+			continue
 		case isSwitch && !on:
-		case kind.condition() == nil && isSwitch:
+			continue
+		case key.Takes == Lines:
+		case !isCondition && isSwitch:
 			q.set(key.Name, "true")
-		case kind.condition() == nil:
+		case !isCondition:
 			q.set(key.Name, value)
 		case q.Condition.Kind != "":
-			clash = cmp.Or(clash, problem.Of(key.Name, "the watch has two conditions, %s and %s; keep one, and make a second watch for the other", q.Condition.Kind, kind))
+			clash = cmp.Or(clash, problem.Of(key.Name, "the watch has two conditions, %s and %s; keep one, and make a second watch for the other", q.Condition.Kind, key.Name))
 		case isSwitch:
-			q.Condition.Kind = kind
+			q.Condition.Kind = Kind(key.Name)
 		default:
-			q.Condition.Kind, q.Condition.Text = kind, value
+			q.Condition.Kind, q.Condition.Text = Kind(key.Name), value
+		}
+		if given = append(given, key); !isSwitch {
+			bad = cmp.Or(bad, p.check(key, value))
 		}
 	}
-	q.URL = strings.TrimSpace(q.URL)
-	if off != "" && q.Condition.Kind == "" {
-		clash = problem.Of(off, "%s: false is no condition; write true, or use another, such as {lacks}", off)
+	if q.Condition.Kind == "" {
+		clash = off
 	}
 	if mistake := cmp.Or(q.checkSource(), clash); mistake != nil {
 		return q, mistake
 	}
-	if mistake := cmp.Or(q.checkOptions(), q.checkKinds(), p.checkValues(&q)); mistake != nil {
-		return q, mistake
+	used := q.kinds()
+	mistake := cmp.Or(checkOptions(given, used), q.checkKinds(used), bad)
+	if c := q.condition(); mistake == nil && c != nil && c.parse != nil {
+		mistake = c.parse(&q.Condition)
 	}
-	if c := q.condition(); c != nil && c.parse != nil {
-		mistake := c.parse(&q.Condition)
-		return q, mistake
+	return q, mistake
+}
+
+func (p *Parser) check(key *Key, value string) *problem.Problem {
+	if key.check == nil {
+		return nil
 	}
-	return q, nil
+	if p.checked == nil {
+		p.checked = map[[2]string]*problem.Problem{}
+	}
+	mistake, done := p.checked[[2]string{key.Name, value}]
+	if !done {
+		mistake = key.check(value)
+		p.checked[[2]string{key.Name, value}] = mistake
+	}
+	return mistake
 }
 
 func (q *Question) checkSource() *problem.Problem {
@@ -72,14 +95,12 @@ func (q *Question) checkSource() *problem.Problem {
 }
 
 // checkOptions refuses an option that none of the question's kinds takes.
-func (q *Question) checkOptions() *problem.Problem {
-	used := q.kinds()
-	for _, key := range keys() {
-		takesIt := func(kind *About) bool { return kind.Has(key.Name) }
-		if q.Value(key.Name) == "" || slices.ContainsFunc(used, takesIt) {
+func checkOptions(given []*Key, used []*About) *problem.Problem {
+	for _, key := range given {
+		if slices.ContainsFunc(used, func(kind *About) bool { return kind.Has(key.Name) }) {
 			continue
 		}
-		owners := oneOf(slices.DeleteFunc(slices.Clone(kinds()), func(kind *About) bool { return !takesIt(kind) }), "")
+		owners := oneOf(slices.DeleteFunc(slices.Clone(kinds()), func(kind *About) bool { return !kind.Has(key.Name) }), "%s")
 		if key.Takes == Lines {
 			return problem.Of(key.Name, "%s go with %s; leave them out", key.Name, owners)
 		}
@@ -89,7 +110,7 @@ func (q *Question) checkOptions() *problem.Problem {
 }
 
 // checkKinds refuses kinds that do not go together.
-func (q *Question) checkKinds() *problem.Problem {
+func (q *Question) checkKinds(used []*About) *problem.Problem {
 	s, narrowed, c := q.Source(), q.narrowings(), q.condition()
 	var picker *Narrowing
 	for _, n := range narrowed {
@@ -99,15 +120,15 @@ func (q *Question) checkKinds() *problem.Problem {
 			picker = n
 		}
 	}
-	switch used := q.kinds(); {
+	switch {
 	case s.subject == subject{} && len(used) > 1:
 		return problem.Of(used[1].Name, "%s gives no text to read; leave {%s} out", s.Name, used[1].Name)
 	case c == nil && s.alone == nil:
-		return problem.Of(s.Name, "a %s needs a condition; add one of %s", s.Name, oneOf(kinds()[len(sources)+len(narrowings):], "{}"))
+		return problem.Of(s.Name, "a %s needs a condition; add one of %s", s.Name, oneOf(kinds()[len(sources)+len(narrowings):], "{%s}"))
 	case c == nil && len(narrowed) > 0:
 		return problem.Of(narrowed[0].Name, "%s does nothing while only the exit code is judged; add a condition, such as {contains} or {changes}", narrowed[0].Name)
 	}
-	for _, kind := range q.kinds() {
+	for _, kind := range used {
 		if kind.fits != nil {
 			if mistake := kind.fits(*q); mistake != nil {
 				return mistake
@@ -120,34 +141,11 @@ func (q *Question) checkKinds() *problem.Problem {
 	return nil
 }
 
-func (p *Parser) checkValues(q *Question) *problem.Problem {
-	for _, key := range keys() {
-		value := q.Value(key.Name)
-		if key.Name == string(q.Condition.Kind) {
-			value = q.Condition.Text
-		}
-		if value == "" || key.check == nil {
-			continue
-		}
-		mistake, done := p.checked[[2]string{key.Name, value}]
-		if !done {
-			if mistake = key.check(value); p.checked == nil {
-				p.checked = map[[2]string]*problem.Problem{}
-			}
-			p.checked[[2]string{key.Name, value}] = mistake
-		}
-		if mistake != nil {
-			return mistake.WithKey(key.Name)
-		}
-	}
-	return nil
-}
-
-// oneOf lists the kinds as "a, b or c", each within the two brackets, if any.
-func oneOf(kinds []*About, brackets string) string {
+// oneOf lists the kinds as "a, b or c", each name in a format.
+func oneOf(kinds []*About, format string) string {
 	names := make([]string, len(kinds))
 	for i, kind := range kinds {
-		names[i] = brackets[:len(brackets)/2] + kind.Name + brackets[len(brackets)/2:]
+		names[i] = fmt.Sprintf(format, kind.Name)
 	}
 	last := len(names) - 1
 	if last == 0 {
