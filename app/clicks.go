@@ -2,12 +2,13 @@ package app
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"sync"
 	"time"
 
+	"apollobar/app/dashboard"
 	"apollobar/app/launchd"
-	"apollobar/dispatcher"
 	"apollobar/internal/desktop"
 	"apollobar/internal/home"
 	"apollobar/internal/notifycenter"
@@ -82,14 +83,6 @@ func loginNow() login {
 	return loginOff
 }
 
-// JoinNotificationCenter asks for permission, and marks news read when its
-// notification is clicked. Call it on the main goroutine, before the menu starts.
-func (a *Agent) JoinNotificationCenter() {
-	a.dispatcher.ReportFault("notification-center", notifycenter.Start(a.dir, func(key string) {
-		a.Click(Click{command: dispatch, request: dispatcher.Request{Action: dispatcher.MarkRead, Key: key}})
-	}))
-}
-
 // Click does what a row says, without waiting for it. Trouble shows at the top of the menu.
 func (a *Agent) Click(c Click) {
 	go func() {
@@ -118,6 +111,15 @@ func (a *Agent) perform(c Click) (text string, err error) {
 		err = openPage(a.ctx, a.dashboard.AddAddress)
 	case activeWatches:
 		err = openPage(a.ctx, a.dashboard.Address)
+	case showWatch:
+		err = openPage(a.ctx, func() (string, error) { return a.dashboard.WatchAddress(c.request.ID) })
+	case editWatch:
+		err = openPage(a.ctx, func() (string, error) { return a.dashboard.EditAddress(c.request.ID) })
+		if errors.Is(err, dashboard.ErrLocked) {
+			err = desktop.EditText(a.ctx, a.dir.Watches())
+		}
+	case notificationSettings:
+		err = desktop.OpenSettings(a.ctx, notifycenter.SettingsPane())
 	case editWatches:
 		if err = home.WriteIfMissing(a.dir.Watches(), watch.Starter()); err == nil {
 			err = desktop.EditText(a.ctx, a.dir.Watches())

@@ -60,8 +60,11 @@ const (
 	openLink
 	addWatch
 	activeWatches
+	showWatch
+	editWatch
 	editWatches
 	editConfig
+	notificationSettings
 	startAtLogin
 	dontStartAtLogin
 	quit
@@ -128,14 +131,19 @@ func iconOf(s dispatcher.Snapshot) assets.Icon {
 func faultRows(faults []dispatcher.Fault) []Item {
 	var rows []Item
 	for _, fault := range faults[:min(len(faults), mostFaults)] {
-		children := text(fault.Text)
+		children, cause := text(fault.Text), fault.Text
+		if fault.Problem != nil {
+			cause = fault.Problem.Cause
+		}
 		switch {
 		case fault.Dismissible:
 			children = append(children, ask("Dismiss", dispatcher.Request{Action: dispatcher.DismissFaults, Key: fault.Key}))
 		case fault.Key == dispatcher.ConfigFault:
 			children = append(children, do("Edit Channels", editConfig))
+		case present.NotificationsOff(fault):
+			children = append(children, do("Open Notification Settings", notificationSettings))
 		}
-		rows = append(rows, Item{Key: "fault " + fault.Key, Label: "Fault: " + plain.Line(fault.Text, titleWidth), Children: children})
+		rows = append(rows, Item{Key: "fault " + fault.Key, Label: "Fault: " + plain.Line(cause, titleWidth), Children: children})
 	}
 	return rows
 }
@@ -185,8 +193,11 @@ func watchSubmenu(w dispatcher.Watch, s dispatcher.Snapshot) []Item {
 	}
 	delays := present.Buttons.Delays(w, s.Now)
 	rows = slices.Concat(rows, text(delays[:min(len(delays), mostDelays)]...), text(nextCheck(w, s)), offered(w, dispatcher.Run, dispatcher.Retire))
-	if w.Status == dispatcher.Invalid {
+	switch which := (dispatcher.Request{ID: w.ID}); w.Status {
+	case dispatcher.Invalid:
 		rows = append(rows, do("Edit Watches", editWatches))
+	case dispatcher.Failing:
+		rows = append(rows, Item{Label: "Edit…", Click: Click{command: editWatch, request: which}}, Item{Label: "Details…", Click: Click{command: showWatch, request: which}})
 	}
 	if link := present.Link(w); link != "" {
 		rows = append(rows, Item{Label: "Open Link", Click: Click{

@@ -71,6 +71,8 @@ Backup finished?  (failing)
     Checking now…
     [Run Now]
     [Retire]
+    [Edit…]
+    [Details…]
 Tickets on sale?  (resolved)
     Tickets are on sale now.
     Seen 11:00

@@ -44,6 +44,7 @@ jobs:
             echo "PREFIX=$RUNNER_TEMP/prefix"
             echo "APOLLO_HOME=$RUNNER_TEMP/R&D home"
             echo "AGENT_PLIST=$HOME/Library/LaunchAgents/com.apollo.watches.plist"
+            echo LSREGISTER=/System/Library/Frameworks/CoreServices.framework/Frameworks/LaunchServices.framework/Support/lsregister
           } >>"$GITHUB_ENV"
 
       - name: Build the bundle, and examine it as it is unzipped
@@ -51,7 +52,7 @@ jobs:
           make dist
           ditto -x -k dist/*.zip "$RUNNER_TEMP/unzipped"
           app="$RUNNER_TEMP/unzipped/Apollo Bar.app"
-          plutil -lint "$app/Contents/Info.plist"
+          plutil -lint "$app/Contents/Info.plist" apollo-bar.entitlements
           codesign --verify --deep --strict "$app"
           iconutil --convert iconset --output "$RUNNER_TEMP/AppIcon.iconset" "$app/Contents/Resources/AppIcon.icns"
           for program in "$app"/Contents/MacOS/*; do
@@ -73,6 +74,8 @@ jobs:
           make install
           plutil -lint "$AGENT_PLIST"
           launchctl print "gui/$(id -u)/com.apollo.watches"
+          "$LSREGISTER" -dump >"$RUNNER_TEMP/registered"
+          grep 'path: */Applications/Apollo Bar.app' "$RUNNER_TEMP/registered"
 
       - name: See a watch resolve, once, under each kind of agent
         run: |
@@ -91,6 +94,38 @@ jobs:
           resolves headless
           apollo-watch install
           resolves reinstalled
+
+      - name: See the agent say that notifications are off, as nobody answers its prompt
+        run: |
+          apollo-watch add banner --no-check --run false --notify native
+          for _ in $(seq 60); do
+            apollo-watch status >"$RUNNER_TEMP/status" || true
+            grep -q 'Notifications > Apollo Bar' "$RUNNER_TEMP/status" && break
+            sleep 1
+          done
+          grep 'Notifications > Apollo Bar' "$RUNNER_TEMP/status"
+          test -S "$APOLLO_HOME/notify.sock"
+          apollo-watch remove banner
+
+      - name: See a check go through the system's proxy
+        run: |
+          # Only this proxy, on loopback, can answer for a name under .invalid.
+          python3 -c '
+          import http.server
+          class Proxy(http.server.BaseHTTPRequestHandler):
+              def do_GET(self):
+                  self.send_response(200)
+                  self.end_headers()
+                  self.wfile.write(b"Proxied: " + self.path.encode())
+          http.server.HTTPServer(("127.0.0.1", 3128), Proxy).serve_forever()' &
+          service=$(networksetup -listallnetworkservices | sed -n 2p)
+          trap 'sudo networksetup -setwebproxystate "$service" off; kill %1' EXIT
+          sudo networksetup -setwebproxy "$service" 127.0.0.1 3128
+          sleep 20 # the agent reads the setting again after 15 seconds
+          (apollo-watch doctor || true) | grep '127.0.0.1:3128'
+          apollo-watch add proxied --no-check --url http://shop.invalid/item --contains Proxied
+          apollo-watch run proxied
+          jq -se 'any(.id == "proxied" and .kind == "resolved")' "$APOLLO_HOME/news.jsonl"
 
       - name: Compile the AppleScript that the imessage channel runs
         run: |
@@ -114,6 +149,8 @@ jobs:
           test ! -e "/Applications/Apollo Bar.app"
           if launchctl print "gui/$(id -u)/com.apollo.watches"; then exit 1; fi
           test -s "$APOLLO_HOME/watches_state.json"
+          "$LSREGISTER" -dump >"$RUNNER_TEMP/registered"
+          if grep 'path: */Applications/Apollo Bar.app' "$RUNNER_TEMP/registered"; then exit 1; fi
 
       - name: Show the logs
         if: failure()
@@ -123,3 +160,25 @@ jobs:
         with:
           name: apollo-bar-macos
           path: dist/*.zip
+
+  homebrew:
+    runs-on: macos-15
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-go@v6
+        with:
+          go-version-file: go.mod
+      - name: Build the formula from a tap on this machine
+        run: |
+          make formula VERSION=0.0.1 RELEASE_URL="file://$PWD/dist"
+          brew tap-new --no-git local/ci
+          cp dist/apollo-bar.rb "$(brew --repository local/ci)/Formula/"
+          brew install local/ci/apollo-bar
+          brew test local/ci/apollo-bar
+      - name: Start it by a path that outlasts an upgrade
+        run: |
+          apollo-watch install
+          grep -F "$(brew --prefix)/opt/apollo-bar/" ~/Library/LaunchAgents/com.apollo.watches.plist
+          apollo-watch status
+          apollo-watch uninstall

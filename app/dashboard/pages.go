@@ -39,6 +39,8 @@ type fault struct {
 	trouble
 	Key         string
 	Dismissible bool
+	// NotificationsOff offers the way to the switch.
+	NotificationsOff bool
 }
 
 // explanation is the content of a page that has nothing else to give.
@@ -75,7 +77,7 @@ func (s *site) page(build func(*http.Request, dispatcher.Snapshot) page) http.Ha
 		p := build(r, snapshot)
 		p.frame.Revision = revision
 		for _, f := range snapshot.Faults {
-			p.frame.Faults = append(p.frame.Faults, fault{troubleOf(f.Text, f.Problem), f.Key, f.Dismissible})
+			p.frame.Faults = append(p.frame.Faults, fault{troubleOf(f.Text, f.Problem), f.Key, f.Dismissible, present.NotificationsOff(f)})
 		}
 		var whole template.HTML
 		var err error

@@ -130,6 +130,7 @@ func (s *site) routes() http.Handler {
 	}
 	mux.HandleFunc("POST /watch/{id}/{action}", s.command(s.actOnWatch))
 	mux.HandleFunc("POST /fault/{key}/dismiss", s.command(s.dismissFault))
+	mux.HandleFunc("POST /notification-settings", s.command(openNotificationSettings))
 	mux.HandleFunc("POST /test", s.command(s.sendTest))
 	return mux
 }

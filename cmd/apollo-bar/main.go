@@ -13,7 +13,6 @@ import (
 	"apollobar/app"
 	"apollobar/app/tray"
 	"apollobar/internal/home"
-	"apollobar/internal/notifycenter"
 	"apollobar/internal/sender"
 	"apollobar/internal/version"
 )
@@ -75,7 +74,7 @@ func run(args []string) error {
 		<-agent.Done()
 	} else {
 		agent.JoinNotificationCenter()
-		tray.Run(agent, func() { notifycenter.Launched(ctx, dir) })
+		tray.Run(agent, agent.ServeNotifications)
 	}
 	if err := agent.Stop(); errors.Is(err, app.ErrLost) {
 		return err

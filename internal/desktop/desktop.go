@@ -32,6 +32,11 @@ func EditText(ctx context.Context, path string) error {
 	return open(ctx, []string{"-t"}, path)
 }
 
+// OpenSettings opens a pane of System Settings, on a Mac.
+func OpenSettings(ctx context.Context, pane string) error {
+	return open(ctx, nil, "x-apple.systempreferences:"+pane)
+}
+
 // open keeps target out of its errors, since an address may hold a token.
 func open(ctx context.Context, macFlags []string, target string) error {
 	cmd := process.Command(context.WithoutCancel(ctx), "xdg-open", target)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/notifycenter"
 	"apollobar/internal/plain"
 	"apollobar/notifiers"
 )
@@ -167,6 +168,11 @@ func Offers(w dispatcher.Watch, action dispatcher.Action) bool {
 		return w.Unread || IsUndelivered(w)
 	}
 	return false
+}
+
+// NotificationsOff reports whether f is worth an Open Notification Settings button.
+func NotificationsOff(f dispatcher.Fault) bool {
+	return f.Problem != nil && f.Problem.Class == notifycenter.ClassOff
 }
 
 // Link is what Open Link opens, or empty.
