@@ -183,7 +183,10 @@ func TestRealWorkLeavesNoFileOrGoroutineBehind(t *testing.T) {
 				must(t, err)
 			}
 		}
-		open, _ := os.ReadDir("/dev/fd")
+		open, _ := filepath.Glob("/dev/fd/*") // on macOS, ReadDir fails once a kqueue is open
+		if len(open) == 0 {
+			t.Fatal("cannot count the open files")
+		}
 		return len(open) + runtime.NumGoroutine()
 	}
 	const rounds = 30

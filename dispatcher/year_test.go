@@ -27,7 +27,10 @@ func (h *harness) footprint() footprint {
 	runtime.GC() // the second empties the pools
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
-	open, _ := os.ReadDir("/dev/fd")
+	open, _ := filepath.Glob("/dev/fd/*") // on macOS, ReadDir fails once a kqueue is open
+	if len(open) == 0 {
+		h.t.Fatal("cannot count the open files")
+	}
 	state, err := os.Stat(h.dir.State())
 	if err != nil {
 		h.t.Fatal(err)

@@ -84,8 +84,10 @@ func newMachine(t *testing.T) machine {
 
 // install writes a stand-in, in which `record` keeps its arguments for calls.
 func (m machine) install(name, script string) {
-	const prelude = "#!/bin/bash\nrecord() { printf '%s\\0' \"$@\" $'\\2' >> \"$HOME/calls\"; }\n"
+	const prelude = "#!/bin/bash\n[ \"$*\" = --first-run ] && exit\nrecord() { printf '%s\\0' \"$@\" $'\\2' >> \"$HOME/calls\"; }\n"
 	must(m.t, os.WriteFile(filepath.Join(m.dir, name), []byte(prelude+script+"\n"), 0o700))
+	// macOS can take seconds over a new script's first run, which must not count against a timeout.
+	must(m.t, exec.Command(filepath.Join(m.dir, name), "--first-run").Run())
 }
 
 func (m machine) read(name string) string {
