@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"apollobar/internal/check/fetch"
+	"apollobar/internal/network/networktest"
 )
 
 func setProxy(t *testing.T, proxy, except string) {
@@ -189,4 +190,25 @@ func TestProxyVariables(t *testing.T) {
 	r = check("http://shop.example/item")
 	expect(t, r, "connect", "its proxy")
 	expectReach(t, r, "shop.example", "")
+}
+
+func TestTheSystemsProxy(t *testing.T) {
+	proxy := newSite(t, page("<p>Through the proxy</p>"))
+	c := withDialer(t, func(ctx context.Context, network, address string) (net.Conn, error) {
+		if address != proxy.Listener.Addr().String() {
+			return failingDialer(syscall.ECONNREFUSED)(ctx, network, address)
+		}
+		return new(net.Dialer).DialContext(ctx, network, address)
+	})
+	networktest.Mac(t, networktest.Through(proxy.Listener.Addr()))
+	expect(t, await(t, start(t, c, Job{Watch: urlWatch("http://shop.example/item", "contains", "proxy")})[0]), met)
+}
+
+func TestALocalNetworkRefusalNamesItsSwitch(t *testing.T) {
+	c := withDialer(t, func(context.Context, string, string) (net.Conn, error) {
+		return nil, &net.OpError{Op: "dial", Addr: &net.TCPAddr{IP: net.IPv4(192, 168, 1, 9)}, Err: syscall.EHOSTUNREACH}
+	})
+	networktest.Mac(t, "")
+	r := await(t, start(t, c, Job{Watch: urlWatch("http://nas.local/", "contains", "done")})[0])
+	expect(t, r, "connect", "no route to host", "Privacy & Security > Local Network")
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"apollobar/internal/check/body"
+	"apollobar/internal/network"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
@@ -91,8 +92,15 @@ func Portal(asked *url.URL, page *Page) error {
 // connectError explains a request that never had a connection.
 func connectError(u *url.URL, err error) *Error {
 	op, isOp := errors.AsType[*net.OpError](err)
-	if isOp && op.Op == "proxyconnect" {
-		return NoConnection(u, "its proxy: "+reason(err))
+	why, atProxy := reason(err), isOp && op.Op == "proxyconnect"
+	if atProxy {
+		why = "its proxy: " + why
+	}
+	if cure := network.LocalCure(err); cure != "" {
+		return Errorf("connect", "cannot connect to %s (%s); %s", u.Host, why, cure).reaching(u)
+	}
+	if atProxy {
+		return NoConnection(u, why)
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		return NoSuchHost(u, dns.Err)
@@ -103,7 +111,7 @@ func connectError(u *url.URL, err error) *Error {
 	if strings.Contains(strings.ToLower(err.Error()), "tls") && (!isOp || op.Op != "dial") {
 		return NoTrust(u, strings.TrimPrefix(reason(err), "tls: "))
 	}
-	return NoConnection(u, reason(err))
+	return NoConnection(u, why)
 }
 
 func bodyError(u *url.URL, err error) error {

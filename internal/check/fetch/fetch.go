@@ -14,10 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/net/publicsuffix"
 
 	"apollobar/internal/check/body"
+	"apollobar/internal/network"
 )
 
 // PerHost is how many connections one host should get at a time.
@@ -36,14 +36,12 @@ type Dialer func(ctx context.Context, network, address string) (net.Conn, error)
 type Client struct {
 	agent     string
 	transport *http.Transport
-	proxy     func(*url.URL) (*url.URL, error)
 }
 
-// NewClient returns a Client that calls itself agent and obeys the proxy variables.
+// NewClient returns a Client that calls itself agent and goes through any proxy.
 func NewClient(agent string, dial Dialer) *Client {
-	proxy := httpproxy.FromEnvironment().ProxyFunc()
-	return &Client{agent: agent, proxy: proxy, transport: &http.Transport{
-		Proxy: func(r *http.Request) (*url.URL, error) { return proxy(r.URL) },
+	return &Client{agent: agent, transport: &http.Transport{
+		Proxy: network.Proxy,
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			// The transport lets a dial outlive its request.
 			ctx, cancel := context.WithTimeout(ctx, connectTimeout)
@@ -133,7 +131,7 @@ func (c *Client) traced(ctx context.Context, at *url.URL, progress *Progress) co
 		GotConn: func(info httptrace.GotConnInfo) {
 			var peer netip.Addr
 			if address, ok := info.Conn.RemoteAddr().(*net.TCPAddr); ok {
-				if proxy, _ := c.proxy(at); proxy == nil {
+				if proxy, _ := network.CurrentProxies().For(at); proxy == nil {
 					peer = address.AddrPort().Addr()
 				}
 			}
