@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"apollobar/notifiers"
 )
 
 // The program is built as a module of its own, where our internal packages cannot be imported.
@@ -31,7 +33,8 @@ func TestAProgramWrittenAgainstTheReleaseStillWorks(t *testing.T) {
 	program := exec.Command(p.file("theirs"))
 	program.Dir, program.Env = p.home, p.env
 	out, err := program.CombinedOutput()
-	if want := `^.*exit.* 7.*\necho 250 below 300 <nil>\ntrue 250\nwaiting\n$`; err != nil || !regexp.MustCompile(want).Match(out) {
+	if want := `^.*exit.* 7.*\necho 250 below 300 <nil>\ntrue 250\nwaiting\nretired\n$`; err != nil || !regexp.MustCompile(want).Match(out) {
 		t.Fatalf("%v: it printed\n%s\nwant %s", err, out, want)
 	}
+	p.wantInbox(notifiers.Resolved)
 }

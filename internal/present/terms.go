@@ -22,9 +22,10 @@ type Terms struct {
 var (
 	// Buttons are the terms of the menu.
 	Buttons = Terms{problem.YAMLTerms, func(action dispatcher.Action, _ string) string { return Label(action) }}
-	// Commands are those of the CLI, and Flags those of `add`, whose watch is in no file yet.
+	// Commands are those of the CLI.
 	Commands = Terms{problem.YAMLTerms, command}
-	Flags    = Terms{flag, command}
+	// Flags are those of `add`, whose watch is in no file yet.
+	Flags = Terms{flag, command}
 )
 
 // Label is what an action's button or row says.

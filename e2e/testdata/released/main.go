@@ -11,6 +11,7 @@ import (
 )
 
 func main() {
+	dispatcher.RunIfSender()
 	d, err := dispatcher.Open("apollo", dispatcher.Options{})
 	if err != nil {
 		log.Fatal(err)
@@ -34,4 +35,5 @@ func main() {
 	trial := do(dispatcher.Request{Action: dispatcher.Try, Draft: &draft}).Check
 	fmt.Println(trial.Met, *trial.Value)
 	fmt.Println(do(dispatcher.Request{Action: dispatcher.Add, Draft: &draft, Memory: &trial.Memory}).Watch.Status)
+	fmt.Println(do(dispatcher.Request{Action: dispatcher.Run, ID: "job"}).Watch.Status)
 }
