@@ -38,8 +38,16 @@ func (d *Dispatcher) isFinal(m *outbox.Message, r *record) bool {
 	return m.Final
 }
 
+// bodyOf starts with the page's or product's name, unless the message has that anyway.
+func bodyOf(e *entry, result *check.Result) string {
+	if strings.Contains(strings.ToLower(e.Title+"\n"+result.Evidence), strings.ToLower(result.Name)) {
+		return result.Evidence
+	}
+	return result.Name + "\n" + result.Evidence
+}
+
 func (d *Dispatcher) recordNews(e *entry, r *record, kind notifiers.Kind, result *check.Result) {
-	news := outbox.News{Key: outbox.NewKey(), Kind: kind, Title: plain.Text(e.Title), Body: result.Evidence, Link: linkOf(e), ObservedAt: d.now()}
+	news := outbox.News{Key: outbox.NewKey(), Kind: kind, Title: plain.Text(e.Title), Body: bodyOf(e, result), Link: linkOf(e), ObservedAt: d.now()}
 	expiry := kind == notifiers.Expired
 	if expiry {
 		news.Title += " (expired)"

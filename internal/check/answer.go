@@ -121,7 +121,7 @@ func (w *waiter) baseline() question.Baseline {
 }
 
 func (w *waiter) result(v question.Verdict, err error) Result {
-	result := Result{Met: v.Met, Seen: v.Seen, Why: v.Why, Evidence: v.Evidence, Link: v.Link, Value: v.Value}
+	result := Result{Met: v.Met, Seen: v.Seen, Why: v.Why, Evidence: v.Evidence, Name: v.Name, Link: v.Link, Value: v.Value}
 	if err != nil {
 		if result = failed(err); v.Baseline == (question.Baseline{}) {
 			return result

@@ -272,6 +272,8 @@ func TestBodies(t *testing.T) {
 		"gzip":             {page(zipped, "Content-Encoding", "gzip"), met},
 		"x-gzip":           {page(zipped, "Content-Encoding", "x-gzip"), met},
 		"deflate":          {page(packed(zlib.NewWriter, text), "Content-Encoding", "deflate"), met},
+		"bare deflate":     {page(packed(zlib.NewWriter, text)[2:], "Content-Encoding", "deflate"), met},
+		"cut deflate":      {page(packed(zlib.NewWriter, text)[2:10], "Content-Encoding", "deflate"), "incomplete"},
 		"no real encoding": {page(text, "Content-Encoding", "UTF-8"), met},
 		"brotli unasked":   {page(text, "Content-Encoding", "br"), "encoding"},
 		"cut gzip":         {page(zipped[:len(zipped)-6], "Content-Encoding", "gzip"), "incomplete"},

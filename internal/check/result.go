@@ -23,6 +23,8 @@ type Result struct {
 	Why string `json:"why,omitempty"`
 	// Evidence is the body of the message, when Met.
 	Evidence string `json:"evidence,omitempty"`
+	// Name is that of the product or page that the news is about, if it has one.
+	Name string `json:"name,omitempty"`
 	// Link is where the news is, if not at the watch's own address.
 	Link string `json:"link,omitempty"`
 	// Value is the number that was read.

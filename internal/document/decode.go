@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -28,15 +27,18 @@ func decode(raw Raw) *Document {
 		d.DeclaredLate = name != fallback
 	}
 	if name == "utf-8" || !stated && media != "text/html" { // only HTML defaults to anything else
-		encoded = encoding.Nop
+		d.Body = strings.TrimPrefix(string(raw.Body), "\ufeff")
+	} else {
+		// The decoders replace what they cannot read, and so do not fail.
+		d.Body, _, _ = transform.String(unicode.BOMOverride(encoded.NewDecoder()), string(raw.Body))
 	}
-	// The decoders replace what they cannot read, and so do not fail.
-	d.Body, _, _ = transform.String(unicode.BOMOverride(encoded.NewDecoder()), string(raw.Body))
 	if !utf8.ValidString(d.Body) { // far quicker than the repair
 		d.Body = strings.ToValidUTF8(d.Body, "\ufffd")
 	}
 
 	switch d.Format = d.sniff(media); {
+	case d.Format == Binary:
+		d.Body = string(raw.Body)
 	case d.Format != XML:
 		d.markup = d.Body
 	case stated: // which overrides the declaration

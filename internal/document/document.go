@@ -5,6 +5,7 @@ package document
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"golang.org/x/net/html"
@@ -27,6 +28,7 @@ type Raw struct {
 
 // Document is a Raw as text. It is good only within the call of Read that gave it.
 type Document struct {
+	// Body is the bytes as they came if the Format is Binary.
 	Body     string
 	Format   Format
 	URL      string
@@ -39,7 +41,9 @@ type Document struct {
 	// markup is what parsers get. Those of XML decode it themselves, by its declaration.
 	markup string
 	// short is nil unless the page is short.
-	short   *shortPage
+	short *shortPage
+	// sparse is false unless the page shows little of its own.
+	sparse  func() (markup.Sparse, bool)
 	treeErr error
 	release func()
 }
@@ -69,6 +73,7 @@ func Read[T any](ctx context.Context, raw Raw, work func(context.Context, *Docum
 			done <- err
 		}()
 		d.short = d.readShort(limited)
+		d.sparse = sync.OnceValues(func() (markup.Sparse, bool) { return markup.ReadSparse(limited, d.Root, maxShortText) })
 		if err = d.challenge(); err == nil {
 			made, err = work(limited, d)
 		}
@@ -83,7 +88,7 @@ func Read[T any](ctx context.Context, raw Raw, work func(context.Context, *Docum
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	return none, problem.Errorf("too slow", "reading %s took more than %v; simplify {select}, {jq} or {matches}, or watch a smaller page", d.Name(), limit)
+	return none, problem.Errorf("too slow", "reading %s took more than %v; simplify {select}, {xpath}, {jq} or {matches}, or watch a smaller page", d.Name(), limit)
 }
 
 // IsOutput reports whether a command gave the document.
@@ -95,6 +100,15 @@ func (d *Document) Name() string {
 		return "the output"
 	}
 	return "the page"
+}
+
+// Title is what the page or feed calls itself, if anything.
+func (d *Document) Title() string {
+	const maxTitle = 100
+	if d.Root == nil {
+		return ""
+	}
+	return markup.Title(d.Root, maxTitle)
 }
 
 // Tree returns the document parsed as XML if it is that, and otherwise as HTML.

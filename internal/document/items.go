@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,25 +38,34 @@ type Item struct {
 func (p *Part) Items(ctx context.Context) ([]Item, error) {
 	switch {
 	case p.Values != nil:
-		return listOf(Flatten(p.Values), p.jsonItem)
+		return p.withoutIgnoredTitles(listOf(Flatten(p.Values), p.jsonItem))
 	case p.IsSelected():
 		if text, err := p.Text(); err != nil {
 			return nil, err
 		} else if err := p.StandIn(text); err != nil {
 			return nil, err
 		}
-		base := p.BaseURL()
-		return listOf(p.Nodes, func(n *html.Node) Item { return elementItem(n, base) })
+		base, attributes := p.BaseURL(), markup.NoAttributes
+		if p.IsXML() && markup.Text(p.Nodes...) == "" {
+			attributes = markup.OfEmptyElements
+		}
+		return listOf(p.Nodes, func(n *html.Node) Item {
+			return elementItem(n, p.WithoutIgnored(markup.TextAndAttributes(attributes, n)), base)
+		})
 	case p.Trimmed && p.Format != HTML:
 		return nil, problem.Errorf(causeNotFeed, "ignore cannot leave parts out of a feed or a list of lines; remove it, or give {new_item} a phrase")
 	case p.Format == XML || p.Format == JSON || isJSONFeed(p.Body):
-		return p.feedItems(ctx)
+		return p.withoutIgnoredTitles(p.feedItems(ctx))
 	case p.IsOutput() && p.Format == Plain:
 		return listOf(strings.SplitN(prose.Clean(p.Body), "\n", maxItems+1), func(line string) Item {
-			return textItem(SingleSpaced(line))
+			return textItem(prose.SingleSpaced(p.WithoutIgnored(line)))
 		})
 	}
 	return nil, p.notFeed()
+}
+
+func (p *Part) withoutIgnoredTitles(items []Item, err error) ([]Item, error) {
+	return slices.DeleteFunc(items, func(it Item) bool { return p.Ignored != nil && p.Ignored(it.Title) }), err
 }
 
 // listOf turns entries into items, and leaves out those that say nothing.
@@ -100,9 +110,8 @@ func (p *Part) jsonItem(value any) Item {
 }
 
 // elementItem knows an element by its first link, so that a counter beside that does not make it new.
-func elementItem(n *html.Node, base *url.URL) Item {
-	text := markup.Text(n)
-	it := textItem(SingleSpaced(prose.Seamless(text)))
+func elementItem(n *html.Node, text string, base *url.URL) Item {
+	it := textItem(prose.SingleSpaced(prose.Seamless(text)))
 	it.Body = func() string { return text }
 	isLink := func(n *html.Node) bool {
 		return (n.DataAtom == atom.A || n.Data == "link") && webLink(base, markup.Attr(n, "href")) != "" && markup.Attr(n, "href")[0] != '#'

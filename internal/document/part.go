@@ -34,8 +34,10 @@ type Part struct {
 	Key, Expression string
 	// Trimmed says that nodes were cut out of the tree.
 	Trimmed bool
-	// Filter, if set, has the last word on the text.
-	Filter func(string) string
+	// Ignored, if set, says which lines are left out.
+	Ignored func(line string) bool
+	// Attributes are those of XML that count as text.
+	Attributes markup.Attributes
 }
 
 // IsSelected reports whether a narrowing picked nodes.
@@ -43,6 +45,9 @@ func (p *Part) IsSelected() bool { return p.Key != "" && p.Values == nil }
 
 // IsComputed reports whether a narrowing gave values.
 func (p *Part) IsComputed() bool { return p.Key != "" && p.Values != nil }
+
+// IsXML reports whether the part is nodes of XML.
+func (p *Part) IsXML() bool { return p.Format == XML && p.Nodes != nil }
 
 // AsMarkup makes a part that is still the whole body the whole tree.
 func (p *Part) AsMarkup(ctx context.Context) error {
@@ -62,6 +67,9 @@ func (p *Part) Pick(key, expression string, nodes []*html.Node) error {
 		return nil
 	}
 	cure := "check {" + key + "} against the page's HTML"
+	if p.Format == XML {
+		cure = "check {" + key + "} against the XML"
+	}
 	text, short := markup.ShortText(p.Root, maxFrameText)
 	switch {
 	case p.Format == JSON:
@@ -83,23 +91,24 @@ func (p *Part) Text() (string, error) {
 	case p.Values != nil:
 		lines := make([]string, len(p.Values))
 		for i, result := range p.Values {
-			lines[i] = jq.Text(result)
+			lines[i] = p.inLines(jq.Text(result))
 		}
 		text = prose.Clean(strings.Join(lines, "\n"))
 	case p.Nodes != nil:
-		text = markup.Text(p.Nodes...)
+		text = markup.TextAndAttributes(p.Attributes, p.Nodes...)
 	case p.Format == JSON:
-		text = prose.Clean(unescapeJSON(p.Body))
+		text = prose.Clean(unescapeJSON(p.inLines(p.Body)))
 	default:
 		text = prose.Clean(p.Body)
 	}
 	if text == "" && (!p.IsOutput() || p.Nodes != nil) {
 		return "", p.noText()
 	}
-	if p.Filter != nil {
-		text = p.Filter(text)
+	kept := p.WithoutIgnored(text)
+	if kept == "" && !p.IsOutput() {
+		return "", problem.Errorf(causeNoText, "ignore_lines leaves nothing of %s, which starts %s; make {ignore_lines} narrower", p.Name(), Quote(text)).WithKey("ignore_lines")
 	}
-	return text, nil
+	return kept, nil
 }
 
 var jsonEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+`) })
@@ -165,16 +174,3 @@ func (p *Part) Summary(text string) string {
 
 // Quote returns the start of text in quotation marks, for a message.
 func Quote(text string) string { return `"` + prose.Start(text, 80) + `"` }
-
-// SingleSpaced returns text on one line, with one space between its words.
-func SingleSpaced(text string) string {
-	var b strings.Builder
-	b.Grow(len(text))
-	for word := range strings.FieldsSeq(text) {
-		if b.Len() > 0 {
-			b.WriteByte(' ')
-		}
-		b.WriteString(word)
-	}
-	return b.String()
-}

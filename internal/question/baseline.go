@@ -50,8 +50,8 @@ func baselineOf[T any](state T) Baseline {
 	return Baseline{State: string(text)}
 }
 
-// maxPlainText is the most bytes of text that a Baseline keeps as it is.
-const maxPlainText = 2 << 10
+// maxPlainText is the most bytes of text that a Baseline keeps as it is. Packing less would only cost time.
+const maxPlainText = 64 << 10
 
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))

@@ -3,28 +3,23 @@ package question
 import (
 	"context"
 	"fmt"
-	"iter"
-	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/problem"
 )
 
-const (
-	maxDiffLines = 12
-	maxDiffLine  = 200
-)
+const maxDiffLines = 12
 
 var changesCondition = &Condition{
 	About: About{Safe: true, Key: Key{
 		Name: "changes", Help: "resolve when the text differs from that of the first check", Takes: Switch,
 		Hint: "Choose the part to read, so that adverts and dates do not count.",
 	}},
-	Traits: Traits{Baseline: true, Diff: true, MetByAnyPage: true},
+	Traits: Traits{Baseline: true, Diff: true, AnyFile: true, MetByAnyPage: true},
 	Offer:  "The page changes", Title: "A change on SITE",
 	describe:  func(_ Goal, of subject) string { return of.text + " changes" },
 	judge:     judgeChanges,
@@ -32,10 +27,14 @@ var changesCondition = &Condition{
 }
 
 func judgeChanges(_ context.Context, p *input) (Verdict, error) {
+	if p.Format == document.Binary {
+		return p.fileChanges()
+	}
 	if p.Format == document.JSON && p.Values == nil && p.Nodes == nil {
 		// As values, the order of its keys does not count. What does not parse is compared as text.
 		p.Values, _ = jq.Decode(p.Body)
 	}
+	p.Attributes = markup.AllAttributes
 	text, err := p.Text()
 	if err != nil {
 		return Verdict{}, err
@@ -44,69 +43,68 @@ func judgeChanges(_ context.Context, p *input) (Verdict, error) {
 		return Verdict{}, err
 	}
 	text = prose.Seamless(text)
-	old, now := p.old, digest(document.SingleSpaced(text))
-	v := Verdict{Seen: p.Summary(text), Why: p.Name() + " has not changed", Baseline: old}
-	if now != old.Digest || old.Text == "" && old.Packed == "" {
-		v.Baseline = textBaseline(text, now)
+	now := textDigest(text)
+	kept := now
+	if p.IsXML() {
+		kept = withAttributes + now
 	}
-	switch old.Digest {
-	case now:
-	case "":
-		v.Why = "this first check sets the baseline"
-	default:
-		before, kept := old.keptText()
-		v.Met, v.Why = true, p.Name()+" has changed"
-		if v.Evidence = diff(slices.Collect(passages(before)), slices.Collect(passages(text))); !kept {
+	v := Verdict{Seen: p.Summary(text), Baseline: p.old}
+	if kept != p.old.Digest || p.old.Text == "" && p.old.Packed == "" {
+		v.Baseline = textBaseline(text, kept)
+	}
+	if earlierWay := p.asBaselineRead(text); earlierWay != text {
+		text, now = earlierWay, textDigest(earlierWay)
+	}
+	if v.Met, v.Why = p.differs(p.Name(), now); v.Met {
+		before, known := p.old.keptText()
+		if v.Evidence = diff(before, text); !known {
 			v.Evidence = "The earlier text was not kept. It now reads:\n" + v.Evidence
 		}
 	}
 	return v, nil
 }
 
-// passages cuts text into the pieces that a diff shows: its lines, and the sentences or JSON members of long ones.
-func passages(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for line := range strings.Lines(text) {
-			if line = document.SingleSpaced(line); len(line) > maxDiffLine {
-				line = strings.ReplaceAll(strings.ReplaceAll(line, ". ", ".\n"), `,"`, ",\n\"")
-			}
-			for piece := range strings.SplitSeq(line, "\n") {
-				if piece != "" && !yield(piece) {
-					return
-				}
-			}
-		}
+func textDigest(text string) string { return digest(prose.SingleSpaced(prose.Seamless(text))) }
+
+// differs compares a digest with the baseline's, and says so of what has this name.
+func (p *input) differs(name, digest string) (met bool, why string) {
+	switch strings.TrimPrefix(p.old.Digest, withAttributes) {
+	case "":
+		return false, "this first check sets the baseline"
+	case digest:
+		return false, name + " has not changed"
 	}
+	return true, name + " has changed"
 }
 
-func diff(before, after []string) string {
+// fileChanges compares what is not text, byte for byte.
+func (p *input) fileChanges() (Verdict, error) {
+	if p.Body == "" {
+		return Verdict{}, problem.Errorf("empty file", "the file is empty; if that lasts, check the address")
+	}
+	size := fmt.Sprintf("a file of %d bytes", len(p.Body))
+	v := Verdict{Seen: size, Baseline: Baseline{Digest: digest(p.Body), Text: size}, Evidence: fmt.Sprintf("The file has changed. It now has %d bytes.", len(p.Body))}
+	v.Met, v.Why = p.differs("the file", v.Baseline.Digest)
+	return v, nil
+}
+
+func diff(before, after string) string {
 	var lines []string
 	count := 0
-	for _, d := range lcs.DiffLines(before, after) {
-		removed, added := before[d.Start:d.End], after[d.ReplStart:d.ReplEnd]
-		count += len(removed) + len(added)
+	for _, change := range prose.Diff(before, after) {
+		count += len(change.Removed) + len(change.Added)
 		// Neither side may crowd the other out.
-		removed, added = removed[:min(len(removed), maxDiffLines/2)], added[:min(len(added), maxDiffLines)]
-		for i, line := range removed {
-			lines = append(lines, "- "+focus(line, added, i))
+		if len(change.Added) > 0 {
+			change.Removed = change.Removed[:min(len(change.Removed), maxDiffLines/4)]
 		}
-		for i, line := range added {
-			lines = append(lines, "+ "+focus(line, removed, i))
+		for _, line := range change.Removed {
+			lines = append(lines, "- "+line)
+		}
+		for _, line := range change.Added {
+			lines = append(lines, "+ "+line)
 		}
 	}
 	return shortList(lines, count, "changed lines")
-}
-
-// focus shortens line to the stretch where it first differs from the one at its place on the other side.
-func focus(line string, others []string, i int) string {
-	if len(line) <= maxDiffLine || i >= len(others) {
-		return prose.Start(line, maxDiffLine)
-	}
-	same := 0
-	for same < min(len(line)-1, len(others[i])) && line[same] == others[i][same] {
-		same++
-	}
-	return prose.Sentence(line, same, same, maxDiffLine)
 }
 
 // shortList returns as many of the lines as fit in a message, and counts the rest of the total.

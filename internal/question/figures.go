@@ -23,7 +23,7 @@ func (p *input) figures(text string, t threshold) ([]number.Figure, error) {
 	switch {
 	case values != nil:
 	case p.Nodes != nil:
-		return p.readFigures(markup.Figures(p.Nodes...), t)
+		return p.readFigures(p.WithoutIgnored(markup.Figures(p.Nodes...)), t)
 	case p.Format == document.JSON || document.IsJSON(text):
 		var err error
 		if values, err = jq.Decode(p.Body); err != nil {
@@ -36,7 +36,7 @@ func (p *input) figures(text string, t threshold) ([]number.Figure, error) {
 	for _, value := range document.Flatten(values) {
 		switch value := value.(type) {
 		case string:
-			read, err := p.readFigures(prose.Clean(value), t)
+			read, err := p.readFigures(p.WithoutIgnored(prose.Clean(value)), t)
 			if err != nil {
 				return nil, err
 			}

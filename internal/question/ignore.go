@@ -3,8 +3,12 @@ package question
 import (
 	"context"
 	"slices"
+	"strings"
+	"unicode"
 
+	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
@@ -18,7 +22,18 @@ var ignoreNarrowing = &Narrowing{
 		Key: Key{
 			Name: "ignore", Help: "leave out what this CSS `selector` matches", Syntax: yamlfile.Code, Example: "footer, .advert",
 			Label: "Leave out", Blank: "Nothing", Hint: "A CSS selector, such as “footer, .advert”.", Rare: true,
-			check: checkSelector("ignore"),
+			check: func(selector string) *problem.Problem {
+				if _, err := cascadia.ParseGroup(selector); err != nil {
+					return problem.Of("ignore", `ignore is not a CSS selector (%s); write one such as "footer, .advert", or use {ignore_lines} for words`, brief(err))
+				}
+				return nil
+			},
+		},
+		advise: func(q Question) []string {
+			if !looksLikeWords(q.Ignore) {
+				return nil
+			}
+			return []string{"ignore takes a CSS selector, and " + cite(q.Ignore) + " reads as the names of elements; to leave out the lines with these words, use ignore_lines"}
 		},
 		fits: func(q Question) *problem.Problem {
 			if q.JQ != "" {
@@ -47,4 +62,16 @@ var ignoreNarrowing = &Narrowing{
 		}
 		return nil
 	},
+}
+
+// looksLikeWords reports whether a selector is more likely a phrase. One word
+// that starts in lower case may well be an element of XML.
+func looksLikeWords(selector string) bool {
+	return !strings.ContainsAny(selector, "#.[:>*") && slices.ContainsFunc(strings.Split(selector, ","), func(one string) bool {
+		words := strings.Fields(one)
+		unknown := slices.ContainsFunc(words, func(word string) bool {
+			return atom.Lookup([]byte(strings.ToLower(word))) == 0 && !strings.Contains(word, "-")
+		})
+		return unknown && (len(words) > 1 || !unicode.IsLower([]rune(words[0])[0]))
+	})
 }

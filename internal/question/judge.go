@@ -1,6 +1,7 @@
 package question
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 
 // Revision is raised whenever the same bytes could be judged differently, so
 // that remembered answers are dropped.
-const Revision = 3
+const Revision = 4
 
 // The most characters in each text of a Verdict.
 const (
@@ -30,6 +31,8 @@ type Verdict struct {
 	Why string
 	// Evidence is the body of the message, when Met.
 	Evidence string
+	// Name is that of the product or page that the news is about, if it has one.
+	Name string
 	// Link is where the news is, if not at the watch's own address.
 	Link string
 	// Value is the number that was read.
@@ -67,25 +70,21 @@ func (q Question) Judge(ctx context.Context, raw document.Raw, old Baseline) (Ve
 		if err != nil {
 			return Verdict{}, err
 		}
+		if v.Name == "" && (v.Met || v.Later != nil) {
+			v.Name = d.Title()
+		}
 		return v, nil
 	})
-	if v.Met && declaredLate && old != (Baseline{}) && q.isAsMisread(ctx, raw, old) {
+	if v.Met && declaredLate && q.isAsMisread(ctx, raw, old) {
 		v.Met, v.Why = false, q.condition().unchanged
 	}
 	return v.tidy(), err
 }
 
-// isAsMisread reports whether old was made of this very page by a release that missed a late declaration of its encoding.
-func (q Question) isAsMisread(ctx context.Context, raw document.Raw, old Baseline) bool {
-	raw.ContentType = "text/html; charset=windows-1252"
-	v, err := q.Judge(ctx, raw, old)
-	return err == nil && !v.Met
-}
-
 func (q Question) narrow(ctx context.Context, d *document.Document) (*document.Part, error) {
-	if d.Format == document.Binary {
+	if d.Format == document.Binary && (!q.condition().AnyFile || len(q.narrowings()) > 0) {
 		return nil, problem.Errorf("not text", "%s is a PDF, an image or other binary data, not text; "+
-			"turn it into text with a {run} command, such as curl -fsS URL | pdftotext - - or | shasum", d.Name())
+			"turn it into text with a {run} command, such as curl -fsS URL | pdftotext - -", d.Name())
 	}
 	p := &document.Part{Document: d}
 	for _, n := range q.narrowings() {
@@ -114,10 +113,13 @@ func (v Verdict) tidy() Verdict {
 	}
 	// Copies, since a piece of the page would keep all of it in memory.
 	v.Seen, v.Why = strings.Clone(plain.Line(v.Seen, maxSeen)), plain.Line(v.Why, maxWhy)
+	v.Name = strings.Clone(plain.Line(v.Name, maxSeen))
 	v.Evidence = strings.Clone(plain.Shorten(plain.Text(v.Evidence), maxEvidence))
 	if later := v.Later; later != nil {
+		name := v.Name
 		v.Later = func(ctx context.Context) (Verdict, error) {
 			v, err := later(ctx)
+			v.Name = cmp.Or(v.Name, name)
 			return v.tidy(), err
 		}
 	}

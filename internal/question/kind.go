@@ -81,6 +81,8 @@ type Traits struct {
 	Baseline bool
 	// Diff says that its evidence is lines of a diff.
 	Diff bool
+	// AnyFile says that it also reads what is not text, such as a PDF.
+	AnyFile bool
 	// Numeric says that it reads a number, and Threshold that it holds that to Goal.Number.
 	Numeric, Threshold bool
 	// MetByAnyPage says that a page other than the one asked for would meet it.

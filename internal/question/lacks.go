@@ -25,6 +25,9 @@ var lacksCondition = &Condition{
 		if err := p.StandIn(text); err != nil {
 			return Verdict{}, err
 		}
+		if err := p.HoldsBack(phrase, p.goal.Text); err != nil {
+			return Verdict{}, err
+		}
 		why := quote(p.goal.Text) + " is not in " + p.Name()
 		return Verdict{Met: true, Seen: p.Summary(text), Why: why, Evidence: why + ", which now reads:\n" + p.excerpt(text)}, nil
 	},

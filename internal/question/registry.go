@@ -25,8 +25,10 @@ func init() {
 	}
 	narrowings = []*Narrowing{
 		selectNarrowing,
+		xpathNarrowing,
 		jqNarrowing,
 		ignoreNarrowing,
+		ignoreLinesNarrowing,
 	}
 	conditions = []*Condition{
 		containsCondition,

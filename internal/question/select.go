@@ -2,6 +2,7 @@ package question
 
 import (
 	"context"
+	"strings"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
@@ -16,7 +17,7 @@ var selectNarrowing = &Narrowing{
 	About: About{Safe: true, Key: Key{
 		Name: "select", Help: "read only what this CSS `selector` matches", Syntax: yamlfile.Code, Aliases: []string{"css", "selector"},
 		Example: "#price", Label: "Part to read", Blank: "The whole page", Hint: "Choose from what the page shows, or type a CSS selector.",
-		check: checkSelector("select"),
+		check: checkSelector,
 	}},
 	picks: "HTML",
 	subject: func(selector string) subject {
@@ -31,13 +32,15 @@ var selectNarrowing = &Narrowing{
 	},
 }
 
-func checkSelector(key string) func(string) *problem.Problem {
-	return func(selector string) *problem.Problem {
-		if _, err := cascadia.ParseGroup(selector); err != nil {
-			return problem.Of(key, `%s is not a CSS selector (%s); write one such as "#price" or ".product h1"`, key, brief(err))
-		}
+func checkSelector(selector string) *problem.Problem {
+	_, err := cascadia.ParseGroup(selector)
+	switch {
+	case err == nil:
 		return nil
+	case strings.HasPrefix(selector, "/"):
+		return problem.Of("select", "select is not a CSS selector, but looks like XPath; write it as {xpath}")
 	}
+	return problem.Of("select", `select is not a CSS selector (%s); write one such as "#price" or ".product h1"`, brief(err))
 }
 
 // search returns what a selector matches in the whole document.

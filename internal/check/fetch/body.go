@@ -1,6 +1,8 @@
 package fetch
 
 import (
+	"bufio"
+	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
 	"errors"
@@ -53,11 +55,20 @@ func unpack(response *http.Response) (io.Reader, error) {
 	case "gzip", "x-gzip":
 		return gzip.NewReader(response.Body)
 	case "deflate":
-		return zlib.NewReader(response.Body)
+		return inflate(bufio.NewReader(response.Body))
 	case "br", "zstd", "compress":
 		return nil, Errorf("encoding", "the page is packed with %s, which was not asked for; add {render: true}", encoding)
 	}
 	return response.Body, nil
+}
+
+// inflate reads deflate in its zlib wrapper, or as some servers send it, bare.
+func inflate(r *bufio.Reader) (io.Reader, error) {
+	// A wrapper names method 8 in two bytes that are a multiple of 31.
+	if head, _ := r.Peek(2); len(head) == 2 && (head[0]&0x0f != 8 || (int(head[0])<<8|int(head[1]))%31 != 0) {
+		return flate.NewReader(r), nil
+	}
+	return zlib.NewReader(r)
 }
 
 func mayBeHTML(header http.Header) bool {

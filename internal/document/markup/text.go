@@ -20,9 +20,9 @@ func Text(nodes ...*html.Node) string {
 	return (&reader{limit: math.MaxInt}).read(nodes)
 }
 
-// TextAndAttributes is Text with a line for the value of each XML attribute, since XML keeps much of its data there.
-func TextAndAttributes(nodes ...*html.Node) string {
-	return (&reader{limit: math.MaxInt, attributes: true}).read(nodes)
+// TextAndAttributes is Text with a line for the value of each XML attribute that counts.
+func TextAndAttributes(which Attributes, nodes ...*html.Node) string {
+	return (&reader{limit: math.MaxInt, attributes: which.count}).read(nodes)
 }
 
 // revealed is Text as if a script had shown all that is hidden.
@@ -87,7 +87,7 @@ const (
 type reader struct {
 	figures    bool
 	unframed   bool
-	attributes bool
+	attributes func(*html.Node) bool
 	revealing  bool
 	limit      int
 
@@ -182,7 +182,7 @@ func (r *reader) element(n *html.Node) {
 		r.owe(seam)
 	case n.DataAtom == atom.Input:
 		r.write(inputText(n))
-	case r.attributes && n.Namespace == xmlSpace:
+	case n.Namespace == xmlSpace && r.attributes != nil && r.attributes(n):
 		for _, a := range dataByName(n) {
 			r.write(a.Val)
 			r.owe(newline)

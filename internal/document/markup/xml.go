@@ -62,7 +62,7 @@ func parseXML(source io.Reader) (*Tree, error) {
 			parent = n
 		case xml.EndElement:
 			// The decoder pairs every end with a start.
-			complete = complete || depth == 1 && (parent.Data == "rss" || parent.Data == "feed")
+			complete = complete || depth == 1 && isFeed(parent)
 			parent, depth = parent.Parent, depth-1
 		case xml.CharData:
 			parent.AppendChild(&html.Node{Type: html.TextNode, Data: string(token)})
@@ -113,6 +113,25 @@ func writtenName(n *html.Node, attr int) string {
 	}
 	return n.Data
 }
+
+// Attributes says which XML elements' attributes count as text.
+type Attributes int
+
+const (
+	// OfEmptyElements are all that their element has to say. Those in a feed are
+	// not among them, or every feed would contain "alternate" and "text/html".
+	OfEmptyElements Attributes = iota
+	// AllAttributes count where any difference does.
+	AllAttributes
+	// NoAttributes count at all.
+	NoAttributes
+)
+
+func (a Attributes) count(n *html.Node) bool {
+	return a == AllAttributes || a == OfEmptyElements && n.FirstChild == nil && !Within(n, isFeed)
+}
+
+func isFeed(n *html.Node) bool { return n.Data == "rss" || n.Data == "feed" }
 
 // isData reports whether a says something, and does not just declare a name.
 func isData(a html.Attribute) bool {

@@ -103,10 +103,10 @@ func FuzzXPath(f *testing.F) {
 }
 
 func TestAttributesOfXML(t *testing.T) {
-	if got, want := TextAndAttributes(parsed(t, feedXML).Root), "/self\n/home\n2\nyes\nMay 4\na < b"; got != want {
+	if got, want := TextAndAttributes(AllAttributes, parsed(t, feedXML).Root), "/self\n/home\n2\nyes\nMay 4\na < b"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if root := parsed(t, shopHTML).Root; TextAndAttributes(root) != Text(root) {
+	if root := parsed(t, shopHTML).Root; TextAndAttributes(AllAttributes, root) != Text(root) {
 		t.Error("HTML's attributes count")
 	}
 }

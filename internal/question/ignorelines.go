@@ -1,0 +1,52 @@
+package question
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"apollobar/internal/document"
+	"apollobar/internal/document/prose"
+	"apollobar/internal/problem"
+	"apollobar/internal/yamlfile"
+)
+
+var ignoreLinesNarrowing = &Narrowing{
+	About: About{Safe: true, Key: Key{
+		Name: "ignore_lines", Help: "leave out the lines that match this `regexp`, in any case", Syntax: yamlfile.Prose,
+		Aliases: []string{"ignore_text", "grepi"}, Example: "Last updated",
+		Label: "Leave out lines with", Blank: "Nothing", Hint: "Words such as “Last updated”, or a regular expression.", Rare: true,
+		check: func(expression string) *problem.Problem {
+			_, err := linePattern(expression)
+			return err
+		},
+	}},
+	narrow: func(_ context.Context, p *document.Part, expression string) error {
+		pattern, err := linePattern(expression)
+		if err != nil {
+			return err
+		}
+		p.Ignored = func(line string) bool { return pattern.MatchString(strings.TrimSpace(prose.Seamless(line))) }
+		return nil
+	},
+}
+
+func linePattern(expression string) (*regexp.Regexp, *problem.Problem) {
+	if strings.Contains(expression, "\b") {
+		return nil, problem.Of("ignore_lines", `ignore_lines holds a backspace, which is what \b means in double quotes; put it in single quotes`)
+	}
+	// The first attempt keeps the flag out of the error.
+	pattern, err := regexp.Compile(expression)
+	if err == nil {
+		pattern, err = regexp.Compile("(?i)" + norm.NFC.String(strings.TrimRight(expression, "\n")))
+	}
+	if err != nil {
+		return nil, problem.Of("ignore_lines", `ignore_lines is not a regular expression (%s); put \ before a sign such as ( or + to mean the sign itself`, brief(err))
+	}
+	if pattern.MatchString("") && pattern.MatchString("a 1.") {
+		return nil, problem.Of("ignore_lines", "ignore_lines matches every line; give words that only the unwanted lines have")
+	}
+	return pattern, nil
+}

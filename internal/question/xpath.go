@@ -1,0 +1,42 @@
+package question
+
+import (
+	"context"
+
+	"apollobar/internal/document"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/problem"
+	"apollobar/internal/yamlfile"
+)
+
+var xpathNarrowing = &Narrowing{
+	About: About{Safe: true, Key: Key{
+		Name: "xpath", Help: "read only what this XPath `expression` picks", Syntax: yamlfile.Code, Example: "//package/@version",
+		Label: "XPath", Blank: "None", Hint: "In place of a CSS selector, such as “//package/@version”.", Rare: true,
+		check: func(expression string) *problem.Problem {
+			if err := markup.CheckXPath(expression); err != nil {
+				return problem.Of("xpath", "xpath is not XPath 1.0 (%s); write one such as //package/@version, or use {select} for CSS", brief(err))
+			}
+			return nil
+		},
+	}},
+	picks: "HTML or XML",
+	subject: func(expression string) subject {
+		return subject{"the text at " + cite(expression), "the number at " + cite(expression)}
+	},
+	narrow: func(ctx context.Context, p *document.Part, expression string) error {
+		root, err := p.Tree(ctx)
+		if err != nil {
+			return err
+		}
+		// JSON and plain text would parse as a page with no elements, and count() would be 0 of it.
+		if !p.IsOutput() && p.Format != document.HTML && p.Format != document.XML {
+			return p.Pick("xpath", expression, nil)
+		}
+		nodes, err := markup.XPath(ctx, root, expression)
+		if err != nil {
+			return problem.Errorf("xpath failed", "xpath %s failed (%s); check the arguments of its functions", quote(expression), brief(err)).WithKey("xpath")
+		}
+		return p.Pick("xpath", expression, nodes)
+	},
+}
