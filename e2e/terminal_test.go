@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -24,7 +25,7 @@ type shell struct {
 func newShell(t *testing.T) *shell {
 	s := &shell{person: newPerson(t, "", toInbox)}
 	bash := exec.Command("bash", "--norc", "--noediting", "-ib")
-	bash.Dir, bash.Env = s.home, append(s.env, "PS1=ready> ", "PATH="+bin+":"+os.Getenv("PATH"))
+	bash.Dir, bash.Env = s.home, slices.Concat(s.env, []string{"PS1=ready> ", "PATH=" + bin + ":" + os.Getenv("PATH")})
 	var err error
 	s.keyboard, err = pty.StartWithSize(bash, &pty.Winsize{Rows: 30, Cols: 100})
 	s.must(err)

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -103,6 +105,7 @@ func newsOfCommand(title string, args []string, ending foreground.Ending, notSta
 
 // tell only warns of trouble, since the exit code is the command's.
 func (c *cli) tell(news dispatcher.News, channels []string) {
+	signal.Ignore(syscall.SIGHUP)  // a window that closes sends more than one
 	ctx, stop := app.UntilSignal() // anew, since a Ctrl-C may be the very thing to tell of
 	defer stop()
 	reply, err := c.client.Do(ctx, dispatcher.Request{Action: dispatcher.Tell, News: &news, Channel: strings.Join(channels, ",")})
