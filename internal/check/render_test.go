@@ -73,6 +73,8 @@ func TestRender(t *testing.T) {
 		"/routed":  page(`<p>Welcome</p><script>history.replaceState(null, "", "/login")</script>`),
 		"/dead":    page(`<p>Moving</p><script>location = "` + closed.URL + `"</script>`),
 		"/cut":     page("<p>Boots", "Content-Length", "100"),
+		"/part":    reply(206, "<p>Boots</p>", "Content-Range", "bytes 0-11/1000", "Content-Type", "text/html"),
+		"/whole":   reply(206, "<p>Boots</p>", "Content-Range", "bytes 0-11/12", "Content-Type", "text/html"),
 		"/loop":    page(`<meta http-equiv=refresh content="0;url=/loop"><p>Wait</p>`),
 		"/json":    page(`{"state": "ouvert é"}`, "Content-Type", "application/json"),
 	}.handle)
@@ -105,6 +107,8 @@ func TestRender(t *testing.T) {
 		{rendered(s.URL+"/routed", "lacks", "Sold out"), "redirect to sign-in"},
 		{rendered(s.URL+"/dead", "lacks", "Sold out"), "connect"},
 		{rendered(s.URL+"/cut", "lacks", "Sold out"), "incomplete"},
+		{rendered(s.URL+"/part", "lacks", "Sold out"), "incomplete"},
+		{rendered(s.URL+"/whole", "lacks", "Sold out"), met},
 		{rendered(s.URL+"/loop", "lacks", "Sold out"), "redirects"},
 	}
 	var jobs []Job
@@ -137,6 +141,21 @@ func TestRender(t *testing.T) {
 	}
 	for _, r := range proxy.drain() {
 		t.Errorf("the browser asked for %s of its own accord", r.Host)
+	}
+}
+
+func TestRenderKeepsASecretToItsSite(t *testing.T) {
+	useBrowser(t)
+	t.Setenv("KEY", "hunter2")
+	other := newSite(t, page("<p>Elsewhere</p>"))
+	s := newSite(t, routes{
+		"/counted": page(`<p>Open</p><script>fetch("` + other.URL + `/count" + location.search)</script>`),
+		"/moved":   redirectTo(other.URL + "/?key=hunter2"),
+	}.handle)
+	expect(t, checkOnce(t, rendered(s.URL+"/counted?key=${env:KEY}", "contains", "Open")), met)
+	expect(t, checkOnce(t, rendered(s.URL+"/moved?key=${env:KEY}", "contains", "Elsewhere")), "redirects", "with a secret in it")
+	for _, r := range other.drain() {
+		t.Errorf("another site was asked for %s", r.URL)
 	}
 }
 

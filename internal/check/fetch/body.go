@@ -22,7 +22,7 @@ func readBody(response *http.Response, into *body.Buffer, glance bool) error {
 	switch {
 	case response.Body == http.NoBody, glance && !mayBeHTML(response.Header):
 		return nil
-	case !glance && isUnaskedPart(response):
+	case !glance && IsUnaskedPart(response.Request.Header, response.StatusCode, response.Header):
 		return errors.New("the server sent only a part of it")
 	case !glance && response.ContentLength > body.Limit:
 		return body.ErrTooLarge
@@ -38,13 +38,13 @@ func readBody(response *http.Response, into *body.Buffer, glance bool) error {
 	return err
 }
 
-// isUnaskedPart lets pass a 206 whose range is the whole page.
-func isUnaskedPart(response *http.Response) bool {
-	if response.StatusCode != http.StatusPartialContent || response.Request.Header.Get("Range") != "" {
+// IsUnaskedPart reports a 206 to a request for the whole page, unless its range is that.
+func IsUnaskedPart(asked http.Header, status int, answer http.Header) bool {
+	if status != http.StatusPartialContent || asked.Get("Range") != "" {
 		return false
 	}
 	var last, size int64
-	_, err := fmt.Sscanf(response.Header.Get("Content-Range"), "bytes 0-%d/%d", &last, &size)
+	_, err := fmt.Sscanf(answer.Get("Content-Range"), "bytes 0-%d/%d", &last, &size)
 	return err != nil || last+1 != size
 }
 

@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/netip"
@@ -11,13 +10,20 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	intercept "github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/chromedp"
+
 	"apollobar/internal/check/body"
 	"apollobar/internal/check/fetch"
 )
 
-// document is what the tab's main frame asked for.
-type document struct {
-	id       string
+// navigation is a document that the tab's main frame asked for.
+type navigation struct {
+	id       network.RequestID
 	url      *url.URL
 	status   int
 	header   http.Header
@@ -39,158 +45,131 @@ type request struct {
 	essential, answered bool
 }
 
-// event has the fields of all events that matter here.
-type event struct {
-	RequestID, LoaderID, FrameID, Type, ErrorText string
-
-	Canceled   bool
-	DataLength int
-	Request    struct {
-		URL     string
-		Headers map[string]string
+// handle takes an event. It runs on chromedp's reader, and so cannot wait for a command.
+func (l *loader) handle(event any) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var err error
+	switch e := event.(type) {
+	case *intercept.EventRequestPaused:
+		err = l.release(e)
+	case *intercept.EventAuthRequired:
+		// Closing the browser's password box lets the 401 show.
+		decline := &intercept.AuthChallengeResponse{Response: "CancelAuth"}
+		go send(l, intercept.ContinueWithAuth, intercept.ContinueWithAuthParams{RequestID: e.RequestID, AuthChallengeResponse: decline})
+	case *page.EventJavascriptDialogOpening:
+		go send(l, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: false})
+	case *network.EventRequestWillBeSent:
+		err = l.requested(e)
+	case *network.EventRequestWillBeSentExtraInfo:
+		if l.main(e.RequestID) != nil {
+			l.progress.Connected(netip.Addr{})
+		}
+	case *network.EventResponseReceived:
+		err = l.answered(e)
+	case *network.EventDataReceived:
+		if doc := l.main(e.RequestID); doc != nil {
+			if doc.size += int(e.DataLength); doc.size > body.Limit {
+				err = fetch.TooLarge()
+			}
+		}
+	case *network.EventLoadingFinished:
+		l.ended(&network.EventLoadingFailed{RequestID: e.RequestID})
+	case *network.EventLoadingFailed:
+		l.ended(e)
+	case *page.EventFrameNavigated:
+		l.navigated(e)
+	case *inspector.EventTargetCrashed, *inspector.EventDetached:
+		err = fetch.Errorf("browser", "the page crashed or closed the browser's tab; try it without {render}")
 	}
-	Response struct {
-		Status                    int
-		MimeType, RemoteIPAddress string
-		Headers                   map[string]string
+	if err != nil {
+		l.fail(err)
 	}
-	Frame struct{ ID, LoaderID, UnreachableURL string }
 }
 
-func (t *tab) handle(method string, params json.RawMessage) error {
-	var handler func(event) error
-	switch method {
-	case "Fetch.requestPaused":
-		handler = t.addHeaders
-	case "Fetch.authRequired":
-		handler = t.declinePassword
-	case "Network.requestWillBeSent":
-		handler = t.requested
-	case "Network.requestWillBeSentExtraInfo":
-		handler = t.connected
-	case "Network.responseReceived":
-		handler = t.answered
-	case "Network.dataReceived":
-		handler = t.received
-	case "Network.loadingFinished", "Network.loadingFailed":
-		handler = t.ended
-	case "Page.frameNavigated":
-		handler = t.navigated
-	case "Page.javascriptDialogOpening":
-		return t.send("Page.handleJavaScriptDialog", struct {
-			Accept bool `json:"accept"`
-		}{false})
-	case "Inspector.targetCrashed", "Inspector.detached":
-		return fetch.Errorf("browser", "the page crashed or closed the browser's tab; try it without {render}")
-	default:
-		return nil
-	}
-	var e event
-	if err := json.Unmarshal(params, &e); err != nil {
-		return fmt.Errorf("%s: %w", method, err)
-	}
-	return handler(e)
+// send answers an event. The browser refuses only if the page has moved on.
+func send[P, R any](l *loader, command cdp.Command[P, R], params P) {
+	_, _ = chromedp.Call(l.ctx, command, params)
 }
 
-func (t *tab) requested(e event) error {
+func (l *loader) requested(e *network.EventRequestWillBeSent) error {
 	u, err := url.Parse(e.Request.URL)
 	isWeb := err == nil && (u.Scheme == "http" || u.Scheme == "https")
-	switch isMain := e.Type == "Document" && e.FrameID == t.frame; {
+	switch isMain := e.Type == "Document" && e.FrameID == l.frame; {
 	case isMain && !isWeb:
-		return fetch.BadRedirect(t.req.URL)
-	case isMain && t.hops > fetch.MaxRedirects:
-		return fetch.TooManyRedirects(t.req.URL)
+		return fetch.BadRedirect(l.req.URL)
+	case isMain && l.hops > fetch.MaxRedirects:
+		return fetch.TooManyRedirects(l.req.URL)
 	case isMain:
-		t.hops++
-		t.loading = &document{id: e.RequestID, url: u}
-		t.progress.Asking(u)
-	case isWeb && t.shown != nil && e.LoaderID == t.shown.id && (e.Type == "Script" || e.Type == "XHR" || e.Type == "Fetch" || e.Type == "Stylesheet"):
-		t.lastBusy = time.Now()
-		t.open[e.RequestID] = &request{url: u, began: t.lastBusy, essential: e.Type != "Stylesheet" && fetch.SameSite(t.shown.url, u)}
+		l.hops++
+		l.loading = &navigation{id: e.RequestID, url: u}
+		l.progress.Asking(u)
+	case isWeb && l.shown != nil && string(e.LoaderID) == string(l.shown.id) && (e.Type == "Script" || e.Type == "XHR" || e.Type == "Fetch" || e.Type == "Stylesheet"):
+		l.lastBusy = time.Now()
+		l.open[e.RequestID] = &request{url: u, began: l.lastBusy, essential: e.Type != "Stylesheet" && fetch.SameSite(l.shown.url, u)}
 	}
 	return nil
 }
 
-// main returns the main document that e is about, if it is about one.
-func (t *tab) main(e event) *document {
-	for _, doc := range []*document{t.loading, t.shown} {
-		if doc != nil && doc.id == e.RequestID {
+// main returns the main document that a request is for, if it is for one.
+func (l *loader) main(id network.RequestID) *navigation {
+	for _, doc := range []*navigation{l.loading, l.shown} {
+		if doc != nil && doc.id == id {
 			return doc
 		}
 	}
 	return nil
 }
 
-func (t *tab) connected(e event) error {
-	if t.main(e) != nil {
-		t.progress.Connected(netip.Addr{})
-	}
-	return nil
-}
-
-func (t *tab) answered(e event) error {
-	status := e.Response.Status
-	if doc := t.main(e); doc != nil {
-		doc.status, doc.mimeType, doc.header = status, e.Response.MimeType, http.Header{}
-		for name, value := range e.Response.Headers {
-			doc.header.Set(name, value)
-		}
+func (l *loader) answered(e *network.EventResponseReceived) error {
+	status := int(e.Response.Status)
+	if doc := l.main(e.RequestID); doc != nil {
+		doc.status, doc.mimeType, doc.header = status, e.Response.MimeType, headerOf(e.Response.Headers)
 		peer, _ := netip.ParseAddr(strings.Trim(e.Response.RemoteIPAddress, "[]"))
-		t.progress.Connected(peer)
-		t.progress.Reading()
-		if size, _ := strconv.Atoi(doc.header.Get("Content-Length")); size > body.Limit && !t.req.Glance {
+		l.progress.Connected(peer)
+		l.progress.Reading()
+		if size, _ := strconv.Atoi(doc.header.Get("Content-Length")); size > body.Limit && !l.req.Glance {
 			return fetch.TooLarge()
 		}
 	}
-	if r := t.open[e.RequestID]; r != nil {
+	if r := l.open[e.RequestID]; r != nil {
 		r.answered = true
 		if status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
-			t.noteGap(r, fmt.Sprintf("status %d", status))
+			l.noteGap(r, fmt.Sprintf("status %d", status))
 		}
 	}
 	return nil
 }
 
-func (t *tab) received(e event) error {
-	if doc := t.main(e); doc != nil {
-		if doc.size += e.DataLength; doc.size > body.Limit {
-			return fetch.TooLarge()
-		}
-	}
-	return nil
-}
-
-func (t *tab) ended(e event) error {
-	if doc := t.main(e); doc != nil && (doc != t.shown || e.ErrorText != aborted) {
+func (l *loader) ended(e *network.EventLoadingFailed) {
+	if doc := l.main(e.RequestID); doc != nil && (doc != l.shown || e.ErrorText != aborted) {
 		doc.failure = cmp.Or(e.ErrorText, doc.failure)
 	}
-	if r := t.open[e.RequestID]; r != nil {
+	if r := l.open[e.RequestID]; r != nil {
 		// The page's own policies refuse a request the same way every time.
 		if e.ErrorText != "" && !e.Canceled && e.ErrorText != unexplained && !strings.Contains(e.ErrorText, "BLOCKED") {
-			t.noteGap(r, describe(e.ErrorText))
+			l.noteGap(r, describe(e.ErrorText))
 		}
-		delete(t.open, e.RequestID)
-		t.lastBusy = time.Now()
-	}
-	return nil
-}
-
-func (t *tab) noteGap(r *request, reason string) {
-	if r.essential && t.shown.gap == nil {
-		t.shown.gap = fetch.Incomplete(t.shown.url, fmt.Sprintf("%s for %s", reason, fetch.Show(r.url)))
+		delete(l.open, e.RequestID)
+		l.lastBusy = time.Now()
 	}
 }
 
-func (t *tab) navigated(e event) error {
-	doc := t.loading
+func (l *loader) noteGap(r *request, reason string) {
+	if r.essential && l.shown.gap == nil {
+		l.shown.gap = fetch.Incomplete(l.shown.url, fmt.Sprintf("%s for %s", reason, fetch.Show(r.url)))
+	}
+}
+
+func (l *loader) navigated(e *page.EventFrameNavigated) {
+	doc := l.loading
 	switch {
-	case e.Frame.ID != t.frame || doc == nil:
+	case e.Frame.ID != l.frame || doc == nil:
 	case e.Frame.UnreachableURL != "":
 		doc.failure = cmp.Or(doc.failure, unexplained)
-	case e.Frame.LoaderID == doc.id:
-		t.shown, t.lastBusy = doc, time.Now()
-		doc.shownAt = t.lastBusy
-		clear(t.open)
+	case string(e.Frame.LoaderID) == string(doc.id):
+		l.shown, l.lastBusy = doc, time.Now()
+		doc.shownAt = l.lastBusy
+		clear(l.open)
 	}
-	return nil
 }

@@ -1,12 +1,12 @@
 package render
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"apollobar/internal/problem"
 )
 
 var (
@@ -35,7 +35,7 @@ func findIn(folders []string, configured string) (string, error) {
 		if path, ok := find(configured, folders); ok {
 			return path, nil
 		}
-		return "", fmt.Errorf("there is no browser at %s; correct browser in config.yaml, or remove it", configured)
+		return "", problem.Errorf("no browser", "there is no browser at %s; correct browser in config.yaml, or remove it", configured)
 	}
 	for _, names := range [][]string{programs, apps} {
 		for _, name := range names {
@@ -44,7 +44,7 @@ func findIn(folders []string, configured string) (string, error) {
 			}
 		}
 	}
-	return "", errors.New("render needs Chrome, Chromium, Edge or Brave, and none is installed; install one, or set browser in config.yaml")
+	return "", problem.Errorf("no browser", "render needs Chrome, Chromium, Edge or Brave, and none is installed; install one, or set browser in config.yaml")
 }
 
 func find(name string, folders []string) (string, bool) {

@@ -1,11 +1,13 @@
 // Package render gets a page through an installed browser, so that its scripts run.
-// It speaks just enough of the DevTools protocol, over a pipe.
 package render
 
 import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/chromedp"
 
 	"apollobar/internal/check/body"
 	"apollobar/internal/check/fetch"
@@ -28,16 +30,25 @@ type Browser struct {
 func (b Browser) Get(ctx context.Context, req fetch.Request, into *body.Buffer, progress *fetch.Progress) (*fetch.Page, error) {
 	program, err := Find(b.Path)
 	if err != nil {
-		return nil, &fetch.Error{Problem: problem.New("no browser", "%v", err)}
+		return nil, &fetch.Error{Problem: problem.From(err)}
 	}
-	browser, err := launch(program, req.URL)
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	browser, err := launch(ctx, program, req.URL, fail)
 	if err != nil {
 		return nil, browserError(program, err.Error())
 	}
 	page, err := func() (*fetch.Page, error) {
 		defer browser.close()
-		defer context.AfterFunc(ctx, browser.pipe.close)()
-		return newTab(browser.pipe, req, progress).load(b, into)
+		l := &loader{Browser: b, req: req, header: req.OwnHeader(), progress: progress, fail: fail, open: map[network.RequestID]*request{}}
+		ctx, _ := chromedp.NewAllocatorContext(ctx, browser)
+		ctx, _ = chromedp.NewContext(ctx, chromedp.WithListener(l.handle), chromedp.WithRuntimeDisabled(), chromedp.WithLogf(func(string, ...any) {}))
+		l.ctx = ctx
+		page, err := l.load(into)
+		if fail(err); err != nil {
+			return nil, context.Cause(ctx)
+		}
+		return page, nil
 	}()
 	if _, explained := errors.AsType[*fetch.Error](err); err == nil || explained {
 		return page, err
