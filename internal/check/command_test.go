@@ -31,6 +31,8 @@ func TestExitCodesAndPipelines(t *testing.T) {
 		{"sh -c 'kill -KILL $$'", "exit 137", ""},
 
 		{"echo 1 | no-such-tool | cat", "exit 127", "stage 2 of 3 in the pipeline exited 127: bash: no-such-tool: command not found"},
+		{"(exit 23) | no-such-tool", "exit 127", "no-such-tool: command not found; install"},
+		{"yes | /dev/null", "exit 126", "chmod +x"},
 		{"(exit 6) | grep -q x", "exit 6", "stage 1 of 2"},
 		{"(echo x; exit 6) | grep x", "exit 6", ""},
 		{"false | cat", met, ""},
@@ -109,6 +111,7 @@ func TestRealCurlInAPipeline(t *testing.T) {
 	s := newSite(t, routes{"/long": page("found\n" + strings.Repeat("more\n", 1<<20))}.handle)
 	expect(t, checkOnce(t, runWatch("curl -fsS "+s.URL+"/long | grep -q found")), met)
 	expect(t, checkOnce(t, runWatch("curl -fsS "+s.URL+"/long | grep -q absent")), notYet)
+	expect(t, checkOnce(t, runWatch("curl -fsS "+s.URL+"/long | no-such-tool")), "exit 127", "no-such-tool: command not found")
 	expect(t, checkOnce(t, runWatch("curl -fsS "+s.URL+"/gone | grep -q found")), "exit 22", "404")
 }
 

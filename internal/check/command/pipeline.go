@@ -83,21 +83,21 @@ func (r report) gaveUp(o Outcome) bool {
 // BrokenStage returns the index of a stage of the last pipeline whose failure the
 // command's exit code hides, or -1.
 func (o Outcome) BrokenStage() int {
+	// A program that never ran is why those before it lost their reader, and is the one to name.
+	// Alone and exiting so it hides nothing, but "! no-such-tool" exits 0 and has found out nothing.
+	if i := slices.IndexFunc(o.Stages, neverRan); i >= 0 && (len(o.Stages) > 1 || o.Code == 0) {
+		return i
+	}
 	for i, code := range o.Stages {
 		later := o.Stages[i+1:]
-		switch {
-		case len(later) == 0:
-			// "! no-such-tool" exits 0, and has found out nothing.
-			if o.Code == 0 && (code == NotFound || code == NotExecutable) {
-				return i
-			}
-		case o.cutOff(code) && slices.Contains(later, 0):
-		case code > 1:
+		if code > 1 && len(later) > 0 && (!o.cutOff(code) || !slices.Contains(later, 0)) {
 			return i
 		}
 	}
 	return -1
 }
+
+func neverRan(code int) bool { return code == NotFound || code == NotExecutable }
 
 // Said is the output, or else stderr without curl's complaint of being cut off.
 func (o Outcome) Said() string {
