@@ -20,7 +20,7 @@ func (d *Dispatcher) startSends() time.Duration {
 		}
 		receipt, timeout, outgoing := del.Receipt(), d.files.timeoutOf(del.Channel), compose(del, d.now().In(d.files.zone))
 		nap = min(nap, d.attempt(del, timeout, func() sender.Report {
-			return sender.Report{Started: true, Result: d.courier.Send(receipt, del.Channel, timeout, outgoing)}
+			return sender.Report{Started: true, Result: d.senders.Send(receipt, del.Channel, timeout, outgoing)}
 		}))
 	}
 	return nap
@@ -37,12 +37,12 @@ func (d *Dispatcher) resumeSends(leftovers []sender.Receipt) {
 			if receipt, timeout := del.Receipt(), d.files.timeoutOf(del.Channel); unclaimed[receipt] && del.Outstanding() {
 				delete(unclaimed, receipt)
 				d.attempt(del, timeout, func() sender.Report {
-					report := d.courier.Await(d.ctx, receipt, timeout)
+					report := d.senders.Await(d.ctx, receipt, timeout)
 					if d.ctx.Err() != nil {
 						return sender.Report{}
 					}
 					if !report.Started {
-						d.courier.Discard(receipt)
+						d.senders.Discard(receipt)
 					}
 					return report
 				})
@@ -115,7 +115,7 @@ func (d *Dispatcher) sendUnrecorded(channel string, m notifiers.Message) notifie
 	timeout := d.files.timeoutOf(channel)
 	d.mu.Unlock()
 	m.ObservedAt = d.now().Truncate(time.Second)
-	result := d.courier.Send("", channel, timeout, m)
+	result := d.senders.Send("", channel, timeout, m)
 	d.log.Info(string(result.Outcome), "kind", m.Kind, "channel", channel, "rc", result.RC, "detail", result.Error)
 	return result
 }

@@ -77,7 +77,7 @@ type Dispatcher struct {
 // world is what a Dispatcher acts through.
 type world struct {
 	checker checker
-	courier courier
+	senders senders
 	now     func() time.Time
 	disk    store.Disk
 }
@@ -86,7 +86,7 @@ type checker interface {
 	Begin(jobs []check.Job)
 }
 
-type courier interface {
+type senders interface {
 	Send(receipt sender.Receipt, channel string, timeout time.Duration, m notifiers.Message) notifiers.Result
 	Leftovers() ([]sender.Receipt, error)
 	Await(ctx context.Context, receipt sender.Receipt, timeout time.Duration) sender.Report
@@ -94,7 +94,7 @@ type courier interface {
 }
 
 func realWorld(dir home.Dir) world {
-	return world{checker: check.New(version.String()), courier: sender.NewCourier(dir), now: clock.Wall, disk: store.RealDisk{}}
+	return world{checker: check.New(version.String()), senders: sender.NewRunner(dir), now: clock.Wall, disk: store.RealDisk{}}
 }
 
 // Open makes this process the dispatcher of dir until Close, or returns ErrBusy.

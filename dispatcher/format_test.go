@@ -130,7 +130,7 @@ func TestVersion1MigratesWholeEvenIfKilledHalfway(t *testing.T) {
 
 // listener reads real receipts, and takes every message itself.
 type listener struct {
-	*sender.Courier
+	*sender.Runner
 	mu    sync.Mutex
 	heard []string
 }
@@ -149,9 +149,9 @@ func TestVersion1FolderCarriesOn(t *testing.T) {
 		t.Fatal(err)
 	}
 	stored := readState(t, dir.State())
-	channels := &listener{Courier: sender.NewCourier(dir)}
+	channels := &listener{Runner: sender.NewRunner(dir)}
 	w := realWorld(dir)
-	w.courier = channels
+	w.senders = channels
 	w.now = func() time.Time { return stored.LastCheck.Add(2 * time.Hour) }
 
 	d, err := open(dir, Options{}, w)

@@ -167,7 +167,7 @@ func (h *harness) open(agent bool) {
 	h.t.Helper()
 	h.crashed = make(chan struct{})
 	p := &instance{h, h.crashed}
-	d, err := open(h.dir, Options{Agent: agent}, world{checker: p, courier: p, now: h.now, disk: p})
+	d, err := open(h.dir, Options{Agent: agent}, world{checker: p, senders: p, now: h.now, disk: p})
 	if err != nil {
 		h.t.Fatal(err)
 	}
@@ -239,7 +239,7 @@ func (h *harness) snapshot() Snapshot {
 		return h.d.Snapshot()
 	}
 	p := &instance{h, nil}
-	return load(h.dir, Options{}, world{courier: p, now: h.now}, nil).Snapshot()
+	return load(h.dir, Options{}, world{senders: p, now: h.now}, nil).Snapshot()
 }
 
 func (h *harness) watch(id string) Watch {

@@ -55,7 +55,7 @@ func (d *Dispatcher) loadState() (loaded *state, restored string, leftovers []se
 	if err != nil {
 		return nil, "", nil, err
 	}
-	if leftovers, err = d.courier.Leftovers(); err != nil {
+	if leftovers, err = d.senders.Leftovers(); err != nil {
 		return nil, "", nil, problem.New(StateFault, "cannot read the receipts (%v), so nothing is checked or sent", err).WithCure("make %s readable", d.dir.Receipts())
 	}
 	switch {
@@ -98,7 +98,7 @@ func (d *Dispatcher) commit() error {
 		return err
 	}
 	for _, receipt := range d.spent {
-		d.courier.Discard(receipt)
+		d.senders.Discard(receipt)
 	}
 	d.spent = nil
 	return nil

@@ -31,12 +31,12 @@ func TestASenderWhoseStartNeverReturnsHasFailed(t *testing.T) {
 	if _, err := unix.FcntlInt(lease.Fd(), unix.F_SETLEASE, unix.F_WRLCK); err != nil {
 		t.Fatal(err)
 	}
-	c := NewCourier(home.Dir(t.TempDir()))
-	c.command = func(ctx context.Context, args ...string) *process.Cmd { return process.Command(ctx, program, args...) }
+	r := NewRunner(home.Dir(t.TempDir()))
+	r.command = func(ctx context.Context, args ...string) *process.Cmd { return process.Command(ctx, program, args...) }
 
 	receipt := ReceiptFor("key", "log", 1)
-	result := c.Send(receipt, "log", time.Second-2*grace, notifiers.Message{})
-	if result.Outcome != notifiers.Failed || !strings.Contains(result.Error, "hung as it started") || c.read(receipt).Started {
+	result := r.Send(receipt, "log", time.Second-2*grace, notifiers.Message{})
+	if result.Outcome != notifiers.Failed || !strings.Contains(result.Error, "hung as it started") || r.read(receipt).Started {
 		t.Errorf("got %+v", result)
 	}
 }

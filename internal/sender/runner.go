@@ -18,39 +18,39 @@ import (
 	"apollobar/notifiers"
 )
 
-// Courier starts senders and reads their receipts, on the dispatcher's side.
-type Courier struct {
+// Runner starts senders and reads their receipts, on the dispatcher's side.
+type Runner struct {
 	dir     home.Dir
 	command func(ctx context.Context, args ...string) *process.Cmd
 }
 
-// NewCourier returns a Courier whose senders are the running program.
-func NewCourier(dir home.Dir) *Courier { return &Courier{dir, process.Self} }
+// NewRunner returns a Runner whose senders are the running program.
+func NewRunner(dir home.Dir) *Runner { return &Runner{dir, process.Self} }
 
 // Send makes one attempt and waits for its end, at most a little past timeout.
 // With an empty receipt the attempt leaves no record, which suits only a message
 // that is never retried.
-func (c *Courier) Send(receipt Receipt, channel string, timeout time.Duration, m notifiers.Message) notifiers.Result {
+func (r *Runner) Send(receipt Receipt, channel string, timeout time.Duration, m notifiers.Message) notifiers.Result {
 	input, err := json.Marshal(job{Channel: channel, Timeout: timeout, Message: m, Recorded: receipt != ""})
 	if err != nil {
 		return failure("cannot encode the message: %v", err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeout+2*grace)
 	defer cancel()
-	cmd := c.command(ctx, argument)
+	cmd := r.command(ctx, argument)
 	if poster := notifycenter.Poster(cmd.Args[0]); poster != cmd.Args[0] {
 		cmd.Path, cmd.Args[0] = poster, poster
 	}
 	cmd.Kind = process.Independent
-	cmd.Env = append(cmd.Env, home.Variable+"="+string(c.dir))
+	cmd.Env = append(cmd.Env, home.Variable+"="+string(r.dir))
 	cmd.Stdin = bytes.NewReader(input)
 	var output bytes.Buffer
 	cmd.Stdout = &output
 
 	if receipt != "" {
-		file, err := c.create(receipt)
+		file, err := r.create(receipt)
 		if err != nil {
-			return cannotRecord(c.dir, err)
+			return cannotRecord(r.dir, err)
 		}
 		defer file.Close()
 		cmd.ExtraFiles = []*os.File{file}
@@ -71,7 +71,7 @@ func (c *Courier) Send(receipt Receipt, channel string, timeout time.Duration, m
 	if receipt == "" {
 		return unknown(fmt.Sprintf("the sender ended without a result (%v)", exit)).Result
 	}
-	if report := c.read(receipt); report.Started {
+	if report := r.read(receipt); report.Started {
 		return report.Result
 	}
 	return failure("the sender ended before it began (%v); if Apollo Bar was replaced while it ran, quit it and start it again", exit)
@@ -79,16 +79,16 @@ func (c *Courier) Send(receipt Receipt, channel string, timeout time.Duration, m
 
 // create returns the receipt locked. The lock belongs to the open file, so it
 // passes to the sender and ends only when both of us have let go.
-func (c *Courier) create(receipt Receipt) (*os.File, error) {
-	switch err := os.Mkdir(c.dir.Receipts(), 0o700); {
+func (r *Runner) create(receipt Receipt) (*os.File, error) {
+	switch err := os.Mkdir(r.dir.Receipts(), 0o700); {
 	case err == nil:
-		if err := home.SyncFolder(string(c.dir)); err != nil {
+		if err := home.SyncFolder(string(r.dir)); err != nil {
 			return nil, err
 		}
 	case !errors.Is(err, fs.ErrExist):
 		return nil, err
 	}
-	file, err := os.OpenFile(c.path(receipt), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	file, err := os.OpenFile(r.path(receipt), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return nil, err
 	}
@@ -100,8 +100,8 @@ func (c *Courier) create(receipt Receipt) (*os.File, error) {
 }
 
 // Leftovers lists the receipts of earlier dispatchers.
-func (c *Courier) Leftovers() ([]Receipt, error) {
-	files, err := os.ReadDir(c.dir.Receipts())
+func (r *Runner) Leftovers() ([]Receipt, error) {
+	files, err := os.ReadDir(r.dir.Receipts())
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
 	}
@@ -116,10 +116,10 @@ func (c *Courier) Leftovers() ([]Receipt, error) {
 
 // Await waits for the sender of a leftover receipt to end, and reads it. The
 // report means nothing if ctx has ended.
-func (c *Courier) Await(ctx context.Context, receipt Receipt, timeout time.Duration) Report {
+func (r *Runner) Await(ctx context.Context, receipt Receipt, timeout time.Duration) Report {
 	ctx, cancel := context.WithTimeout(ctx, timeout+2*grace)
 	defer cancel()
-	file, err := os.Open(c.path(receipt))
+	file, err := os.Open(r.path(receipt))
 	if err != nil {
 		return unreadable(err)
 	}
@@ -127,18 +127,18 @@ func (c *Courier) Await(ctx context.Context, receipt Receipt, timeout time.Durat
 	for syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) != nil {
 		select {
 		case <-ctx.Done():
-			if report := c.read(receipt); report.Result.Outcome == notifiers.Sent {
+			if report := r.read(receipt); report.Result.Outcome == notifiers.Sent {
 				return report
 			}
 			return unknown("the sender did not end in time")
 		case <-time.After(10 * time.Millisecond):
 		}
 	}
-	return c.read(receipt)
+	return r.read(receipt)
 }
 
-func (c *Courier) read(receipt Receipt) Report {
-	content, err := os.ReadFile(c.path(receipt))
+func (r *Runner) read(receipt Receipt) Report {
+	content, err := os.ReadFile(r.path(receipt))
 	if err != nil {
 		return unreadable(err)
 	}
@@ -151,8 +151,8 @@ func unreadable(err error) Report {
 
 // Discard deletes a receipt. One that stays behind is harmless, and the next
 // dispatcher tries again.
-func (c *Courier) Discard(receipt Receipt) { _ = os.Remove(c.path(receipt)) }
+func (r *Runner) Discard(receipt Receipt) { _ = os.Remove(r.path(receipt)) }
 
-func (c *Courier) path(receipt Receipt) string {
-	return filepath.Join(c.dir.Receipts(), string(receipt))
+func (r *Runner) path(receipt Receipt) string {
+	return filepath.Join(r.dir.Receipts(), string(receipt))
 }
