@@ -1,15 +1,29 @@
 package render
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"apollobar/internal/problem"
 )
 
 var (
+	// These come first because macOS takes a headless copy of the person's own browser
+	// for the real one, and may hand it their clicks on links and in the Dock.
+	shells = []string{"chrome-headless-shell", "chromium-headless-shell", "headless-shell"}
+	// downloadedShells are where Puppeteer and Playwright put theirs, under the home folder.
+	downloadedShells = []string{
+		".cache/puppeteer/chrome-headless-shell/*/*/chrome-headless-shell",
+		"Library/Caches/ms-playwright/chromium_headless_shell-*/*/chrome-headless-shell",
+		".cache/ms-playwright/chromium_headless_shell-*/*/chrome-headless-shell",
+	}
+	testingApps = []string{"Google Chrome for Testing"}
+
 	programs = []string{
 		"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome",
 		"microsoft-edge", "microsoft-edge-stable", "brave-browser", "brave",
@@ -18,7 +32,7 @@ var (
 )
 
 // Find returns the browser's program. configured may be a program's name or path,
-// or an app's name or path; if it is empty, the first one installed is taken.
+// or an app's name or path; if it is empty, a headless shell is preferred.
 func Find(configured string) (string, error) {
 	folders := []string{"/Applications"}
 	if home, err := os.UserHomeDir(); err == nil {
@@ -37,14 +51,29 @@ func findIn(folders []string, configured string) (string, error) {
 		}
 		return "", problem.Errorf("no browser", "there is no browser at %s; correct browser in config.yaml, or remove it", configured)
 	}
-	for _, names := range [][]string{programs, apps} {
-		for _, name := range names {
-			if path, ok := find(name, folders); ok {
-				return path, nil
-			}
+	for _, name := range slices.Concat(shells, downloaded(), testingApps, programs, apps) {
+		if path, ok := find(name, folders); ok {
+			return path, nil
 		}
 	}
 	return "", problem.Errorf("no browser", "render needs Chrome, Chromium, Edge or Brave, and none is installed; install one, or set browser in config.yaml")
+}
+
+// downloaded lists the downloadedShells that exist, newest first.
+func downloaded() (paths []string) {
+	home := os.Getenv("HOME")
+	installed := map[string]time.Time{}
+	for _, pattern := range downloadedShells {
+		matches, _ := fs.Glob(os.DirFS(home), pattern)
+		for _, match := range matches {
+			path := filepath.Join(home, match)
+			if folder, err := os.Stat(filepath.Dir(path)); err == nil {
+				paths, installed[path] = append(paths, path), folder.ModTime()
+			}
+		}
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return installed[b].Compare(installed[a]) })
+	return paths
 }
 
 func find(name string, folders []string) (string, bool) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/net/http/httpproxy"
 )
@@ -46,6 +47,16 @@ func TestFind(t *testing.T) {
 	}
 	expect("firefox", "")
 	expect(home, "")
+
+	expect("", install(t, folders[0], "Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing"))
+	older := install(t, home, ".cache/puppeteer/chrome-headless-shell/mac_arm-131.0.6778.204/chrome-headless-shell-mac-arm64/chrome-headless-shell")
+	if err := os.Chtimes(filepath.Dir(older), time.Time{}, time.Unix(0, 0)); err != nil {
+		t.Fatal(err)
+	}
+	expect("", older)
+	expect("", install(t, home, "Library/Caches/ms-playwright/chromium_headless_shell-1228/chrome-headless-shell-mac-arm64/chrome-headless-shell"))
+	expect("", install(t, bin, "chrome-headless-shell"))
+	expect("chromium", chromium)
 }
 
 func TestTheSandboxIsOffOnlyForRoot(t *testing.T) {
