@@ -78,7 +78,7 @@ func (d *Dispatcher) startChecks() {
 
 func (d *Dispatcher) job(e *entry, c *schedule.Check) check.Job {
 	from := d.records.current(e).baselineFor(e, d.now())
-	job := check.Job{Ctx: c.Context(d.ctx), Watch: e.Watch, Memory: from.Memory, Browser: d.files.config.Browser, Urgent: c.Urgent}
+	job := check.Job{Ctx: c.Context(d.ctx), Watch: e.Watch, Memory: from.Memory, Browser: d.files.config.Browser, Model: d.files.model(), Urgent: c.Urgent}
 	var lost atomic.Bool
 	if from.Text != "" {
 		if !d.store.Texts.Has(from.Text) {

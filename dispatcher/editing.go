@@ -53,7 +53,7 @@ func (d *Dispatcher) trial(req Request) (check.Job, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.refresh()
-	job := check.Job{Browser: d.files.config.Browser, Urgent: true}
+	job := check.Job{Browser: d.files.config.Browser, Model: d.files.model(), Trial: true, Urgent: true}
 	e, err := d.files.find(req.ID)
 	switch {
 	case d.ctx.Err() != nil:

@@ -114,6 +114,8 @@ type Detail struct {
 	// Readings and Threshold belong to `below` and `above`.
 	Readings  []Reading `json:"readings"`
 	Threshold *float64  `json:"threshold"`
+	// ModelCalls belongs to `ask`.
+	ModelCalls *ModelCalls `json:"model_calls,omitempty"`
 	// Draft is the entry as typed, secrets included, so it never leaves the process.
 	Draft watch.Draft `json:"-"`
 }

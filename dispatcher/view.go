@@ -70,6 +70,9 @@ func (d *Dispatcher) Detail(id string) (Detail, error) {
 	if e.Problem == nil && e.Condition.Kind.Traits().Threshold {
 		detail.Threshold = new(e.Condition.Number)
 	}
+	if e.Problem == nil && e.Condition.Kind.Traits().Model {
+		detail.ModelCalls = d.modelCalls(e, r)
+	}
 	return detail, nil
 }
 

@@ -2,4 +2,4 @@
 - id: ultra-4-event
   title: Is there an Ultra 4 event date yet?
   url: https://example.com/events
-  contains: Ultra 4
+  ask: Has the date of the Ultra 4 event been announced?

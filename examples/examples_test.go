@@ -14,6 +14,9 @@ import (
 	"time"
 
 	"apollobar/internal/check"
+	folder "apollobar/internal/home"
+	"apollobar/internal/model"
+	"apollobar/internal/model/modeltest"
 	"apollobar/internal/watch"
 )
 
@@ -38,7 +41,7 @@ func releases(versions ...string) string {
 // stories say what each example's source holds before and after its news. Empty is a
 // page or a file that is not there.
 var stories = map[string]struct{ contentType, before, after, evidence string }{
-	"event-date.yaml":    {"text/html", "<p>Watch the Ultra 3 event.</p>", "<p>Meet <b>Ultra&nbsp;4</b> on September 9.</p>", "on September 9"},
+	"event-date.yaml":    {"text/html", "<p>Watch the Ultra 3 event. No date has been announced for the Ultra 4 yet.</p>", "<p>Meet <b>Ultra&nbsp;4</b> on September 9.</p>", "on September 9"},
 	"price.yaml":         {"text/html", product("349.00"), product("289.00"), "289"},
 	"size-in-stock.yaml": {"text/html", sizes("Sold out"), sizes("Two left"), "Two left"},
 	"release.yaml":       {"application/atom+xml", releases("v1.1", "v1.0"), releases("v1.2", "v1.1", "v1.0"), "v1.2"},
@@ -92,11 +95,14 @@ func TestExamples(t *testing.T) {
 			if advice := w.Advice(); len(advice) > 0 {
 				t.Errorf("add would warn: %q", advice)
 			}
+			settings := model.Defaults()
+			settings.URL, settings.Name = modeltest.Start(t, modeltest.Finds("Ultra 4 on September 9")).URL, "scripted"
+			scripted := func() (*model.Model, error) { return model.New(settings, folder.Dir(home)), nil }
 			var last check.Result
 			checkAgain := func(want bool) {
 				t.Helper()
 				results := make(chan check.Result)
-				check.New("test").Begin([]check.Job{{Ctx: t.Context(), Watch: w, Memory: last.Memory, Done: func(r check.Result) { results <- r }}})
+				check.New("test").Begin([]check.Job{{Ctx: t.Context(), Watch: w, Memory: last.Memory, Model: scripted, Done: func(r check.Result) { results <- r }}})
 				if last = <-results; last.Failure != nil || last.Met != want {
 					t.Fatalf("got %+v, failure %+v; want met to be %v", last, last.Failure, want)
 				}

@@ -106,15 +106,16 @@ func (s *site) try(ctx context.Context, sub submission) outcome {
 		return rejected(err)
 	}
 	result := reply.Check
+	c, _ := conditionOf(&sub.draft)
+	if result.NewBaseline && sub.replaces == "" && (c.Model || result.Failure == nil && !result.Met) {
+		s.lastTrial.keep(sub.draft, result.Memory)
+	}
 	if result.Failure != nil {
 		return s.fragment("trial", trial{Trouble: troubleOf(result.Failure.Text, result.Failure.Problem)})
 	}
-	t := trial{Met: result.Met, Baseline: result.NewBaseline, Seen: shown(result.Seen), Why: sentence(shown(result.Why))}
+	t := trial{Met: result.Met, Baseline: result.NewBaseline && !c.Model, Seen: shown(result.Seen), Why: sentence(shown(result.Why))}
 	if result.Met && result.Evidence != "" {
-		c, _ := conditionOf(&sub.draft)
 		t.Evidence = evidence(result.Evidence, c.Diff)
-	} else if result.NewBaseline && sub.replaces == "" {
-		s.lastTrial.keep(sub.draft, result.Memory)
 	}
 	return s.fragment("trial", t)
 }

@@ -102,7 +102,8 @@ func (c *Checker) read(g *group, w *waiter, reply *question.Reply) {
 		g.answer(w, result)
 	}
 	if later := verdict.Later; later != nil && err == nil {
-		go func() { answer(guarded(func() (question.Verdict, error) { return later(w.Ctx) })) }()
+		occasion := question.Occasion{Model: w.Model, Repeat: w.Watch.Repeat, Trial: w.Trial}
+		go func() { answer(guarded(func() (question.Verdict, error) { return later(w.Ctx, occasion) })) }()
 	} else {
 		answer(verdict, err)
 	}

@@ -37,7 +37,7 @@ func TestSlowVerdictsHoldNoSlotAndKeepTheirBaseline(t *testing.T) {
 			if !q.Remembers() {
 				return q.Judge(ctx, raw, old)
 			}
-			return question.Verdict{Later: func(context.Context) (question.Verdict, error) {
+			return question.Verdict{Later: func(context.Context, question.Occasion) (question.Verdict, error) {
 				time.Sleep(time.Hour)
 				return question.Verdict{Baseline: progress}, problem.New("down", "it is down")
 			}}, nil

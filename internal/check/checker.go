@@ -15,6 +15,7 @@ import (
 	"apollobar/internal/check/pace"
 	"apollobar/internal/check/render"
 	"apollobar/internal/document"
+	"apollobar/internal/model"
 	"apollobar/internal/question"
 	"apollobar/internal/version"
 	"apollobar/internal/watch"
@@ -28,6 +29,10 @@ type Job struct {
 	Memory Memory
 	// Browser is the one set in config.yaml, if any.
 	Browser string
+	// Model, if set, gives the one in config.yaml, or says why there is none.
+	Model func() (*model.Model, error)
+	// Trial says that nobody will be told of the result.
+	Trial bool
 	// Urgent puts the job ahead of the routine ones, since a person waits for it.
 	Urgent bool
 	// Recall, if set, gives the baseline in place of Memory. It reads a file, so it is called only to judge.

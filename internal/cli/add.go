@@ -30,7 +30,8 @@ now, such as 2h, tomorrow or 'friday 9am'.
 
 A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 		Example: `  apollo-watch add backup --run 'test -f ~/Backups/done' --every 10m
-  apollo-watch add tickets --url https://example.com/tour --contains 'On sale'
+  apollo-watch add tickets --url https://example.com/tour --ask 'Are tickets on sale?'
+  apollo-watch add ultra --news 'Apple Watch Ultra 4 event' --ask 'Has Apple announced the date?'
   apollo-watch add boots --url https://example.com/boots --select .price --below 300 --dry-run
   apollo-watch add release --url https://example.com/releases.atom --new-item=v2 --notify phone,things`,
 		Args:              oneID,
@@ -56,6 +57,7 @@ A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 			}
 		}
 	}
+	flags.StringVar(&options.News, "news", "", "in place of --url, search the news for these `words`; with --ask or --new-item")
 	flags.BoolVar(&options.NoCheck, "no-check", false, "save without checking")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "check without saving")
 	flags.BoolVar(&options.Strict, "strict", false, "if the check is an error, save nothing and exit 2")
@@ -113,6 +115,9 @@ func (c *cli) addWatch(ctx context.Context, draft watch.Draft, options client.Ad
 		return added.Error
 	}
 
+	if added.URL != "" {
+		c.out.say("--news searches %s", added.URL)
+	}
 	c.printCheck(added.Report)
 	for _, warning := range added.Warnings {
 		c.out.warn("warning: %s", warning)

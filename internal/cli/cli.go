@@ -61,7 +61,7 @@ func (c *cli) root() *cobra.Command {
 
 Exit status: 0 for success, 1 for "not yet" or a red icon, 2 for any other failure.`,
 		Example: `  apollo-watch add backup --run 'test -f ~/Backups/done' --every 10m
-  apollo-watch add tickets --url https://example.com/tour --contains 'On sale'
+  apollo-watch add tickets --url https://example.com/tour/tickets --exists
   apollo-watch list`,
 		Version:           version.String(),
 		SilenceErrors:     true,

@@ -56,7 +56,7 @@ func (c *cli) printList(s dispatcher.Snapshot) {
 		c.out.say(`No watches yet. Add one:
 
   apollo-watch add backup --run 'test -f ~/Backups/done'
-  apollo-watch add tickets --url https://example.com/tour --contains 'On sale'
+  apollo-watch add tickets --url https://example.com/tour/tickets --exists
 
 Or write them with ` + "`apollo-watch edit`.")
 		return

@@ -49,6 +49,7 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 	f.add("Waits until", d.Question, none)
 	f.add("Last saw", d.Seen, none)
 	f.add("Verdict", d.Why, none)
+	f.add("Model", present.ModelCalls(d.ModelCalls), none)
 	if d.LastChecked != nil {
 		f.add("Checked", present.Ago(*d.LastChecked, now)+", at "+present.Clock(*d.LastChecked, now), none)
 	}

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/plain"
 	"apollobar/internal/present"
+	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 )
 
@@ -18,6 +20,8 @@ type AddOptions struct {
 	Strict bool
 	// Replace corrects any watch that has the id.
 	Replace bool
+	// News, if set, is words to search the news for, in place of a source.
+	News string
 }
 
 // Added is the JSON of `add`.
@@ -31,6 +35,8 @@ type Added struct {
 	// After and Until are as they were saved, if they were given relative to now.
 	After string `json:"after,omitempty"`
 	Until string `json:"until,omitempty"`
+	// URL is the address that News was turned into.
+	URL string `json:"url,omitempty"`
 }
 
 // Add checks a draft once, sending nothing, and saves it.
@@ -46,6 +52,12 @@ func (c *Client) Add(ctx context.Context, draft watch.Draft, options AddOptions,
 	}
 	if date, ok := watch.RelativeDate(draft.Until, now); ok {
 		draft.Until, a.Until = date, date
+	}
+	if options.News != "" {
+		if err := c.searchNews(&draft, options.News); err != nil {
+			return refused(err)
+		}
+		a.URL = plain.Redact(draft.URL)
 	}
 	w, err := draft.Watch(time.Local)
 	if err != nil {
@@ -66,9 +78,13 @@ func (c *Client) Add(ctx context.Context, draft watch.Draft, options AddOptions,
 			return refused(err)
 		}
 		a.Report = terms.Checked(w.ID, *reply.Check)
-		if a.Verdict == present.NotYet && (!w.After.After(now) || !w.Condition.Kind.HasBaseline()) { // otherwise the baseline is for later
+		forLater := w.After.After(now) && w.Condition.Kind.HasBaseline()
+		if a.Verdict == present.NotYet && !forLater || w.Condition.Kind.Traits().Model && reply.Check.NewBaseline {
 			save.Memory = &reply.Check.Memory
 		}
+	}
+	if err := c.lacksModel(&w); err != nil && (a.Error == nil || a.Error.Cause != problem.From(err).Cause) {
+		a.Warnings = append(a.Warnings, err.Error())
 	}
 	if options.Strict && a.Verdict == present.Failed {
 		return a

@@ -20,6 +20,14 @@ import (
 
 const causeNotFeed = "not a feed"
 
+// IsFeed reports whether the document names itself an RSS, Atom or JSON feed. It may yet be a broken one.
+func (d *Document) IsFeed() bool {
+	if d.Format == XML {
+		return gofeed.DetectFeedType(strings.NewReader(strings.TrimSpace(d.markup))) != gofeed.FeedTypeUnknown
+	}
+	return isJSONFeed(d.Body)
+}
+
 // isJSONFeed reports whether text names itself a JSON Feed. To gofeed, any JSON object is one, with no items.
 func isJSONFeed(text string) bool {
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") {

@@ -14,10 +14,9 @@ import (
 	"apollobar/internal/problem"
 )
 
-// MaxQuestion is the most characters in a question.
-const MaxQuestion = 500
-
 const (
+	// maxQuestion is the most characters in a question.
+	maxQuestion = 500
 	// maxText is the most bytes in all the items.
 	maxText = 1 << 20
 	// maxSentence is the most characters in a proof.
@@ -33,7 +32,7 @@ type Question struct {
 	Words string
 	// Items are a feed's entries, or one that is a whole page or a command's output.
 	Items []Item
-	// Repeat asks for every proof that has not been returned before, and not just for one.
+	// Repeat has the reading go on after a proof.
 	Repeat bool
 }
 
@@ -54,68 +53,60 @@ type Proof struct {
 	Link     string `json:"link,omitempty"`
 }
 
-// Answer is yes if it has a proof.
+// Answer is yes if it has a proof. No proof is returned twice.
 type Answer struct {
-	Proofs []Proof
+	Proofs []Proof `json:"proofs"`
 	// Why is one line that is safe to show. It may hold the model's words, which nothing vouches for.
-	Why string
+	Why string `json:"why"`
 	// Memory is for the next Ask.
-	Memory Memory
+	Memory Memory `json:"memory"`
 }
 
 // Ask reads what memory has not covered of q's items. Without a proof or an error, all of them have
 // been read. With an error, the Answer has only its Memory, which keeps what was read until then.
 // Each call has its own timeout, so ctx need have none.
 func (m *Model) Ask(ctx context.Context, q Question, memory Memory) (Answer, error) {
-	digest, err := q.digest()
-	if err != nil {
+	if err := q.checkLimits(); err != nil {
 		return Answer{Memory: memory}, err
 	}
 	memory = memory.about(q.Words, m.settings)
-	if !q.Repeat {
-		if memory.Proved == digest {
-			return Answer{[]Proof{memory.Proof}, memory.Why, memory}, nil
-		}
-		memory.Told, memory.ToldItems = "", ""
-	}
 	r := reading{model: m, question: q, today: m.now(), progress: recall(split(q.Items), memory)}
-	err = r.readAll(ctx)
-
+	err := r.readAll(ctx)
 	r.store(&memory)
 	memory.Calls += r.calls
-	if memory.Proved != "" {
-		memory.Proof, memory.Proved, memory.Why = Proof{}, "", ""
-	}
-	// An error after a proof can wait: what it left unread meets it again.
-	if err != nil && len(r.proofs) == 0 {
-		return Answer{Memory: memory}, err
-	}
-	why := cmp.Or(r.why, memory.Why, "there is nothing new for the model to read")
 	switch {
-	case len(r.proofs) == 0:
-		memory.Why = cmp.Or(r.why, memory.Why)
-	case q.Repeat:
-		memory.Why = "nothing new has been proved since the last yes"
-	default:
-		memory.Proof, memory.Proved, memory.Why = r.proofs[0], digest, why
+	case len(r.proofs) > 0: // any error can wait, since what it left unread meets it again
+		memory.Why = ""
+		return Answer{r.proofs, r.why, memory}, nil
+	case err != nil:
+		return Answer{Memory: memory}, err
+	case r.anyTold():
+		return Answer{nil, "nothing new has been proved since the last yes", memory}, nil
 	}
-	return Answer{r.proofs, why, memory}, nil
+	memory.Why = cmp.Or(r.why, memory.Why)
+	return Answer{nil, cmp.Or(memory.Why, "there is nothing new for the model to read"), memory}, nil
 }
 
-// digest stands for all the items, if q is within the limits.
-func (q Question) digest() (string, error) {
-	if n := utf8.RuneCountInString(q.Words); n > MaxQuestion {
-		return "", problem.Of("ask", "the question has %d characters; shorten it to %d", n, MaxQuestion)
-	}
-	var all key
+func (q Question) checkLimits() error {
 	size := 0
 	for _, item := range q.Items {
-		all, size = all.with(keyOf(item.ID, item.Text, item.Link)), size+len(item.Text)
+		size += len(item.Text)
 	}
 	if size > maxText {
-		return "", problem.Errorf("too large", "the text is over the limit of 1 MiB for a model; narrow it with {select} or {jq}")
+		return problem.Errorf("too large", "the text is over the limit of 1 MiB for a model; narrow it with {select} or {jq}")
 	}
-	return encode(all), nil
+	if mistake := CheckQuestion(q.Words); mistake != nil {
+		return mistake
+	}
+	return nil
+}
+
+// CheckQuestion refuses a question that would leave the text too little room.
+func CheckQuestion(words string) *problem.Problem {
+	if n := utf8.RuneCountInString(words); n > maxQuestion {
+		return problem.Of("ask", "the question has %d characters; shorten it to %d", n, maxQuestion)
+	}
+	return nil
 }
 
 // reading is one Ask under way.
@@ -210,8 +201,8 @@ func (r *reading) confirm(ctx context.Context, at sighting) error {
 			return err
 		}
 	}
-	r.markProof(at.span, r.question.Repeat)
-	r.markProof(proof.span, r.question.Repeat)
+	r.markProof(at.span)
+	r.markProof(proof.span)
 	r.proofs = append(r.proofs, Proof{r.sentence(proof, maxSentence), r.passages[proof.first].item.Link})
 	r.why = says("yes", second.why)
 	return nil

@@ -249,7 +249,7 @@ func TestAnUnchangedTextIsNotAskedTwice(t *testing.T) {
 	wantCalls(t, a.expect("Banner B\nNothing yet."), 1)
 	wantCalls(t, a.expect("Banner A\nNothing  yet."), 0)
 	wantCalls(t, a.expect(news, news), 2)
-	wantCalls(t, a.expect(news, news), 0)
+	wantCalls(t, a.expect(news), 0)
 	wantCalls(t, a.expect(""), 0)
 	wantCalls(t, a.expect(news+"\nMore.", news), 2)
 }
@@ -426,7 +426,7 @@ func TestWhatIsOverALimitIsRefusedWithoutACall(t *testing.T) {
 	a := newAsker(t, modeltest.Finds())
 	_, err := a.ask(Item{Text: strings.Repeat("a", maxText+1)})
 	wantProblem(t, err, "too large", "1 MiB")
-	_, err = New(a.settings, a.dir).Ask(t.Context(), Question{Words: strings.Repeat("?", MaxQuestion+1), Items: []Item{{Text: news}}}, Memory{})
+	_, err = New(a.settings, a.dir).Ask(t.Context(), Question{Words: strings.Repeat("?", maxQuestion+1), Items: []Item{{Text: news}}}, Memory{})
 	wantProblem(t, err, problem.Invalid, "shorten it")
 	wantCalls(t, a.Calls(), 0)
 }

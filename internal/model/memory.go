@@ -12,8 +12,8 @@ import (
 // banner rotates and a search drops an item for a while.
 const maxPast = 2048
 
-// Memory is what one Ask leaves for the next. It holds hashes, and of the text at most
-// one sentence. It is stored, so every later release must read it and make the same keys.
+// Memory is what one Ask leaves for the next. It holds hashes in place of the text.
+// It is stored, so every later release must read it and make the same keys.
 type Memory struct {
 	// Question and Reader stand for the question and the model that the rest is about.
 	Question string `json:"question,omitempty"`
@@ -21,12 +21,9 @@ type Memory struct {
 	// Read has the keys of the passages that proved nothing, the latest first.
 	Read string `json:"read,omitempty"`
 	// Told has the key and the words of each passage of a page that was a proof, and
-	// ToldItems the keys of the items that held one. They are for Repeat.
+	// ToldItems the keys of the items that held one.
 	Told      string `json:"told,omitempty"`
 	ToldItems string `json:"told_items,omitempty"`
-	// Proof stands, without Repeat, while the whole text has the hash Proved.
-	Proof  Proof  `json:"proof,omitzero"`
-	Proved string `json:"proved,omitempty"`
 	// Why is that of the last answer.
 	Why string `json:"why,omitempty"`
 	// Calls is how many calls the question has cost.

@@ -78,15 +78,15 @@ func (p *progress) markDoubted(s span) {
 }
 
 // markProof notes a proof, which is never among what has been read and proves nothing.
-// With repeat it is told, and an item is told whole.
-func (p *progress) markProof(s span, repeat bool) {
+// An item is told whole.
+func (p *progress) markProof(s span) {
 	id := p.passages[s.first].item.ID
-	if repeat && id != "" {
+	if id != "" {
 		p.toldItems.add(keyOf(id))
 	}
 	for i := range p.sentences(s).each {
 		delete(p.read.has, p.passages[i].key)
-		p.told[i] = repeat && id == ""
+		p.told[i] = id == ""
 	}
 }
 
@@ -107,3 +107,7 @@ func (p *progress) whole() piece {
 }
 
 func (p *progress) anyOpen(s span) bool { return slices.ContainsFunc(slices.Collect(s.each), p.isOpen) }
+
+func (p *progress) anyTold() bool {
+	return slices.ContainsFunc(slices.Collect(span{0, len(p.passages) - 1}.each), p.isTold)
+}

@@ -103,6 +103,8 @@ func (t Terms) Done(action dispatcher.Action, name string, reply dispatcher.Repl
 		return "Dismissed the news of " + name + "."
 	case action == dispatcher.Revive && reply.Unchanged:
 		return name + " is not retired, so nothing changed."
+	case action == dispatcher.Revive && reply.Watch != nil && reply.Watch.Condition.Traits().Model:
+		return "Revived " + name + ". You will be told of a new proof, and not of the same one."
 	case action == dispatcher.Revive:
 		return "Revived " + name + ". If it is still true, you will be told again."
 	case reply.Unchanged:

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"apollobar/internal/document"
+	"apollobar/internal/model"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
@@ -41,7 +42,15 @@ type Verdict struct {
 	Baseline Baseline
 	// Later, if set, gives the verdict after slow I/O, for which it holds no slot
 	// and has no timeout but its own. It must not keep the document's nodes.
-	Later func(context.Context) (Verdict, error)
+	Later func(context.Context, Occasion) (Verdict, error)
+}
+
+// Occasion is what a slow condition needs beyond its question.
+type Occasion struct {
+	// Model, if set, gives the person's model, or says why there is none.
+	Model func() (*model.Model, error)
+	// Repeat is the watch's, and Trial says that nobody will be told of the verdict.
+	Repeat, Trial bool
 }
 
 // input is what a condition judges.
@@ -117,8 +126,8 @@ func (v Verdict) tidy() Verdict {
 	v.Evidence = strings.Clone(plain.Shorten(plain.Text(v.Evidence), maxEvidence))
 	if later := v.Later; later != nil {
 		name := v.Name
-		v.Later = func(ctx context.Context) (Verdict, error) {
-			v, err := later(ctx)
+		v.Later = func(ctx context.Context, o Occasion) (Verdict, error) {
+			v, err := later(ctx, o)
 			v.Name = cmp.Or(v.Name, name)
 			return v.tidy(), err
 		}
@@ -132,7 +141,8 @@ func (q Question) Again(v Verdict, old Baseline) (Verdict, bool) {
 	if c := q.condition(); c != nil && c.Baseline && (v.Met || v.Baseline != old) {
 		v.Met, v.Why = false, c.unchanged
 	}
-	return v, !v.Met
+	// A model may have been changed, or have left some of the text for the next check.
+	return v, !v.Met && !q.Condition.Kind.Traits().Model
 }
 
 // Reading returns q with read in place of its condition, to look at a document just as a check does.

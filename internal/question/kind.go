@@ -89,6 +89,8 @@ type Traits struct {
 	MetByAnyPage bool
 	// Product says that it reads a price or stock, which a shop's other pages have too.
 	Product bool
+	// Model says that it asks the person's model. Its baseline saves calls, and is worth keeping whatever the verdict.
+	Model bool
 }
 
 // Reads reports whether the condition reads the document, and so can be narrowed.

@@ -32,6 +32,7 @@ func init() {
 	}
 	conditions = []*Condition{
 		containsCondition,
+		askCondition,
 		lacksCondition,
 		matchesCondition,
 		belowCondition,

@@ -2,12 +2,12 @@
 # To try an example, delete the "# " that starts each of its lines, and save.
 # "apollo-watch validate" checks this file, and "apollo-watch add" writes to it.
 
-# A phrase appears on a page:
+# A page proves a yes to a question. This needs a model in config.yaml:
 #
 # - id: event-date
 #   title: Is there an event date yet?
 #   url: https://example.com/events
-#   contains: Tickets on sale
+#   ask: Has the date of the event been announced?
 
 # A price falls. A value with a # or a ": " in it needs quotes:
 #
