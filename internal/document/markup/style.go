@@ -131,13 +131,17 @@ func struck(n *html.Node) bool {
 
 var struckClass = sync.OnceValue(func() (p struct{ name, state *regexp.Regexp }) {
 	const old = `(?:old|was|compare|compare[-_]?at|strike|crossed)`
-	p.name = regexp.MustCompile(`(?i)(?:^|[-_])(?:strike$|(?:line|strike)[-_]?through|` + old + `[-_]*price$|price(?:[-_]*|[-_].*[-_])` + old + `$)`)
+	p.name = regexp.MustCompile(`(?i)(?:^|[-_])(?:strike$|(?:line|strike)[-_]?through|` + old + `[-_]*price(?:$|__)|price(?:[-_]*|[-_].*[-_])` + old + `$)`)
 	// These are set on the box around both prices.
 	p.state = regexp.MustCompile(`(?i)(?:^|[-_])(?:has|with|without|no|show|hide)[-_]|:`)
 	return p
 })
 
 func isStruckClass(class string) bool {
+	// Every class of every element around a price comes here, and the expression is slow.
+	if lower := strings.ToLower(class); !strings.Contains(lower, "price") && !strings.Contains(lower, "strike") && !strings.Contains(lower, "through") {
+		return false
+	}
 	return struckClass().name.MatchString(class) && !struckClass().state.MatchString(class)
 }
 

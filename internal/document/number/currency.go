@@ -11,11 +11,20 @@ import (
 // currencyWords are the currencies that are written in letters, beside the signs that Unicode knows.
 var currencyWords = sync.OnceValue(func() []string {
 	return strings.Fields(`
-		aed ars aud bdt bgn bhd brl btc cad chf clp cny cop czk dkk egp eth eur gbp hkd huf idr ils inr isk jod jpy kes krw kwd
+		aed ars aud bdt bgn bhd brl btc cad chf clp cny cop czk dkk egp eth eur gbp hkd hrk huf idr ils inr isk jod jpy kes krw kwd
 		mxn myr ngn nok nzd omr php pkr pln qar rmb ron rsd rub sar sek sgd thb tnd twd uah usd vnd zar
-		dollar dollars euro euros yen fr sfr ft kč kr kronor kroner lei rm rp rs tl zł đ
+		dollar dollars euro euros yen fr sfr ft kč kn kr kronor kroner lei rm rp rs tl zł đ
 		грн лв р руб рублей 円 元 원 บาท ريال درهم تومان`)
 })
+
+// HasCurrency reports whether text has the sign or the name of a currency anywhere. It is far quicker than reading its numbers.
+func HasCurrency(text string) bool {
+	if strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) || strings.ContainsRune("円元원", r) }) {
+		return true
+	}
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool { return word == "r" || slices.Contains(currencyWords(), word) })
+}
 
 // currency is one found beside a number.
 type currency struct {

@@ -11,7 +11,8 @@ import (
 const window = 48
 
 type labelPatterns struct {
-	extraBefore, extraAfter, free, former, listed, rate, count, scale, finelyPriced, rangeDash *regexp.Regexp
+	extraBefore, extraAfter, free, former, regular, untaxedBefore, untaxedAfter                  *regexp.Regexp
+	instalmentBefore, instalmentAfter, rate, count, wait, rating, scale, finelyPriced, rangeDash *regexp.Regexp
 }
 
 var labels = sync.OnceValue(func() labelPatterns {
@@ -19,17 +20,29 @@ var labels = sync.OnceValue(func() labelPatterns {
 		return regexp.MustCompile(`(?i)(?:^|\PL)(?:` + words + `)\.?[ \n]?:?[ \n]?$`)
 	}
 	after := func(words string) *regexp.Regexp { return regexp.MustCompile(`^ ?(?:` + words + `)(?:$|[^\pL:])`) }
+	const (
+		delivery = `shipping|delivery|postage|versand\pL*|lieferung|livraison|envío|spedizione|verzending|frete|portes|dostawa|frakt`
+		untaxed  = `(?:ex|exc|excl|excluding|exkl|zzgl|without|ohne|sin|sem|bez)\.? (?:\d+ ?% )?(?:vat|tax|gst|mwst|ust|btw|moms|iva|dph)|hors taxes?|iva esclusa|netto`
+		period   = `mo|mth|month|wk|week|yr|year|monat|mois|mes|mese|mês|maand|mnd|mån|mies`
+	)
 	return labelPatterns{
-		extraBefore: before(`save(?: up to)?|savings?|you saved|discount|coupon|shipping|delivery|postage|deposit|` +
-			`(?:orders?|shipping|delivery) (?:over|above)|sparen|sparst|spare|ersparnis|rabatt|versand(?:kosten)?|zzgl|` +
-			`économisez|économie|livraison|ahorras?|ahorro|envío|risparmi[ao]?|bespaar`),
+		extraBefore: before(`save(?: up to)?|savings?|you saved|discount|coupon|deposit|earn|spend|zzgl|` + delivery + `|` +
+			`orders?(?: of| over| above| from)|orders|(?:` + delivery + `)(?: \pL+){0,3} (?:over|above|from|ab|dès|à partir de|desde|a partir de|oltre|vanaf|od|över)|` +
+			`sparen|sparst|spare|ersparnis|rabatt|économisez|économie|ahorras?|ahorro|risparmi[ao]?|bespaar|economize|oszczędzasz|taniej o`),
 		extraAfter: after(`(?i:off|cashback|de réduction|de descuento|korting):?|savings|(?:in )?rewards|discount|coupon|shipping|delivery|postage|deposit|Rabatt|Versand`),
 		free:       before(`free (?:shipping|delivery|postage)`),
-		former:     before(`was|were|old price|originally|compare at|previously|reduced from|instead of|statt|vorher|avant|au lieu de|antes|anziché`),
-		listed:     before(`rrp|msrp|list|(?:list|regular|original|typical) price|reg|uvp`),
-		rate:       after(`(?i)(?:/ ?|per |pro |par )(?:\d+ ?)?\pL+|an? (?:month|week|day|year)|monthly|mtl|im monat`),
-		count:      after(`(?i)(?:business |working |customer )?(?:left|remaining|available|in stock|sold|items?|units?|reviews?|ratings?|stars?|out of|hours?|days?|weeks?|months?|years?)`),
-		scale:      regexp.MustCompile(`^(?i) ?(?:/|of|out of) ?$`),
+		former: before(`was|were|old price|originally|compare at|previously|reduced from|instead of|statt|vorher|avant|au lieu de|antes|anziché|` +
+			`rrp|msrp|srp|uvp|pvpr|(?:recommended|suggested)(?: retail)? price|unverb\pL*\.? preisempf\pL*|prix conseillé|ancien prix|prezzo consigliato|precio recomendado|adviesprijs`),
+		regular:          before(`list|(?:list|regular|original|typical) price|reg`),
+		untaxedBefore:    regexp.MustCompile(`(?i)(?:^|\PL)(?:` + untaxed + `)\.?:[ \n]?$`),
+		untaxedAfter:     after(`\(?(?:(?i:` + untaxed + `)|HT)`),
+		instalmentBefore: regexp.MustCompile(`(?i)(?:^ ?(?:x|×|x de)|(?:payments|install?ments) of|raten (?:à|von|zu)|fois|cuotas de|rate da) ?$`),
+		instalmentAfter:  after(`(?i)(?:/ ?|per |pro |par |al |a |an |every |im )(?:` + period + `)|monthly|mtl|monatlich|p/m`),
+		rate:             after(`(?i)(?:/ ?|per |pro |par )(?:\d+ ?)?\pL+|a day`),
+		count:            after(`(?i)(?:business |working )?(?:left|remaining|available|in stock|sold|items?|units?|out of|hours?|days?|weeks?|months?|years?)`),
+		wait:             before(`(?:ships|shipped|dispatch\pL*|deliver\pL*|arrives|back|lieferbar|lieferzeit|expédié|livré|entrega|consegna|levertijd|` + delivery + `):?(?: (?:in|within|sous|en))?`),
+		rating:           after(`(?i)(?:customer )?(?:reviews?|ratings?|stars?|out of 5 stars|bewertungen|sterne|avis|opiniones|recensioni)`),
+		scale:            regexp.MustCompile(`^(?i) ?(?:/|of|out of) ?$`),
 		// Fuel and power are priced to a tenth of a cent.
 		finelyPriced: after(`(?i)(?:/ ?|per |pro |par |a )(?:l|lit(?:er|re|ro)|gal(?:lon)?|kwh)`),
 		rangeDash:    regexp.MustCompile(`^(?i) ?(?:[-—~]|to|bis|à) ?$`),
@@ -59,15 +72,23 @@ func label(text string, figures []Figure) {
 		switch {
 		case i > 0 && f.Currency == "" && l.scale.MatchString(before):
 			f.Role = scale
+		case f.Currency == "" && !f.Percent && l.wait.MatchString(before):
+			f.Role = Remark
 		case l.extraBefore.MatchString(before) && !l.free.MatchString(before), l.extraAfter.MatchString(after),
 			i > 0 && f.Currency != "" && strings.TrimSpace(before) == "+":
 			f.Role = Extra
 		case l.former.MatchString(before):
 			f.Role = Former
-		case l.listed.MatchString(before):
-			f.Role = listed
-		case l.rate.MatchString(after), isInstalment(before):
+		case l.regular.MatchString(before):
+			f.Role = Regular
+		case l.instalmentAfter.MatchString(after), l.instalmentBefore.MatchString(before):
+			f.Role = Instalment
+		case l.rate.MatchString(after):
 			f.Role = Rate
+		case l.untaxedAfter.MatchString(after), l.untaxedBefore.MatchString(before):
+			f.Role = Untaxed
+		case f.Currency == "" && l.rating.MatchString(after):
+			f.Role = Remark
 		case f.Currency == "" && l.count.MatchString(after):
 			f.Role = Count
 		}
@@ -80,12 +101,6 @@ func label(text string, figures []Figure) {
 			}
 		}
 	}
-}
-
-// isInstalment reports whether the words before a figure end as in "4 × $25" or "4 payments of $25".
-func isInstalment(before string) bool {
-	before = strings.ToLower(strings.TrimSpace(before))
-	return before == "x" || before == "×" || before == "x de" || strings.HasSuffix(before, "payments of")
 }
 
 // between returns text[from:to], and "" where two figures share a currency and so overlap.

@@ -27,7 +27,7 @@ var notAmounts = sync.OnceValue(func() *regexp.Regexp {
 		`\d{3}\) ?\d{3}-\d{4}`,
 		`\d\d?/\d\d?/\d{2,4}\b|\d{4}/\d\d?/\d\d?\b`,
 		`\d\d?\.\d\d?\.` + year,
-		month + ` (?:` + year + `|` + day + `(?:,? ` + year + `)?)`,
+		month + `(?:,? ` + year + `| ` + day + `(?:,? ` + year + `)?)`,
 		day + `\.? ` + month + `(?:,? ` + year + `)?`,
 	}, "|") + `)`)
 })

@@ -35,18 +35,27 @@ type Role int
 
 // The roles.
 const (
-	Plain  Role = iota
-	Count       // of days, reviews or what is left
-	Former      // a price that no longer holds
-	listed      // a list price, which is the price if there is no other
-	Rate        // for each month or each kilogram
-	Extra       // a saving or a charge
-	scale       // the 5 of "4 out of 5"
+	Plain      Role = iota
+	Count           // of days, or of what is left
+	Remark          // a time of delivery, a rating or a count of reviews
+	Former          // a price that no longer holds, or that the maker suggests
+	Regular         // the usual price, which is the price if there is no other
+	Untaxed         // a price before tax, likewise
+	Rate            // for each piece or each kilogram
+	Instalment      // for each month
+	Extra           // a saving, a charge, or what an order must come to
+	scale           // the 5 of "4 out of 5"
 )
 
 // Read returns the figures in text that could be the one it is about. Decimal is
 // the decimal mark, or "" if that is unknown. Text may have a prose.Seam in it.
 func Read(text, decimal string) ([]Figure, error) {
+	figures, err := All(text, decimal)
+	return choose(figures), err
+}
+
+// All is Read for every figure in text, whatever its role.
+func All(text, decimal string) ([]Figure, error) {
 	if len(text) > maxText {
 		return nil, errTooMany
 	}
@@ -55,7 +64,7 @@ func Read(text, decimal string) ([]Figure, error) {
 	if len(figures) > maxFigures {
 		return nil, errTooMany
 	}
-	return choose(figures), nil
+	return figures, nil
 }
 
 // choose drops the figures that are surely not the point, but never all of them.
@@ -81,8 +90,8 @@ func choose(figures []Figure) []Figure {
 	}
 	price := slices.Max(prices)
 	return prefer(figures, func(f Figure) bool {
-		old := (f.Role == Former || f.Role == listed) && f.all(func(v float64) bool { return price <= v && v < 10*price })
-		part := f.Role == Rate && isMoney(f) && f.all(func(v float64) bool { return v < price })
+		old := (f.Role == Former || f.Role == Regular) && f.all(func(v float64) bool { return price <= v && v < 10*price })
+		part := (f.Role == Rate || f.Role == Instalment || f.Role == Untaxed) && isMoney(f) && f.all(func(v float64) bool { return v < price })
 		return !old && !part
 	})
 }
@@ -98,6 +107,14 @@ func prefer(figures []Figure, test func(Figure) bool) []Figure {
 // all reports whether f has readings, and each passes the test.
 func (f Figure) all(test func(float64) bool) bool {
 	return len(f.Readings) > 0 && !slices.ContainsFunc(f.Readings, func(v float64) bool { return !test(v) })
+}
+
+// Value returns the likeliest reading, of which there must be one. Thousands are more common than three decimals.
+func (f Figure) Value() float64 {
+	if f.Unsettled {
+		return slices.Max(f.Readings)
+	}
+	return f.Readings[0]
 }
 
 // Format writes a value the one way that cannot be misread.

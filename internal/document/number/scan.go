@@ -55,7 +55,10 @@ func (s *scanner) after() string  { return s.text[s.end:min(len(s.text), s.end+w
 func (s *scanner) figure(decimal string) (Figure, bool) {
 	// The point of ".99", but not that of "Rs.99" or "wait...99".
 	if lead, ok := strings.CutSuffix(s.text[:s.start], "."); ok {
-		if r, _ := utf8.DecodeLastRuneInString(lead); lead == "" || unicode.IsSpace(r) || r == '-' || unicode.Is(unicode.Sc, r) {
+		r, size := utf8.DecodeLastRuneInString(lead)
+		// After "249€", it ends a sentence.
+		leadsSign := unicode.Is(unicode.Sc, r) && (s.floor == 0 || strings.TrimSpace(s.text[s.floor:len(lead)-size]) != "")
+		if lead == "" || unicode.IsSpace(r) || r == '-' || leadsSign {
 			s.start--
 		}
 	}

@@ -1,0 +1,228 @@
+package shopfront
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/number"
+)
+
+const (
+	// maxPriceText is the most bytes in a price with its label, and maxPriceBox in the box around several.
+	maxPriceText = 100
+	maxPriceBox  = 300
+	// maxPriceWords is the most words on a price's line. More make it a sentence.
+	maxPriceWords = 6
+	// A price is within nearTitle lines of the title, or else within nearButton of the buy button.
+	nearTitle  = 30
+	nearButton = 15
+	// beside is how many lines apart two prices may be that are shown together.
+	beside = 3
+)
+
+// Price is an amount that the page shows.
+type Price struct {
+	number.Figure
+	// Evident says that the markup calls it a price, or that it has its line to itself but for a word.
+	Evident bool
+
+	node   *html.Node
+	at     place
+	struck bool
+	// listed says that it is one of many, as those of variants and of other products are.
+	listed bool
+	// aside says that its words or names make it something other than the product's price.
+	aside bool
+}
+
+// findPrices returns the amounts near the title that are not on another product's card, the nearest first.
+func (p *Page) findPrices() []Price {
+	var prices []Price
+	shapes := map[string]int{}
+	for i, l := range p.lines {
+		for _, piece := range l.pieces {
+			if len(prices) > 0 && holds(prices[len(prices)-1].node, piece) || piece.Type != html.TextNode || !strings.ContainsFunc(piece.Data, unicode.IsDigit) {
+				continue
+			}
+			for _, price := range p.pricesAround(piece) {
+				price.at = p.placeOf(piece, i)
+				price.aside = price.aside || countWords(l.text) > maxPriceWords && !isNamed(price.node, priceNames) ||
+					l.control != nil && !addToCart.in(words(l.text))
+				price.Evident = p.isNamedNear(price.node, 2, priceNames) || countWords(l.text) <= 1
+				prices = append(prices, price)
+				shapes[p.shapeOf(price.node)]++
+			}
+		}
+	}
+	for i := range prices {
+		shape := p.shapeOf(prices[i].node)
+		prices[i].listed = shapes[shape] >= minList && !isNamedByID(prices[i].node)
+	}
+	prices = slices.DeleteFunc(prices, func(price Price) bool { return p.isOnCard(price.node, nil) })
+	slices.SortStableFunc(prices, func(a, b Price) int { return a.at.compare(b.at) })
+	return prices
+}
+
+// isNamedByID reports whether n has an id that no template could have counted out.
+func isNamedByID(n *html.Node) bool {
+	id := markup.Attr(n, "id")
+	return id != "" && !strings.ContainsFunc(id, unicode.IsDigit)
+}
+
+func countWords(text string) int {
+	return len(slices.DeleteFunc(strings.Fields(words(text)), func(word string) bool { return len(word) < 2 || strings.ContainsFunc(word, unicode.IsDigit) }))
+}
+
+// pricesAround returns the amounts of money that the digits in piece are part of.
+func (p *Page) pricesAround(piece *html.Node) []Price {
+	var found []Price
+	n := piece.Parent
+	struck := false
+	// The currency, the cents and the label may each be in an element further out.
+	for level := 0; level < 5 && n != nil && n != p.title; level, n = level+1, n.Parent {
+		text := shortText(n, maxPriceText)
+		if _, holdsTitle := p.aboveTitle[n]; text == "" || holdsTitle && level > 0 {
+			break
+		}
+		if len(found) == 0 && !number.HasCurrency(text) && !isNamed(n, priceNames) {
+			continue
+		}
+		if struck = struck || len(found) == 0 && markup.Within(n, markup.Struck); !struck {
+			text = markup.Figures(n)
+		}
+		figures := p.amountsIn(n, text)
+		switch {
+		case len(found) == 0:
+			for _, f := range figures {
+				found = append(found, Price{Figure: f, node: n, struck: struck})
+			}
+			if len(found) > 0 && level > 0 && !slices.ContainsFunc(figures, func(f number.Figure) bool { return sharesDigits(f, piece) }) {
+				return nil
+			}
+		case len(found) == 1 && len(figures) == 1 && isCompletion(figures[0], found[0].Figure):
+			found[0].Figure, found[0].node = figures[0], n
+		}
+		for i := range found {
+			same := slices.IndexFunc(figures, func(f number.Figure) bool { return f.Value() == found[i].Value() })
+			if same >= 0 && found[i].Role == number.Plain {
+				found[i].Role = figures[same].Role
+			}
+			found[i].aside = found[i].aside || len(figures) == 1 && !strings.Contains(text, "\n") && otherPriceWords.in(words(text))
+		}
+	}
+	for i, price := range found {
+		found[i].aside = price.aside || p.isAside(price)
+	}
+	return found
+}
+
+// isAside reports whether the words and names around an amount make it a charge, a saving, or the price of something else.
+func (p *Page) isAside(price Price) bool {
+	text := shortText(price.node, maxPriceText)
+	return price.Value() <= 0 || price.Role == number.Extra || price.Role == number.Instalment ||
+		strings.HasPrefix(text, "+") || price.Role == number.Rate && strings.HasPrefix(text, "(") ||
+		markup.Within(price.node, p.leadsAway) || p.isNamedNear(price.node, 2, otherPriceNames)
+}
+
+// amountsIn returns the sums of money in text, which is n's. An element named as a price needs no currency.
+func (p *Page) amountsIn(n *html.Node, text string) []number.Figure {
+	figures, _ := number.All(text, "") // It is too short for an error.
+	bare := len(figures) == 1 && countWords(text) == 0 && isNamed(n, priceNames)
+	return slices.DeleteFunc(figures, func(f number.Figure) bool { return len(f.Readings) == 0 || f.Percent || f.Currency == "" && !bare })
+}
+
+func sharesDigits(f number.Figure, piece *html.Node) bool {
+	digits := func(text string) string {
+		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), "")
+	}
+	return strings.HasPrefix(digits(f.Text), digits(piece.Data))
+}
+
+// isCompletion reports whether whole is part with its cents or its currency.
+func isCompletion(whole, part number.Figure) bool {
+	cents := whole.Value() - part.Value()
+	return 0 < cents && cents < 1 || cents == 0 && part.Currency == ""
+}
+
+// Price returns the product's price, if the page shows one.
+func (p *Page) Price() (Price, bool) {
+	button, hasButton := nearestButton(p.signs)
+	candidates := slices.DeleteFunc(slices.Clone(p.prices), func(price Price) bool {
+		nearby := price.at.distance() <= nearTitle || hasButton && abs(price.at.offset-button.at.offset) <= nearButton
+		return !nearby || price.listed || price.aside || price.struck || price.Role == number.Former
+	})
+	if len(candidates) == 0 {
+		return Price{}, false
+	}
+	best := candidates[0]
+	for _, other := range candidates[1:] {
+		if abs(other.at.offset-best.at.offset) <= beside && p.replaces(other, best) {
+			best = other
+		}
+	}
+	return best, true
+}
+
+// replaces reports whether a shopper who sees both prices expects to pay the second, and not the first.
+func (p *Page) replaces(second, first Price) bool {
+	isUsual := func(price Price) bool {
+		return price.Role == number.Regular || p.isNamedNear(price.node, 1, usualNames)
+	}
+	if second.Role != number.Plain || isUsual(second) {
+		return false
+	}
+	reduced := second.Value() < first.Value() && second.Value() > first.Value()/10
+	return first.Currency == "" && second.Currency != "" || first.Role == number.Rate || first.Role == number.Untaxed || isUsual(first) ||
+		reduced && p.isNamedNear(second.node, 1, currentNames) && !p.isNamedNear(first.node, 1, currentNames)
+}
+
+// Shows reports whether value is among the product's prices on the page, and whether the nearest such is an old one.
+func (p *Page) Shows(value float64) (shown, old bool) {
+	for _, price := range p.prices {
+		if slices.Contains(price.Readings, value) {
+			return true, price.struck || price.Role == number.Former || p.isNamedNear(price.node, 1, usualNames)
+		}
+	}
+	return false, false
+}
+
+// Was returns the higher price that is crossed out, or marked as old, beside price.
+func (p *Page) Was(price Price) (Price, bool) {
+	for _, other := range p.prices {
+		if (other.struck || other.Role == number.Former) && abs(other.at.offset-price.at.offset) <= beside && other.Value() > price.Value() {
+			return other, true
+		}
+	}
+	return Price{}, false
+}
+
+// PriceSelector returns a selector that reads as price, or "". It takes the
+// widest box named as a price, which should also hold the next one when a sale starts.
+func (p *Page) PriceSelector(price Price) string {
+	reads := func(nodes []*html.Node) bool {
+		figures, _ := number.Read(markup.Figures(nodes...), "")
+		return len(figures) > 0 && !slices.ContainsFunc(figures, func(f number.Figure) bool { return !slices.Equal(f.Readings, price.Readings) })
+	}
+	var named, others []*html.Node
+	for n := price.node; n == price.node || shortText(n, maxPriceBox) != ""; n = n.Parent {
+		if _, holdsTitle := p.aboveTitle[n]; holdsTitle {
+			break
+		}
+		if isNamed(n, priceNames) {
+			named = slices.Insert(named, 0, n)
+		} else {
+			others = append(others, n)
+		}
+	}
+	if len(named) == 0 && len(others) > 1 {
+		// The parent is where a reduced price would go.
+		others[0], others[1] = others[1], others[0]
+	}
+	return p.selector(append(named, others...), reads)
+}
+
+func abs(n int) int { return max(n, -n) }

@@ -1,0 +1,75 @@
+package shopfront
+
+// What shops say of their stock, in the main European languages and a few others.
+var (
+	// addToCart is the label of a button that takes an order.
+	addToCart = phrases(`add to cart, add to bag, add to basket, add to trolley, add to shopping*, add to my bag, add to my basket, add to my cart, add to order, buy it now,
+		in den warenkorb, in den einkaufswagen, zum warenkorb hinzufügen, in die tasche, ajouter au panier, ajouter à mon panier, j'achète,
+		añadir al carrito, añadir a la cesta, añadir a mi cesta, agregar al carr*, agregar a la bolsa, afegir a la cistella, aggiungi al carrello,
+		adicionar ao carrinho, adicionar ao cesto, adicionar à sacola, in winkelwagen, in winkelmand*, in mijn winkel*, toevoegen aan winkel*,
+		do koszyka, do košíku, do košíka, kosárba, adaugă în coș, adauga in cos, dodaj u košaricu, v košarico, sepete ekle, στο καλάθι,
+		lägg i varukorg*, lägg i kundvagn*, lägg till i varukorg*, læg i kurv*, tilføj til kurv*, legg i handle*, lisää ostoskoriin, lisää koriin,
+		lisa ostukorvi, lisa korvi, pievienot grozam, ielikt grozā, į krepšelį, в корзину, до кошика, в кошик, добави в количка*,
+		加入購物車, 加入购物车, カートに入れる, カートに追加, 장바구니 담기, הוסף לסל, הוספה לסל`)
+	// buy may also label a link to a shop.
+	buy = phrases(`buy, order now, purchase, kaufen, bestellen, acheter, commander, comprar, compra, acquista, kopen, koop, bestel, kup, kupi, koupit, kúpiť,
+		köp, køb, kjøp, osta, pirkt, pirkti, cumpără, satın al, купить, купити, купи, 立即購買, 立即购买, 구매하기, 바로구매`)
+
+	inStock = phrases(`in stock, instock, low stock, limited stock, ready to ship, auf lager, lagernd, vorrätig, en stock, en existencia*, hay existencias, em estoque, em stock,
+		disponibilità immediata, in magazzino, op voorraad, w magazynie, na stanie, skladem, skladom, na sklade, raktáron, în stoc, in stoc, na zalihi, na zalogi, stokta,
+		i lager, på lager, varastossa, laos, noliktavā, в наличии, в наявності, в наличност`)
+	available = phrases(`available, verfügbar, lieferbar, erhältlich, disponible*, disponibile, disponibili, disponível, disponibil, leverbaar, beschikbaar, dostępn*,
+		dostupn*, saatavilla, saadaval, pieejams, διαθέσιμο, наличен`)
+	// sellers makes "available" a statement: it is to be had from the traders of a marketplace.
+	sellers = phrases(`sellers, anbietern, vendeurs, venditori, vendedores, verkopers`)
+
+	soldOut = phrases(`sold out, soldout, out of stock, no stock, discontinued, no longer available, currently unavailable, temporarily unavailable, listing has ended, listing was ended,
+		ausverkauft, vergriffen, épuisé*, rupture, plus en stock, plus disponible*, agotado*, agotada*, sin stock, sin existencias, fuera de stock, esaurit*, esgotado*, sem estoque, sem stock, fora de estoque,
+		uitverkocht, wyprzedan*, brak w magazynie, brak towaru, brak na stanie, vyprodáno, vypredané, elfogyott, stoc epuizat, rasprodano, tükendi, stokta yok, εξαντλήθηκε,
+		slutsåld, slut i lager, tillfälligt slut, udsolgt, utsolgt, loppuunmyyty, loppu varastosta, välja müüdud, läbi müüdud, izpārdots, išparduota, распродан*, изчерпан*,
+		售完, 已售完, 缺貨, 缺货, 売り切れ, 在庫切れ, 품절, אזל`)
+	unavailable = phrases(`unavailable, indisponible*, indisponível, indisponibil, niedostępn*, nedostupn*, недоступ*`)
+	// notifyMe is the label of what stands in for a buy button.
+	notifyMe = phrases(`notify me, email me when, email when available, join the waitlist, join waitlist, benachrichtigen, benachrichtige mich, prévenez moi, me prévenir, m'alerter,
+		avísame, avisarme, avvisami, avise me, powiadom*`)
+	later = phrases(`pre order*, preorder*, back order*, backorder*, coming soon, vorbestell*, demnächst, précommande*, pré commande*, bientôt, preventa, pre venta,
+		próximamente, preordin*, prenota ora, pré venda, binnenkort, nabestelling, przedsprzedaż, förbeställ*, forudbestil*, ennakkotilaa*, предзаказ, под заказ`)
+
+	negations = phrases(`not, no, none, 0, nicht, kein*, nein, non, pas, ne, não, niet, geen, nie, není, nincs, nu, ej, inte, ikke, ei, pole, nav, nėra, нет, не, немає, няма, μη`)
+	// future, beside words for in stock, says when it will be.
+	future = phrases(`soon, expected, due, will, on, from, again, back, bald, ab, am, voraussichtlich, wieder, le, partir, dal, il, el, desde, vanaf, weer, od`)
+	// otherMatter marks a remark on some other case than ordering this product now.
+	otherMatter = phrases(`if, when, once, until, before, why, wenn, sobald, falls, si, quand, lorsque, cuando, se, quando, als, zodra, gdy, jeśli,
+		pickup, pick up, collect*, store, stores, delivery, shipping, filiale*, markt, abholung, magasin*, retrait, tienda*, negozio, loja*, winkel*, sklep*,
+		size, sizes, variant*, option*, color*, colour*, größe*, taille*, talla*, taglia, maat, some, hide, show, filter`)
+	// fillers may stand beside words for stock without changing their sense.
+	fillers = phrases(`this, the, is, are, it, item, items, product, availability, stock, status, currently, now, today, online, only, left, more, than, over, low, last, few, yes, hurry, sorry,
+		unit, units, piece, pieces, pcs, and, ready, to, for, ship, ships, shipping, order, dispatch, immediate*, longer, yet, ticket, tickets, with,
+		dieser, artikel, produkt, ist, verfügbarkeit, sofort, jetzt, nur, noch, mehr, stück, derzeit, zurzeit, aktuell, momentan, leider, und, versandfertig,
+		ce, cet, article*, produit*, est, disponibilité, actuellement, maintenant, il, reste, plus, que, exemplaire*, s, en, ligne, immédiate*,
+		este, producto, artículo, está, disponibilidad, actualmente, ahora, ya, solo, sólo, queda*, unidad*, entrada*, prodotto, articolo, è, disponibilità, attualmente, ora, subito, ancora, al, momento, pezzi,
+		produto, disponibilidade, agora, direct, nog, stuks, tijdelijk, momenteel, meer, dostępność, teraz, szt, chwilowo, ks, st, stk, kpl, tk, finns, nu, nå, nyt, есть, товар, шт, сейчас`)
+)
+
+// What the ids and classes of elements say.
+var (
+	cartNames     = phrases(`add to cart, addtocart, add to bag, add to basket, atc, buy`)
+	stockNames    = phrases(`availab*, stock, inventory`)
+	disabledNames = phrases(`disabled, sold out, soldout, out of stock, outofstock, unavailable`)
+	choiceNames   = phrases(`sizes, size list, size item, size select*, size pick*, size button, size btn, swatch*, variant, variants, option, options, colours, colors`)
+
+	priceNames = phrases(`price*, pricing, amount, money, preis*, prix, precio*, prezzo, preco, prijs, pris, cena, hinta, hind`)
+	// usualNames are those of a price that gives way to one beside it.
+	usualNames   = phrases(`old, was, regular, original, list, rrp, msrp, compare, before, previous, cross*, strike*, non sale, without tax, excl*, net`)
+	currentNames = phrases(`sale, special, new, now, current, final, offer, promo, reduced, discounted`)
+	// otherPriceNames are those of amounts that are not what anyone pays for the product.
+	otherPriceNames = phrases(`shipping, delivery, saving*, save, member*, loyalty, club, subscri*, financ*, install*, instal, monthly, klarna, afterpay, affirm, coupon, reward*,
+		unit price, price per, ppu, subtotal, seller`)
+	// otherPriceWords are the same, in the text beside the amount.
+	otherPriceWords = phrases(`member*, club, subscri*, coupon, code, voucher, trade in, used, refurbished, gift, lowest, mitglied*, gutschein, gebraucht, abo, occasion, usato, usado, najniższa`)
+
+	// stateNames change with the price or the stock, and so are never part of a selector.
+	stateNames = phrases(`sale, onsale, saleprice, deal, dealprice, pricenew, newprice, special, promo*, discount*, reduced, regular, old, new, was, sold, soldout, out, oos, outofstock, instock, in stock, available, unavailable,
+		low, preorder, backorder, notify, disabled, enabled, active, inactive, selected, checked, open, loading, loaded, visible, hidden, show, is, has, no, not,
+		success, error, warning, danger, red, green, first, last, odd, even`)
+)
