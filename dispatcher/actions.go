@@ -60,6 +60,8 @@ type Request struct {
 	Draft   *watch.Draft  `json:"draft,omitempty"`
 	Memory  *check.Memory `json:"memory,omitempty"`
 	News    *News         `json:"news,omitempty"`
+	// Guess lets the Try of a Draft choose the part of a shop's page to read.
+	Guess bool `json:"guess,omitempty"`
 }
 
 // Reply is what came of a Request.
@@ -68,6 +70,8 @@ type Reply struct {
 	Watch *Watch `json:"watch,omitempty"`
 	// Check is set by Try, and by Run if it checked.
 	Check *check.Result `json:"check,omitempty"`
+	// Draft is set by a Try that guessed. It has the keys that were found, and is the one to save.
+	Draft *watch.Draft `json:"draft,omitempty"`
 	// Send is set by SendTest.
 	Send *notifiers.Result `json:"send,omitempty"`
 	// Pending is set by Tell, if some channel has yet to take the message.

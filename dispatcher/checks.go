@@ -157,6 +157,9 @@ func (d *Dispatcher) conclude(e *entry, began time.Time, result *check.Result) {
 		d.changes.Soon()
 	}
 	d.records.clearErrors(e.ID)
+	if result.Met && e.Condition.Kind.Traits().Threshold {
+		result.Evidence += formerValue(r, result)
+	}
 	d.records.noteSighting(e, r, result)
 
 	alreadyTold := result.Met && r.WasTrue

@@ -45,7 +45,12 @@ func (d *Dispatcher) try(ctx context.Context, req Request) (Reply, error) {
 	if ctx.Err() != nil {
 		return Reply{}, errClosed
 	}
-	return Reply{Check: &result}, nil
+	reply := Reply{Check: &result}
+	if result.Found != nil && result.Found.Select != "" {
+		reply.Draft = new(*req.Draft)
+		result.Found.Keys(reply.Draft.Set)
+	}
+	return reply, nil
 }
 
 // trial prepares the job of a Try, which Close then waits for.
@@ -70,6 +75,9 @@ func (d *Dispatcher) trial(req Request) (check.Job, error) {
 	}
 	if e != nil && e.question == job.Watch.Fingerprint() {
 		job.Memory, _ = d.records.current(e).baselineFor(e, d.now()).recall(d.store.Texts) // a real check reports a loss
+	}
+	if req.Guess && req.Draft != nil {
+		job.Watch.Guess, job.Memory.Last = true, check.Answer{}
 	}
 	d.work.Add(1)
 	return job, nil
@@ -102,6 +110,10 @@ func (d *Dispatcher) write(req Request) error {
 	e.edited = false
 	if req.Action == Add {
 		d.startAfresh(e)
+		if req.Memory != nil && req.Memory.Last.Value != nil {
+			// So that the first news can say what the number was.
+			d.records.adopt(e).Readings = []Reading{{At: d.now(), Value: *req.Memory.Last.Value}}
+		}
 	}
 	if req.Memory != nil && e.Remembers() && d.records.current(e).baselineFor(e, d.now()).Text == "" {
 		d.records.remember(e, d.records.adopt(e), *req.Memory, true)

@@ -10,6 +10,7 @@ import (
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
+	"apollobar/internal/document/number"
 	"apollobar/internal/plain"
 	"apollobar/internal/secret"
 	"apollobar/notifiers"
@@ -59,6 +60,17 @@ func (d *Dispatcher) recordNews(e *entry, r *record, kind notifiers.Kind, result
 	r.addNews(News(news), expiry)
 	d.records.event(e.ID, string(kind), result.Why) // not the evidence, which the log has no business with
 	d.outbox.Post(&outbox.Message{News: news, Watch: e.ID, Generation: r.Generation, Final: expiry || !e.Repeat}, e.Notify)
+}
+
+// formerValue is a line of what the number was at the check before, or "" if it was the same or is not known.
+func formerValue(r *record, result *check.Result) string {
+	if len(r.Readings) == 0 || result.Value == nil {
+		return ""
+	}
+	if was := r.Readings[len(r.Readings)-1].Value; was != *result.Value {
+		return "\nIt was " + number.Format(was) + " at the check before."
+	}
+	return ""
 }
 
 // finish ends m, and retires the question that produced it but no later one.

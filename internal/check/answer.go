@@ -96,6 +96,9 @@ func (c *Checker) read(g *group, w *waiter, reply *question.Reply) {
 		result := w.result(verdict, err)
 		if again, stands := w.Watch.Again(verdict, w.Memory.Baseline); stands && err == nil && version.Page != "" {
 			version.Question, version.Judged = questionHash(&w.Watch), time.Now().Unix()
+			if verdict.Found != nil && verdict.Found.Select != "" {
+				version.Question = "" // it answers a narrower one
+			}
 			version.Seen, version.Why, version.Value = again.Seen, again.Why, again.Value
 			result.Memory.Last = version
 		}
@@ -122,7 +125,7 @@ func (w *waiter) baseline() question.Baseline {
 }
 
 func (w *waiter) result(v question.Verdict, err error) Result {
-	result := Result{Met: v.Met, Seen: v.Seen, Why: v.Why, Evidence: v.Evidence, Name: v.Name, Link: v.Link, Value: v.Value}
+	result := Result{Met: v.Met, Seen: v.Seen, Why: v.Why, Evidence: v.Evidence, Name: v.Name, Link: v.Link, Value: v.Value, Found: v.Found}
 	if err != nil {
 		if result = failed(err); v.Baseline == (question.Baseline{}) {
 			return result

@@ -8,6 +8,7 @@ import (
 	"apollobar/internal/check/fetch"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 )
 
 // Result is what one check found. All its text is safe to show and to store.
@@ -29,6 +30,9 @@ type Result struct {
 	Link string `json:"link,omitempty"`
 	// Value is the number that was read.
 	Value *float64 `json:"value,omitempty"`
+
+	// Found is set only if the question may Guess.
+	Found *question.Found `json:"found,omitempty"`
 
 	// Memory is for the watch's next check.
 	Memory Memory `json:"memory,omitzero"`

@@ -32,12 +32,19 @@ A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 		Example: `  apollo-watch add backup --run 'test -f ~/Backups/done' --every 10m
   apollo-watch add tickets --url https://example.com/tour --ask 'Are tickets on sale?'
   apollo-watch add ultra --news 'Apple Watch Ultra 4 event' --ask 'Has Apple announced the date?'
-  apollo-watch add boots --url https://example.com/boots --select .price --below 300 --dry-run
+  apollo-watch add boots --url https://example.com/boots --below 300 --dry-run
+  apollo-watch add coat --url https://example.com/coat --variant M --drops 10%
   apollo-watch add release --url https://example.com/releases.atom --new-item=v2 --notify phone,things`,
-		Args:              oneID,
-		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE: func(cmd *cobra.Command, args []string) error {
+		Args: func(cmd *cobra.Command, args []string) error {
+			args = takeDrop(&draft, args)
+			if err := oneID(cmd, args); err != nil {
+				return err
+			}
 			draft.ID = args[0]
+			return nil
+		},
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			return c.addWatch(cmd.Context(), draft, options, asJSON)
 		},
 	}
@@ -64,6 +71,21 @@ A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 	flags.BoolVar(&options.Replace, "replace", false, "if a watch has this id, make it say just what these flags do")
 	flags.BoolVar(&asJSON, "json", false, "print one object")
 	return cmd
+}
+
+// takeDrop returns args without the amount in "--drops 10%", which goes in the draft.
+// A flag that may stand alone takes no value after a space, so it comes as an argument.
+func takeDrop(draft *watch.Draft, args []string) []string {
+	if len(args) != 2 || draft.Get("drops") != "true" {
+		return args
+	}
+	for _, i := range []int{1, 0} {
+		if args[i] == "true" || question.IsAmount(args[i]) {
+			draft.Set("drops", args[i])
+			return args[1-i : 2-i]
+		}
+	}
+	return args
 }
 
 // keyFlag refuses what a Draft would lose without a word: an empty value, or the first of two.

@@ -61,7 +61,9 @@ func exitFor(report present.Report) error {
 // printCheck shows what was seen and why it does or does not resolve.
 func (c *cli) printCheck(r present.Report) {
 	var f facts
+	f.add("Found", present.Found(r.Found), none)
 	f.add("Saw", r.Seen, none)
+	f.add("Variants", present.Variants(r.Found), none)
 	switch {
 	case r.Verdict == present.Failed:
 		f.add("Error", r.Error.Error(), red)

@@ -73,9 +73,12 @@ func (c *Client) Add(ctx context.Context, draft watch.Draft, options AddOptions,
 		}
 	}
 	if !options.NoCheck {
-		reply, err := c.Do(ctx, dispatcher.Request{Action: dispatcher.Try, ID: save.ID, Draft: &draft})
+		reply, err := c.Do(ctx, dispatcher.Request{Action: dispatcher.Try, ID: save.ID, Draft: &draft, Guess: true})
 		if err != nil {
 			return refused(err)
+		}
+		if reply.Draft != nil {
+			save.Draft = reply.Draft
 		}
 		a.Report = terms.Checked(w.ID, *reply.Check)
 		forLater := w.After.After(now) && w.Condition.Kind.HasBaseline()

@@ -7,6 +7,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/check"
+	"apollobar/internal/question"
 	"apollobar/notifiers"
 )
 
@@ -36,6 +37,8 @@ type Report struct {
 	Why      string   `json:"why"`
 	Evidence string   `json:"evidence"`
 	Error    *Trouble `json:"error"`
+	// Found is set by the check of a new watch on a shop's page, if it chose a part to read or the product has variants.
+	Found *question.Found `json:"found,omitempty"`
 	// Watch is nil unless it is in watches.yaml.
 	Watch *dispatcher.Watch `json:"watch"`
 }
@@ -52,7 +55,7 @@ func (t Terms) Refused(err error) Report {
 
 // Checked reports on a check that sends nothing. Here and below, name is what to call the watch.
 func (t Terms) Checked(name string, result check.Result) Report {
-	r := Report{Met: result.Met, Seen: result.Seen, Why: result.Why, Evidence: result.Evidence}
+	r := Report{Met: result.Met, Seen: result.Seen, Why: result.Why, Evidence: result.Evidence, Found: result.Found}
 	switch {
 	case result.Failure != nil:
 		return Report{}.ending(Failed, t.Trouble(result.Failure.Text, result.Failure.Problem), "%s could not be checked.", name)

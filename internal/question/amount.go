@@ -19,6 +19,9 @@ var groupedDigits = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:['’_\pZ]\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})$`)
 })
 
+// IsAmount reports whether text is a number, with or without a unit.
+func IsAmount(text string) bool { return thresholdForm().MatchString(text) }
+
 // parseThreshold reads the number of below or above, with or without a
 // currency and grouping. decimal is the mark that the watch gives for its source.
 func parseThreshold(key, text, decimal string) (float64, *problem.Problem) {

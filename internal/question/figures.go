@@ -13,6 +13,7 @@ import (
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/number"
+	"apollobar/internal/document/product"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/problem"
 )
@@ -89,7 +90,7 @@ func (p *input) readFigures(text string, t threshold) ([]number.Figure, error) {
 	}
 	wantsPrice := aboutPrice().MatchString(p.Expression + " " + text)
 	noSale := !p.IsOutput() && aboutNoSale().MatchString(text)
-	if isCount := func(f number.Figure) bool { return f.Role == number.Count }; wantsPrice && !isCount(figures[0]) {
+	if isCount := func(f number.Figure) bool { return f.Role == number.Count || f.Role == number.Remark }; wantsPrice && !isCount(figures[0]) {
 		figures = slices.DeleteFunc(figures, isCount)
 	}
 	if !slices.ContainsFunc(figures, func(f number.Figure) bool { return f.Role != number.Former || f.Currency == "" }) {
@@ -110,9 +111,12 @@ func (p *input) readFigures(text string, t threshold) ([]number.Figure, error) {
 // isDecoy reports whether f is one of the small numbers that are left where a price has gone, and that would pass for a fall in it.
 func (p *input) isDecoy(f number.Figure, t threshold, wantsPrice bool) bool {
 	reduction := f.Role == number.Extra || !p.IsOutput() && slices.ContainsFunc(f.Readings, math.Signbit)
-	return reduction && (f.Currency != "" || f.Percent) ||
+	// A plan by the month or a wait in days may be what is watched, but then the threshold is of its size.
+	isFarLess := len(f.Readings) > 0 && f.Value() < t.Number/2
+	return isFarLess && !p.IsOutput() && (f.Role == number.Instalment && f.Currency != "" || f.Role == number.Remark) ||
+		reduction && (f.Currency != "" || f.Percent) ||
 		f.Percent && (t.Number > 100 || wantsPrice) ||
-		f.Role == number.Count && wantsPrice
+		(f.Role == number.Count || f.Role == number.Remark) && wantsPrice
 }
 
 func (p *input) placeholderPrice(price string) error {
@@ -120,5 +124,5 @@ func (p *input) placeholderPrice(price string) error {
 	if p.MayNeedBrowser() {
 		cure = "add {render: true} if a script fills it in, or " + cure
 	}
-	return problem.Errorf("placeholder price", "the price is %s, which shops show when they have none; %s", quote(price), cure)
+	return problem.Errorf(product.ClassPlaceholder, "the price is %s, which shops show when they have none; %s", quote(price), cure)
 }

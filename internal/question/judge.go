@@ -13,7 +13,7 @@ import (
 
 // Revision is raised whenever the same bytes could be judged differently, so
 // that remembered answers are dropped.
-const Revision = 4
+const Revision = 5
 
 // The most characters in each text of a Verdict.
 const (
@@ -38,6 +38,8 @@ type Verdict struct {
 	Link string
 	// Value is the number that was read.
 	Value *float64
+	// Found is set only if the question may Guess.
+	Found *Found
 	// Baseline is the one for the next check. Beside an error from Later it is kept too, unless it is zero.
 	Baseline Baseline
 	// Later, if set, gives the verdict after slow I/O, for which it holds no slot
@@ -75,7 +77,7 @@ func (q Question) Judge(ctx context.Context, raw document.Raw, old Baseline) (Ve
 		if err != nil {
 			return Verdict{}, err
 		}
-		v, err := q.condition().judge(ctx, &input{p, q, q.Condition, old})
+		v, err := (&input{p, q, q.Condition, old}).judge(ctx)
 		if err != nil {
 			return Verdict{}, err
 		}

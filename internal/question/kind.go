@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"apollobar/internal/document"
+	"apollobar/internal/document/product"
 	"apollobar/internal/problem"
 )
 
@@ -67,6 +68,8 @@ type Condition struct {
 	// parse, if set, turns the Goal's text into what judge needs.
 	parse    func(*Goal) *problem.Problem
 	describe func(Goal, subject) string
+	// find, if set, looks for the part of a shop's page to read where its structured data will not do.
+	find func(*product.Page) (product.Find, bool)
 	// judge reads the document. It may do no I/O, which belongs in Verdict.Later.
 	judge func(context.Context, *input) (Verdict, error)
 	// glance stands in for judge where a page's status and start tell all.

@@ -30,6 +30,9 @@ type Question struct {
 	Condition Goal
 	More      map[string]string
 
+	// Guess lets a check choose the part of a shop's page to read. It is set only while a person is there to see what was chosen.
+	Guess bool `json:"-"`
+
 	// stand is a condition that stands in for the question's own.
 	stand *Condition
 }
@@ -42,6 +45,8 @@ type Goal struct {
 	Number float64
 	// Decimal is ",", "." or empty.
 	Decimal string
+	// Percent says that Number was typed as a percentage.
+	Percent bool
 }
 
 // Value is that of a source, a narrowing or an option: "true" for a switch that is on, and empty if there is none.

@@ -27,6 +27,7 @@ func init() {
 		selectNarrowing,
 		xpathNarrowing,
 		jqNarrowing,
+		variantNarrowing,
 		ignoreNarrowing,
 		ignoreLinesNarrowing,
 	}
@@ -37,6 +38,7 @@ func init() {
 		matchesCondition,
 		belowCondition,
 		aboveCondition,
+		dropsCondition,
 		inStockCondition,
 		changesCondition,
 		newItemCondition,

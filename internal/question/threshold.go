@@ -1,7 +1,6 @@
 package question
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +9,7 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/number"
-	"apollobar/internal/document/prose"
+	"apollobar/internal/document/product"
 	"apollobar/internal/problem"
 )
 
@@ -21,7 +20,7 @@ const (
 
 var (
 	belowCondition = thresholdCondition("below", "falls", "Below", []string{"under", "less_than"},
-		"Most shops mark their price. If Try finds none, choose the part to read.")
+		"Try finds a shop's price. If it finds none, choose the part to read.")
 	aboveCondition = thresholdCondition("above", "rises", "Above", []string{"over", "greater_than"},
 		"Most shops mark their price. For any other number, choose the part to read.")
 )
@@ -47,12 +46,13 @@ func thresholdCondition(name, moves, title string, aliases []string, hint string
 		Offer:  "The price or number " + moves + " " + name + "…", Title: title + " VALUE on SITE",
 		parse: func(g *Goal) (mistake *problem.Problem) {
 			g.Number, mistake = parseThreshold(name, g.Text, g.Decimal)
-			g.Text = ""
+			g.Text, g.Percent = "", strings.HasSuffix(strings.TrimSpace(g.Text), "%")
 			return mistake
 		},
 		describe: func(g Goal, of subject) string {
 			return of.number + " is " + name + " " + strconv.FormatFloat(g.Number, 'f', -1, 64)
 		},
+		find:  (*product.Page).FindPrice,
 		judge: judgeThreshold,
 	}
 }
@@ -98,7 +98,18 @@ func (t threshold) verdict(figures []number.Figure, cure string) (Verdict, error
 	return v, nil
 }
 
+const decimalCure = `add {decimal: ","} or {decimal: "."} to say which mark comes before the decimals`
+
 func (t threshold) disagreement(figures []number.Figure, cure string) error {
+	if slices.ContainsFunc(figures, func(f number.Figure) bool {
+		return f.Unsettled && t.passedBy(f.Readings[0]) != t.passedBy(f.Readings[1])
+	}) {
+		cure = decimalCure
+	}
+	return problem.Errorf(causeAmbiguous, "the number is ambiguous, and only some readings are %v: %s; %s", t, readingsOf(figures), cure)
+}
+
+func readingsOf(figures []number.Figure) string {
 	var choices []string
 	for _, f := range figures {
 		readings := make([]string, len(f.Readings))
@@ -108,52 +119,37 @@ func (t threshold) disagreement(figures []number.Figure, cure string) error {
 		if choice := quote(f.Text) + " is " + strings.Join(readings, " or "); !slices.Contains(choices, choice) {
 			choices = append(choices, choice)
 		}
-		if f.Unsettled && t.passedBy(f.Readings[0]) != t.passedBy(f.Readings[1]) {
-			cure = `add {decimal: ","} or {decimal: "."} to say which mark comes before the decimals`
-		}
 	}
-	return problem.Errorf(causeAmbiguous, "the number is ambiguous, and only some readings are %v: %s; %s", t, list(choices, 6), cure)
-}
-
-// list joins the first few items, and counts the rest.
-func list(items []string, most int) string {
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", prose.Start(strings.Join(items[:most], ", "), 300), len(items)-most)
-	}
-	return prose.Start(strings.Join(items, ", "), 300)
+	return list(choices, 6)
 }
 
 func judgeThreshold(ctx context.Context, p *input) (Verdict, error) {
-	if err := cmp.Or(p.asPage(ctx), p.ErrorPage()); err != nil {
-		return Verdict{}, err
-	}
 	t := threshold(p.goal)
-	if !p.IsSelected() && p.Nodes != nil && p.Format == document.HTML {
-		return p.compareOffers(t)
-	}
-	text, err := p.Text()
+	r, err := p.read(ctx, t)
 	if err != nil {
 		return Verdict{}, err
 	}
-	figures, err := p.figures(text, t)
+	if t.Percent && (p.isWholePage() || r.Figures[0].Currency != "") {
+		return Verdict{}, problem.Of(string(t.Kind), "%s is a price, and %[2]s%% is not one; to be told when it falls by that much, use {drops: %[2]s%%} in place of {%[3]s}",
+			quote(r.Figures[0].Text), number.Format(t.Number), t.Kind)
+	}
+	v, err := t.verdict(r.Figures, p.narrowerCure())
 	if err != nil {
-		return Verdict{}, err
+		return Verdict{}, r.doubt(err)
 	}
-	v, err := t.verdict(figures, p.narrowerCure())
-	if err != nil {
-		return Verdict{}, err
+	if r.Contradicted {
+		// Both give this verdict, and the one that is shown is what a shopper pays.
+		v, _ = t.verdict(r.Figures[:1], "")
 	}
-	v.Seen = p.Summary(text)
-	if v.Evidence = v.Why; text != number.Format(*v.Value) {
-		v.Evidence += "\n" + p.excerpt(text)
-	}
-	return v, nil
+	return r.finish(v), nil
 }
 
 func (p *input) narrowerCure() string {
 	switch {
 	case p.IsComputed() || p.Format == document.JSON:
 		return "make {jq} give just the one number"
+	case p.isWholePage():
+		return product.PriceCure
 	case p.Nodes != nil:
 		return "make {select} pick just the one number, or leave the rest out with {ignore}"
 	case p.IsOutput():

@@ -31,6 +31,9 @@ func InPage(root *html.Node, parts []*html.Node, address string) ([]Product, err
 	}
 	s := subjectOf(root, address, m.openGraph["og:title"])
 	products, sure := s.own(append(linked, items...))
+	if isStray := func(p Product) bool { return p.stray && !s.names(p, true) }; len(linked)+len(items) > 1 {
+		products = slices.DeleteFunc(products, isStray)
+	}
 	if !sure && m.broken != nil {
 		// The page's own product may be the one that cannot be read.
 		products = slices.DeleteFunc(products, func(p Product) bool { return p.Name != "" })
@@ -38,7 +41,7 @@ func InPage(root *html.Node, parts []*html.Node, address string) ([]Product, err
 	if products = append(products, m.openGraphProduct()...); len(products) == 0 && m.broken != nil {
 		return nil, fmt.Errorf("has JSON-LD that cannot be read (%w)", m.broken)
 	}
-	return pickVariant(products, s.address.Query())
+	return products, nil
 }
 
 // InJSON is InPage for JSON-LD that stands alone.
@@ -49,7 +52,7 @@ func InJSON(values []any, address string) ([]Product, error) {
 	}
 	s := subjectOf(&html.Node{}, address, "")
 	products, _ = s.own(products)
-	return pickVariant(products, s.address.Query())
+	return products, nil
 }
 
 // subject is what a page says of itself.
@@ -88,19 +91,27 @@ func (s subject) own(products []Product) ([]Product, bool) {
 		func(p Product) bool { return s.names(p, true) },
 		func(p Product) bool { return s.names(p, false) },
 	} {
-		names := map[string]bool{}
+		var found Product
+		names, inFormat := map[string]bool{}, map[string]int{}
 		for _, p := range products {
-			if isOwn(p) {
-				names[strings.ToLower(p.Name)] = true
+			if inFormat[p.Format]++; isOwn(p) {
+				found, names[strings.ToLower(p.Name)] = p, true
 			}
 		}
 		if len(names) > 0 {
 			return slices.DeleteFunc(products, func(p Product) bool {
-				return !isOwn(p) && p.Name != "" && !names[strings.ToLower(p.Name)]
+				retold := inFormat[p.Format] == 1 && p.Retells(found)
+				return !isOwn(p) && p.Name != "" && !names[strings.ToLower(p.Name)] && !retold
 			}), true
 		}
 	}
 	return slices.DeleteFunc(products, s.isOther), false
+}
+
+// Retells reports whether p is q in another format, under the same name or one with more or less to it.
+func (p Product) Retells(q Product) bool {
+	a, b := strings.ToLower(p.Name), strings.ToLower(q.Name)
+	return p.Format != q.Format && a != "" && b != "" && (strings.Contains(a, b) || strings.Contains(b, a))
 }
 
 // isOther reports whether p is the shop's app, or has another page on the site and no word in common with the headings.

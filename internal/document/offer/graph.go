@@ -2,11 +2,8 @@ package offer
 
 import (
 	"cmp"
-	"encoding/json"
 	"html"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 const (
@@ -96,14 +93,27 @@ func (g *graph) products(t thing, main bool, depth int) []Product {
 		}
 		p := Product{Name: html.UnescapeString(t.text("name")), Format: g.format, url: cmp.Or(t.text("url"), t.text("@id")), main: main}
 		p.app = t.is("MobileApplication", "SoftwareApplication", "WebApplication")
-		if p.Offers = g.offersOf(t, Offer{}, depth); isOffer {
+		p.stray = t[strayMark] != nil
+		base := g.variant(t, Offer{}, depth)
+		base.Name, base.urls = "", nil
+		if p.Offers = g.offersOf(t, base, depth); isOffer {
 			p.Offers = g.offer(t, Offer{}, depth)
+		}
+		for _, item := range g.things(t, "itemOffered", depth+1) {
+			if item["offers"] != nil && !slices.ContainsFunc(p.Offers, func(o Offer) bool { return o.Price != "" }) {
+				return g.products(item, main, depth+1)
+			}
+			p.Name = cmp.Or(p.Name, html.UnescapeString(item.text("name")))
+		}
+		if len(p.Offers) == 1 {
+			// Some shops give each size as a product of its own, with its own address.
+			p.Offers[0].urls = slices.Insert(p.Offers[0].urls, 0, t.text("url"))
 		}
 		return []Product{p}
 	}
 	// Lists and reviews are not entered: what they hold is other products.
 	var products []Product
-	for _, property := range []string{"@graph", "mainEntity", "object"} {
+	for _, property := range []string{"@graph", "mainEntity", "object", "itemOffered"} {
 		for _, inner := range g.things(t, property, depth+1) {
 			products = append(products, g.products(inner, property == "mainEntity", depth+1)...)
 		}
@@ -115,8 +125,7 @@ func (g *graph) products(t thing, main bool, depth int) []Product {
 func (g *graph) offersOf(product thing, base Offer, depth int) []Offer {
 	var offers []Offer
 	for _, variant := range slices.Concat(g.things(product, "hasVariant", depth+1), g.things(product, "model", depth+1)) {
-		start := Offer{Name: html.UnescapeString(variant.text("name")), sku: variant.text("sku"), urls: []string{variant.text("url")}}
-		offers = append(offers, g.offersOf(variant, start, depth+1)...)
+		offers = append(offers, g.offersOf(variant, g.variant(variant, Offer{}, depth), depth+1)...)
 	}
 	if len(offers) > 0 {
 		// The group's own offer only sums up those of its variants.
@@ -132,14 +141,32 @@ func (g *graph) offersOf(product thing, base Offer, depth int) []Offer {
 	return offers
 }
 
+// variant returns base with what t says of which variant it is.
+func (g *graph) variant(t thing, base Offer, depth int) Offer {
+	name := func(property string) string {
+		if named := g.things(t, property, depth+1); len(named) == 1 {
+			return html.UnescapeString(named[0].text("name"))
+		}
+		if texts := t.texts(property); len(texts) == 1 {
+			return html.UnescapeString(texts[0])
+		}
+		return ""
+	}
+	base.Name = cmp.Or(base.Name, html.UnescapeString(t.text("name")))
+	base.Colour, base.Size, base.SKU = cmp.Or(name("color"), base.Colour), cmp.Or(name("size"), base.Size), cmp.Or(t.text("sku"), base.SKU)
+	base.urls = append(slices.Clip(base.urls), t.text("url"))
+	return base
+}
+
 // offer returns an offer, or those that an aggregate offer lists.
 func (g *graph) offer(t thing, base Offer, depth int) []Offer {
-	own := g.terms(t, base, depth)
-	own.sku = cmp.Or(t.text("sku"), base.sku)
-	own.Name = cmp.Or(base.Name, html.UnescapeString(t.text("name")))
-	own.urls = append(slices.Clip(base.urls), t.text("url"))
+	own := g.variant(t, g.terms(t, base, depth), depth)
+	for _, item := range g.things(t, "itemOffered", depth+1) {
+		own = g.variant(item, own, depth)
+	}
 
-	inherited := Offer{Name: base.Name, Currency: own.Currency, Availability: own.Availability, sku: base.sku, urls: base.urls}
+	inherited := base
+	inherited.Currency, inherited.Availability = own.Currency, own.Availability
 	var parts []Offer
 	for _, part := range g.open(g.things(t, "offers", depth+1), depth) {
 		parts = append(parts, g.offer(part, inherited, depth+1)...)
@@ -149,61 +176,8 @@ func (g *graph) offer(t thing, base Offer, depth int) []Offer {
 	}
 	if !slices.ContainsFunc(parts, func(o Offer) bool { return o.Price != "" }) {
 		for i := range parts {
-			parts[i].Price, parts[i].Exact = own.Price, own.Exact
+			parts[i].Price, parts[i].Exact, parts[i].Highest = own.Price, own.Exact, own.Highest
 		}
 	}
 	return parts
-}
-
-// terms returns base with the price and availability that t gives.
-func (g *graph) terms(t thing, base Offer, depth int) Offer {
-	o := base
-	// Two that differ make one that means nothing, which is safer than either.
-	availability := t.texts("availability")
-	for i := range availability {
-		availability[i] = term(availability[i])
-	}
-	o.Availability = cmp.Or(strings.Join(slices.Compact(availability), ", "), base.Availability)
-	o.Currency = cmp.Or(t.text("priceCurrency"), base.Currency)
-	specs := slices.DeleteFunc(g.things(t, "priceSpecification", depth+1), func(spec thing) bool { return isOtherPrice(spec) || g.isRestricted(spec, depth) })
-	if sale := slices.IndexFunc(specs, func(spec thing) bool { return term(spec.text("priceType")) == "SalePrice" }); sale > 0 {
-		specs[0], specs[sale] = specs[sale], specs[0]
-	}
-	for _, source := range append([]thing{t}, specs...) {
-		for _, property := range []string{"lowPrice", "price", "minPrice"} {
-			if o.Price = html.UnescapeString(strings.Join(source.texts(property), "\n")); o.Price != "" {
-				_, o.Exact = source[property].(json.Number)
-				o.Currency = cmp.Or(source.text("priceCurrency"), o.Currency)
-				return o
-			}
-		}
-	}
-	return o
-}
-
-// isOtherPrice reports whether a price specification is a list price, a unit price or a charge.
-func isOtherPrice(spec thing) bool {
-	if kind := term(spec.text("priceType")); kind != "" && kind != "SalePrice" && kind != "RegularPrice" {
-		return true
-	}
-	return spec.is("DeliveryChargeSpecification", "PaymentChargeSpecification") ||
-		slices.ContainsFunc([]string{"referenceQuantity", "billingDuration", "priceComponentType"},
-			func(property string) bool { return spec[property] != nil })
-}
-
-// open returns the offers that are not restricted, or all if there are none: a flat is only for hire.
-func (g *graph) open(offers []thing, depth int) []thing {
-	if open := slices.DeleteFunc(slices.Clone(offers), func(t thing) bool { return g.isRestricted(t, depth) }); len(open) > 0 {
-		return open
-	}
-	return offers
-}
-
-// isRestricted reports whether an offer or a price is for members, for bulk orders or for hire.
-func (g *graph) isRestricted(t thing, depth int) bool {
-	return t["validForMemberTier"] != nil || term(t.text("businessFunction")) == "LeaseOut" ||
-		slices.ContainsFunc(g.things(t, "eligibleQuantity", depth+1), func(quantity thing) bool {
-			least, _ := strconv.ParseFloat(quantity.text("minValue"), 64)
-			return least > 1
-		})
 }

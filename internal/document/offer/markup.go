@@ -3,16 +3,15 @@ package offer
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
+	"apollobar/internal/document/shopfront"
 )
 
 // annotations is the structured data of a page, in the shape of decoded JSON.
@@ -23,10 +22,6 @@ type annotations struct {
 	// broken is the fault of a JSON-LD script that has offers and cannot be read.
 	broken error
 }
-
-var suggestions = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|[\s_-])(?:related|recommend|similar|up-?sell|cross-?sell|also-|recently-viewed)`)
-})
 
 // collect gathers what is in n, which is inside the microdata item parent, if that is not nil.
 func (m *annotations) collect(n *html.Node, parent thing) {
@@ -42,18 +37,18 @@ func (m *annotations) collect(n *html.Node, parent thing) {
 
 	inner := m.addMicrodata(n, parent)
 	for child := range n.ChildNodes() {
-		if child.Type == html.ElementNode && child.DataAtom != atom.Template && !isSuggestion(child) {
-			m.collect(child, inner)
+		if child.Type != html.ElementNode || child.DataAtom == atom.Template || shopfront.IsSuggestion(child) && markup.First(child, isHeading) == nil {
+			continue
 		}
+		items := len(m.items)
+		if !markup.Surrounding(child) || inner != nil && !inner.is("WebPage", "ItemPage") || markup.First(child, isHeading) != nil {
+			m.collect(child, inner)
+			continue
+		}
+		// A script may stand anywhere, but microdata in a menu or a basket is of what is shown there.
+		m.collect(child, nil)
+		m.items = m.items[:items]
 	}
-}
-
-// isSuggestion reports whether n is a box of other products. One that holds the page's heading is not.
-func isSuggestion(n *html.Node) bool {
-	if n.DataAtom != atom.Div && n.DataAtom != atom.Section && n.DataAtom != atom.Aside && n.DataAtom != atom.Ul {
-		return false
-	}
-	return suggestions().MatchString(markup.Attr(n, "id")+" "+markup.Attr(n, "class")) && markup.First(n, isHeading) == nil
 }
 
 func isHeading(n *html.Node) bool { return n.DataAtom == atom.H1 }
@@ -74,16 +69,24 @@ func (m *annotations) addLinked(source string) {
 // wantedProperties are the plain values that are read of a microdata item.
 var wantedProperties = []string{
 	"name", "url", "sku", "price", "lowPrice", "priceCurrency", "availability", "priceType", "referenceQuantity", "businessFunction", "minValue",
+	"highPrice", "color", "size", "itemCondition", "validFrom", "validThrough", "valueAddedTaxIncluded", "value", "unitCode",
 }
+
+// strayMark is a property of our own, for Product.stray.
+const strayMark = "@stray"
 
 // addMicrodata adds what n says to parent, and returns the item that n's children describe.
 func (m *annotations) addMicrodata(n *html.Node, parent thing) thing {
 	properties := strings.Fields(clip(markup.Attr(n, "itemprop")))
 	properties = properties[:min(len(properties), maxValues)]
-	if _, isItem := markup.LookupAttr(n, "itemscope"); isItem {
+	kind := strings.TrimSpace(markup.Attr(n, "itemtype"))
+	if _, scoped := markup.LookupAttr(n, "itemscope"); scoped || term(kind) == "Product" {
 		item := map[string]any{}
-		if kind := markup.Attr(n, "itemtype"); kind != "" {
-			item["@type"] = strings.TrimSpace(kind)
+		if kind != "" {
+			item["@type"] = kind
+		}
+		if !scoped && markup.First(n, isHeading) == nil {
+			item[strayMark] = true
 		}
 		if parent == nil || len(properties) == 0 {
 			m.items = append(m.items, item)
@@ -130,9 +133,9 @@ func (m *annotations) openGraphProduct() []Product {
 		}
 		return ""
 	}
-	o := Offer{Price: first("price:amount"), Currency: first("price:currency", "sale_price:currency"), Availability: term(first("availability"))}
+	o := Offer{Price: first("price:amount", "price"), Currency: first("price:currency", "sale_price:currency"), Availability: term(first("availability"))}
 	// Shops leave a sale price of 0 when there is no sale.
-	if sale := first("sale_price:amount"); strings.Trim(sale, "0.,") != "" {
+	if sale := first("sale_price:amount"); strings.Trim(sale, "0.,") != "" && isInForce(first("sale_price_dates:start"), first("sale_price_dates:end")) {
 		o.Price = sale
 	}
 	if o.Price == "" && o.Availability == "" {

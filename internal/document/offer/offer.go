@@ -24,23 +24,27 @@ type Product struct {
 	Format string
 	Offers []Offer
 
-	url  string
-	main bool // the data says that the page is about it
-	app  bool // it is software, such as the app that a shop advertises on every page
+	url   string
+	main  bool // the data says that the page is about it
+	app   bool // it is software, such as the app that a shop advertises on every page
+	stray bool // its markup has a type and no scope, as the items of carousels do
 }
 
 // Offer is one price, of the product or of a variant.
 type Offer struct {
-	// Name is the variant's, if it has one.
-	Name string
+	// Name, Colour, Size and SKU are the variant's, where the data gives them.
+	Name, Colour, Size, SKU string
 	// Price is as written, a line for each if there are several. Exact says that it is one JSON number.
 	Price    string
 	Exact    bool
 	Currency string
+	// Highest is the top of a range of prices that starts at Price.
+	Highest string
+	// Untaxed says that tax is still to be added.
+	Untaxed bool
 	// Availability is as written, without schema.org's address.
 	Availability string
 
-	sku  string
 	urls []string
 }
 
@@ -68,7 +72,7 @@ func (o Offer) Stock() Stock {
 		return InStock
 	case "preorder", "presale", "backorder", "onbackorder", "madetoorder", "availablefororder", "pending", "instoreonly":
 		return Later
-	case "outofstock", "oos", "soldout", "discontinued", "reserved", "unavailable", "notavailable", "false":
+	case "outofstock", "outstock", "oos", "soldout", "discontinued", "reserved", "unavailable", "notavailable", "false":
 		return Gone
 	}
 	return Unknown
