@@ -97,12 +97,13 @@ func TestExamples(t *testing.T) {
 			}
 			settings := model.Defaults()
 			settings.URL, settings.Name = modeltest.Start(t, modeltest.Finds("Ultra 4 on September 9")).URL, "scripted"
-			scripted := func() (*model.Model, error) { return model.New(settings, folder.Dir(home)), nil }
+			job := check.Job{Ctx: t.Context(), Watch: w, Model: func() (*model.Model, error) { return model.New(settings, folder.Dir(home)), nil }}
 			var last check.Result
 			checkAgain := func(want bool) {
 				t.Helper()
 				results := make(chan check.Result)
-				check.New("test").Begin([]check.Job{{Ctx: t.Context(), Watch: w, Memory: last.Memory, Model: scripted, Done: func(r check.Result) { results <- r }}})
+				job.Memory, job.Done = last.Memory, func(r check.Result) { results <- r }
+				check.New("test").Begin([]check.Job{job})
 				if last = <-results; last.Failure != nil || last.Met != want {
 					t.Fatalf("got %+v, failure %+v; want met to be %v", last, last.Failure, want)
 				}

@@ -46,6 +46,8 @@ func (e *endpoint) refused(got response, complaint string) error {
 	switch status := got.status; {
 	case status == http.StatusTooManyRequests:
 		cure = "wait, or look at the account's limits"
+	case strings.HasPrefix(complaint, "Failed to parse input"): // llama.cpp, of what its own model wrote
+		return badAnswer("the model's answer is malformed%s", said)
 	case status == http.StatusRequestEntityTooLarge, aboutLength.MatchString(complaint):
 		return tooLong("the prompt is too long for %s%s", e.host, said)
 	case aboutContent.MatchString(complaint):

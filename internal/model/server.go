@@ -14,6 +14,7 @@ import (
 
 	"apollobar/internal/network"
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 	"apollobar/internal/secret"
 )
 
@@ -114,7 +115,8 @@ func (s *server) send(ctx context.Context, p prompt) (said string, served bool, 
 			return e.hide(said), true, err
 		}
 		if got.status != http.StatusBadRequest && got.status != http.StatusUnprocessableEntity || !s.dialect.adapt(complaint) {
-			return "", got.status == http.StatusOK, e.refused(got, complaint)
+			err := e.refused(got, complaint)
+			return "", got.status == http.StatusOK || problem.From(err).Class == classBadAnswer, err
 		}
 	}
 }

@@ -108,11 +108,15 @@ func TestNoFailureOfAServerIsANotYet(t *testing.T) {
 		{402, ``, classModel, "add credit"},
 		{404, `{"error": {"message": "no such model"}}`, classModel, "has the model test"},
 		{429, `{"error": {"message": "Too many tokens a minute"}}`, classModel, "limits"},
+		{500, `{"error": {"message": "Failed to parse input at pos 23: too long"}}`, classBadAnswer, "malformed"},
 		{500, no, classModel, "500"},
 	} {
 		t.Run(c.words, func(t *testing.T) {
-			_, err := askOnce(t, answering(t, c.status, c.body), news)
+			answer, err := askOnce(t, answering(t, c.status, c.body), news)
 			wantProblem(t, err, c.class, c.words)
+			if counted := c.status == 200 || c.class == classBadAnswer; (answer.Memory.Calls == 1) != counted {
+				t.Errorf("%d calls", answer.Memory.Calls)
+			}
 		})
 	}
 }
