@@ -54,8 +54,8 @@ var keyNames = sync.OnceValue(func() (names []string) {
 	return names
 })
 
-// meantKey is the key that name is a slip or another tool's word for, or "".
-func meantKey(name string) string {
+// MeantKey is the key that name is a slip or another tool's word for, or "".
+func MeantKey(name string) string {
 	for _, key := range keys() {
 		if slices.Contains(key.Aliases, name) {
 			return key.Name

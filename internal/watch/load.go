@@ -141,8 +141,8 @@ func (d *Draft) read(pair yamlfile.Pair, earlier []yamlfile.Pair) (problem *Prob
 		if d.Notify, problem = pair.List(yamlfile.Word); problem == nil && len(d.Notify) == 0 {
 			problem = invalid(notifyKey, "notify is empty, so nobody would be told; name a channel, or delete the key to use the default").AtLine(pair.Line)
 		}
-	case pair.Problem == nil && meantKey(pair.Key) != "":
-		return pair.Unknown(fmt.Sprintf("did you mean %q?", meantKey(pair.Key)))
+	case pair.Problem == nil && MeantKey(pair.Key) != "":
+		return pair.Unknown(fmt.Sprintf("did you mean %q?", MeantKey(pair.Key)))
 	}
 	if misplaced := pair.Check(keyNames()); misplaced != nil {
 		return misplaced
