@@ -252,7 +252,7 @@ func TestANewsSearchAndAShop(t *testing.T) {
 	c.fails("try_watch", `{"news": "tour", "url": "SITE", "new_item": true}`, `"verdict":"refused"`)
 
 	c.page.Store(new(`<title>Boots</title><main><h1>Boots</h1><p class="price">$120.00</p><button>Add to cart</button></main>`))
-	c.ok("try_watch", `{"url": "SITE", "below": 100}`, `"verdict":"not_yet"`, `"found":"$120.00 on the page`)
+	c.ok("try_watch", `{"url": "SITE", "below": 100}`, `"verdict":"not_yet"`, `"found":"\"$120.00\" on the page`)
 }
 
 func TestALongListComesInPages(t *testing.T) {
