@@ -54,6 +54,8 @@ type Agent struct {
 	stop    func() error
 
 	feedback feedback
+	// newcomer says that the agent started with no watches, and none lost.
+	newcomer bool
 }
 
 // Start makes this process the agent of dir. It waits for a running tick. When
@@ -80,7 +82,7 @@ func Start(ctx context.Context, dir home.Dir, console io.Writer) (*Agent, error)
 	a.stop = sync.OnceValue(a.shutDown)
 	a.dashboard = dashboard.New(a.dispatcher)
 
-	a.welcome()
+	a.prepareForNewcomer()
 	a.followFiles()
 	a.openAPI()
 	claim.Ready()

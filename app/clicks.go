@@ -56,7 +56,9 @@ func (a *Agent) Menus(show func(Menu)) {
 	var shown Menu
 	for {
 		changed := a.dispatcher.Changed()
-		if menu := menuOf(a.dispatcher.Snapshot(), loginNow(), a.feedback.current()); !reflect.DeepEqual(menu, shown) {
+		snapshot := a.dispatcher.Snapshot()
+		snapshot.Channels = present.OfferedChannels(snapshot.Channels)
+		if menu := menuOf(snapshot, loginNow(), a.feedback.current()); !reflect.DeepEqual(menu, shown) {
 			show(menu)
 			shown = menu
 		}
@@ -120,6 +122,10 @@ func (a *Agent) perform(c Click) (text string, err error) {
 		}
 	case notificationSettings:
 		err = desktop.OpenSettings(a.ctx, notifycenter.SettingsPane())
+	case openSettings:
+		err = openPage(a.ctx, a.dashboard.SettingsAddress)
+	case openWelcome:
+		err = openPage(a.ctx, a.dashboard.WelcomeAddress)
 	case editWatches:
 		if err = home.WriteIfMissing(a.dir.Watches(), watch.Starter()); err == nil {
 			err = desktop.EditText(a.ctx, a.dir.Watches())

@@ -5,10 +5,6 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
-
-	"apollobar/internal/config"
-	"apollobar/internal/home"
-	"apollobar/internal/watch"
 )
 
 const (
@@ -17,18 +13,6 @@ const (
 	// pollEvery serves only where the system will not report changes.
 	pollEvery = 500 * time.Millisecond
 )
-
-// welcome gives a newcomer commented files to start from. It leaves a vanished file missing.
-func (a *Agent) welcome() {
-	if s := a.dispatcher.Snapshot(); len(s.Watches) > 0 || len(s.Faults) > 0 {
-		return
-	}
-	for path, content := range map[string][]byte{a.dir.Watches(): watch.Starter(), a.dir.Config(): config.Starter()} {
-		if err := home.WriteIfMissing(path, content); err != nil {
-			a.log.Warn("cannot write a starter file", "error", err)
-		}
-	}
-}
 
 // followFiles reloads the person's files when they are saved.
 func (a *Agent) followFiles() {

@@ -65,6 +65,8 @@ const (
 	editWatches
 	editConfig
 	notificationSettings
+	openSettings
+	openWelcome
 	startAtLogin
 	dontStartAtLogin
 	quit
@@ -107,6 +109,7 @@ func menuOf(s dispatcher.Snapshot, login login, feedback string) Menu {
 		do("Edit Watches", editWatches),
 		testRow(s.Channels),
 		separator,
+		do("Settings…", openSettings),
 	)
 	switch login {
 	case loginOn:

@@ -99,6 +99,7 @@ Retired
 Send Test
     [native]
 --
+[Settings…]
 [✓ Start at Login]
 [Quit (stops watching)]
 `
@@ -155,7 +156,7 @@ func TestAThousandWatchesFitTheScreenAndNewsIsNotCrowdedOut(t *testing.T) {
 	}
 	s.Watches = append(s.Watches, dispatcher.Watch{ID: "n", Title: "The news", Status: dispatcher.Waiting, Unread: true, News: &dispatcher.News{}})
 	menu := menuOf(s, loginOff, "")
-	if got := draw(menu.Items, ""); len(menu.Items) > 32 || !strings.Contains(got, "The news  (news)") || !strings.Contains(got, "[981 more in Active Watches…]") {
+	if got := draw(menu.Items, ""); len(menu.Items) > 33 || !strings.Contains(got, "The news  (news)") || !strings.Contains(got, "[981 more in Active Watches…]") {
 		t.Errorf("%d rows:\n%s", len(menu.Items), got)
 	}
 }

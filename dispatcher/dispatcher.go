@@ -163,6 +163,9 @@ func (d *Dispatcher) Changed() <-chan struct{} {
 	return d.announced
 }
 
+// Home is the folder that d serves.
+func (d *Dispatcher) Home() home.Dir { return d.dir }
+
 // Lost returns a channel that is closed once the folder or its lock has been
 // deleted or replaced. Nothing more is then saved, so open another Dispatcher.
 func (d *Dispatcher) Lost() <-chan struct{} { return d.lost }

@@ -85,7 +85,7 @@ model: {url: "SITE/refuse", name: m, key: "${secret:door}"}`, "SITE", site.URL))
 		say("", "tick", "--all")
 	}
 	say("", "add", "tried", "--url", site.URL, "--header", "X-Key: ${secret:door}", "--contains", "You sent", "--dry-run", "--json")
-	pages := []string{"/"}
+	pages := []string{"/", "/settings", "/settings/model", "/settings/channel/hook", "/settings/channel/push", "/settings/channel/chat"}
 	for id := range watches {
 		for _, command := range []string{"run", "show"} {
 			say("", command, id)

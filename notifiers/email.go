@@ -15,6 +15,7 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 
+	"apollobar/internal/network"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
@@ -40,7 +41,7 @@ type email struct {
 }
 
 func (*email) about() About {
-	return About{Title: "Email", Summary: "A plain mail, sent through your own mail account."}
+	return About{Title: "Email", Name: "email", Summary: "A plain mail, sent through your own mail account."}
 }
 
 // mailServer is where, and how privately, a mail is handed over.
@@ -155,8 +156,8 @@ func (s mailServer) options(ctx context.Context) []gomail.Option {
 		gomail.WithPort(s.port), gomail.WithTLSPolicy(policy), gomail.WithTLSConfig(config), gomail.WithoutNoop(), gomail.WithoutRset(),
 		// go-mail heeds a context only while it dials, so ours ends the connection instead of its timeout.
 		gomail.WithTimeout(24 * time.Hour),
-		gomail.WithDialContextFunc(func(_ context.Context, network, address string) (net.Conn, error) {
-			conn, err := dial(ctx, network, address)
+		gomail.WithDialContextFunc(func(_ context.Context, protocol, address string) (net.Conn, error) {
+			conn, err := dial(ctx, protocol, address)
 			if err == nil {
 				context.AfterFunc(ctx, func() { conn.Close() })
 			}
@@ -197,7 +198,7 @@ func (e *email) explain(ctx context.Context, err error) Result {
 	case strings.Contains(err.Error(), "not support SMTP AUTH"), errors.Is(err, gomail.ErrNoSupportedAuthDiscovered):
 		return failed(NoRC, "the mail server takes no login by password here; check the port, or remove the channel's password")
 	}
-	return failed(NoRC, "cannot reach the mail server (%s); check the network and the channel's server", networkCause(ctx, err))
+	return failed(NoRC, "cannot reach the mail server (%s); %s", networkCause(ctx, err), cmp.Or(network.LocalCure(err), "check the network and the channel's server"))
 }
 
 func (*email) whatToExpect() string {

@@ -39,14 +39,14 @@ type imessage struct {
 }
 
 func (*imessage) about() About {
-	return About{Title: "iMessage", Summary: "A message on your iPhone, sent by Messages on this Mac."}
+	return About{Title: "iMessage", Name: "phone", Summary: "A message on your iPhone, sent by Messages on this Mac.", Unusable: !examineProgram("osascript").OK}
 }
 
 func (i *imessage) Validate() error {
 	to := i.address()
 	switch {
 	case to == "":
-		return problem.Of("to", `to is missing; give a phone number or an Apple ID, such as to: "+15555550123"`)
+		return problem.Of("to", `to is missing; give a phone number or an Apple ID, such as +15555550123`)
 	case isDigits(to):
 		return problem.Of("to", `to has no country code, and Messages would take it and then fail; write it as "+15555550123"`)
 	case strings.Contains(to, ","):

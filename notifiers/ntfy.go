@@ -28,13 +28,13 @@ const (
 
 // ntfy publishes to a topic on an ntfy server.
 type ntfy struct {
-	URL      string `yaml:"url" label:"Topic address" example:"https://ntfy.sh/my-topic" help:"Anyone who knows it can read your news." is:"required,address"`
+	URL      string `yaml:"url" label:"Topic address" example:"https://ntfy.sh/my-topic" help:"Anyone who knows it can read your news." is:"required,address,topic"`
 	Token    string `yaml:"token" label:"Access token" example:"tk_example" help:"Only for a topic that needs a login." is:"secret,rare"`
-	Priority string `yaml:"priority" label:"Priority" example:"high" choices:"default min low high max"`
+	Priority string `yaml:"priority" label:"Priority" example:"high" choices:"default min low high max" is:"rare"`
 }
 
 func (*ntfy) about() About {
-	return About{Title: "ntfy", Summary: "A push notification in the free ntfy app, for iPhone or Android. No account is needed."}
+	return About{Title: "ntfy", Name: "push", Summary: "A push notification in the free ntfy app, for iPhone or Android. No account is needed."}
 }
 
 func (n *ntfy) priority() (int, error) {

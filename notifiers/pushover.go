@@ -32,7 +32,7 @@ type pushover struct {
 }
 
 func (*pushover) about() About {
-	return About{Title: "Pushover", Summary: "A push notification that can repeat until you see it. Needs the paid Pushover app."}
+	return About{Title: "Pushover", Name: "pushover", Summary: "A push notification that can repeat until you see it. Needs the paid Pushover app."}
 }
 
 func (p *pushover) priority() (int, error) {

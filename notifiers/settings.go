@@ -11,6 +11,10 @@ import (
 // About introduces a type of channel to a person who is choosing one.
 type About struct {
 	Title, Summary string
+	// Name is proposed for a new channel.
+	Name string
+	// Unusable says that this machine lacks what the channel needs.
+	Unusable bool
 }
 
 // introduced is a channel that a person can add without editing config.yaml.

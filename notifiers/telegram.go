@@ -32,7 +32,7 @@ type telegramMessage struct {
 }
 
 func (*telegram) about() About {
-	return About{Title: "Telegram", Summary: "A message from a Telegram bot of your own."}
+	return About{Title: "Telegram", Name: "telegram", Summary: "A message from a Telegram bot of your own."}
 }
 
 func (t *telegram) Validate() error {

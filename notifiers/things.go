@@ -3,6 +3,9 @@ package notifiers
 import (
 	"context"
 	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"apollobar/internal/problem"
@@ -23,7 +26,15 @@ type things struct {
 }
 
 func (*things) about() About {
-	return About{Title: "Things", Summary: "A to-do in Things 3."}
+	return About{Title: "Things", Name: "things", Summary: "A to-do in Things 3.", Unusable: !examineProgram("open").OK || !hasThings()}
+}
+
+func hasThings() bool {
+	home, _ := os.UserHomeDir()
+	return slices.ContainsFunc([]string{"/", home}, func(root string) bool {
+		_, err := os.Stat(filepath.Join(root, "Applications", "Things3.app"))
+		return err == nil
+	})
 }
 
 // Validate leaves When alone, since Things also reads dates in plain English.

@@ -28,7 +28,7 @@ const (
 // webhook posts JSON to an address.
 type webhook struct {
 	URL     string      `yaml:"url" label:"Webhook address" example:"https://example.com/hook" is:"required,address,secret"`
-	Format  string      `yaml:"format" label:"Format" example:"json" choices:"json slack discord"`
+	Format  string      `yaml:"format" label:"Format" example:"json" choices:"json slack discord" help:"What the address expects."`
 	Headers http.Header `yaml:"headers" label:"Headers" example:"Authorization: Bearer …" help:"One to a line." is:"secret,rare"`
 }
 
@@ -40,7 +40,7 @@ func (w *webhook) format() string {
 }
 
 func (*webhook) about() About {
-	return About{Title: "Slack, Discord or webhook", Summary: "A post to a chat, or to any address that takes JSON."}
+	return About{Title: "Webhook", Name: "chat", Summary: "A post in Slack or Discord, or to any address that takes JSON."}
 }
 
 func (w *webhook) Validate() error {

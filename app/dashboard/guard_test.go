@@ -15,11 +15,17 @@ import (
 const guarded = "- {id: shop, url: WEB/page, contains: open}\n"
 
 var (
-	reads = []string{"/", "/add", "/watch/shop", "/watch/shop/edit", "/watch/shop/link", "/jobs/x", "/static/style.css", "/static/live.js", "/nowhere"}
+	reads = []string{
+		"/", "/add", "/watch/shop", "/watch/shop/edit", "/watch/shop/link", "/jobs/x", "/static/style.css", "/static/live.js", "/nowhere",
+		"/settings", "/welcome", "/settings/add/ntfy", "/settings/channel/hook", "/settings/model",
+	}
 	// Revive is left out, since it would undo Retire.
 	writes = []string{
 		"/add/try", "/add/save", "/add/parts", "/watch/shop/edit/try", "/watch/shop/edit/save", "/watch/shop/edit/parts",
 		"/watch/shop/run", "/watch/shop/retire", "/watch/shop/dismiss", "/watch/shop/mark-read", "/watch/shop/remove", "/fault/restored/dismiss", "/test",
+		"/settings/add/webhook/test", "/settings/add/webhook/save", "/settings/channel/hook/test", "/settings/channel/hook/save", "/settings/channel/hook/remove",
+		"/settings/channel/hook/notify/on", "/settings/channel/log/fallback/off", "/settings/model/test", "/settings/model/exam", "/settings/model/save",
+		"/settings/model/remove", "/settings/login/on", "/settings/topic",
 	}
 )
 
@@ -28,12 +34,13 @@ func (r *rig) refuses(status int, method string, paths []string, adjust func(*ht
 	r.t.Helper()
 	r.do(dispatcher.Run, "shop")
 	form, fetched := r.editForm("shop", "title=Changed", "channel=log"), len(r.web.received())
+	config := r.file(r.dir.Config())
 	for _, path := range paths {
 		if a := r.send(method, r.address(path)+"&"+form.Encode(), form, adjust); a.status != status || strings.Contains(a.body, r.server.site.token) {
 			r.t.Errorf("%s %s answered %d %q, want %d", method, path, a.status, a.body, status)
 		}
 	}
-	if r.watches() != guarded || r.detail("shop").Status != dispatcher.Waiting || len(r.messages()) > 0 || len(r.web.received()) > fetched {
+	if r.watches() != guarded || r.file(r.dir.Config()) != config || r.detail("shop").Status != dispatcher.Waiting || len(r.messages()) > 0 || len(r.web.received()) > fetched {
 		r.t.Errorf("a refused %s had an effect", method)
 	}
 }

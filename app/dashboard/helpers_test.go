@@ -17,6 +17,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/home"
+	"apollobar/internal/secret/secrettest"
 	"apollobar/internal/sender"
 	"apollobar/notifiers"
 )
@@ -26,6 +27,7 @@ const patient = 30 * time.Second
 
 func TestMain(m *testing.M) {
 	sender.Main()
+	os.Setenv(secrettest.BusVariable, "unix:path=/nonexistent") // never the tester's own desktop or keychain
 	code := m.Run()
 	closeBrowser()
 	os.Exit(code)

@@ -1,6 +1,6 @@
 // Package dashboard serves Active Watches, where a person sees, adds and corrects
 // watches in a browser. Its token is worth less than the CLI's: nothing here can
-// write a command or a channel.
+// write a command, or name a secret.
 package dashboard
 
 import (
@@ -132,6 +132,7 @@ func (s *site) routes() http.Handler {
 	mux.HandleFunc("POST /fault/{key}/dismiss", s.command(s.dismissFault))
 	mux.HandleFunc("POST /notification-settings", s.command(openNotificationSettings))
 	mux.HandleFunc("POST /test", s.command(s.sendTest))
+	s.routeSettings(mux)
 	return mux
 }
 

@@ -74,6 +74,7 @@ func run(args []string) error {
 		<-agent.Done()
 	} else {
 		agent.JoinNotificationCenter()
+		agent.Welcome()
 		tray.Run(agent, agent.ServeNotifications)
 	}
 	if err := agent.Stop(); errors.Is(err, app.ErrLost) {

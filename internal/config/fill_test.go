@@ -8,12 +8,13 @@ import (
 
 	"apollobar/internal/problem"
 	"apollobar/internal/setting"
+	"apollobar/internal/yamlfile"
 	"apollobar/notifiers"
 )
 
 // fillOne reads into field a value that suits most types.
 func fillOne(field setting.Field) *problem.Problem {
-	m, _ := document(field.Key + `: "A: 1"`).Mapping()
+	m, _ := yamlfile.Whole(field.Key + `: "A: 1"`).Mapping()
 	return fill(m.Pairs, []setting.Field{field})
 }
 

@@ -41,7 +41,7 @@ func parse(text string) *Config {
 		Config: &Config{Notify: []string{defaultChannel}, Fallback: []string{defaultChannel}, byName: map[string]int{}},
 		lines:  map[string]int{},
 	}
-	top, mistake := document(text).Mapping()
+	top, mistake := yamlfile.Document(text).Mapping()
 	p.report(mistake)
 	p.unsure = mistake != nil
 	for _, pair := range top.Pairs {
@@ -69,18 +69,6 @@ func hasStrayNotify(text string) bool {
 		}
 	}
 	return false
-}
-
-// document is text after any --- at its start.
-func document(text string) yamlfile.Piece {
-	whole := yamlfile.Whole(text)
-	for line := range whole.Lines() {
-		if !line.IsMarker() {
-			break
-		}
-		whole = whole.From(line.End)
-	}
-	return whole
 }
 
 func (p *parser) report(mistake *problem.Problem) {

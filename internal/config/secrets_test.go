@@ -14,14 +14,15 @@ import (
 func TestEverySettingMayBeAReference(t *testing.T) {
 	for _, typ := range notifiers.Types() {
 		notifier, _ := notifiers.New(typ)
-		entry := "type: " + typ
+		pairs := []string{"type: " + typ}
 		for _, field := range setting.Fields(notifier) {
 			if field.Key == "headers" {
-				entry += ", headers: {Authorization: Bearer ${secret:a}}"
+				pairs = append(pairs, "headers: {Authorization: Bearer ${secret:a}}")
 			} else {
-				entry += ", " + field.Key + ": ${secret:a}"
+				pairs = append(pairs, field.Key+": ${secret:a}")
 			}
 		}
+		entry := strings.Join(pairs, ", ")
 		if _, err := parse("channels:\n  b: {" + entry + "}").Channel("b"); err != nil {
 			t.Errorf("%s: %v", entry, err)
 		}

@@ -1,5 +1,6 @@
 # Where your news goes. With nothing set, it goes to this computer's notifications.
-# To use a line, delete the "# " that starts it, and save.
+# Settings… in the menu edits this file for you. By hand:
+# to use a line, delete the "# " that starts it, and save.
 # "apollo-watch doctor --send NAME" sends a test through a channel.
 
 # The channels for a watch that names none:

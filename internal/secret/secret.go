@@ -36,6 +36,17 @@ func In(texts ...string) bool {
 // Reference is the text that stands for the secret of that name.
 func Reference(name string) string { return "${secret:" + name + "}" }
 
+// Names lists the secrets of the keychain that text refers to.
+func Names(text string) []string {
+	var names []string
+	for _, match := range reference().FindAllStringSubmatch(text, -1) {
+		if strings.EqualFold(match[1], "secret") {
+			names = append(names, match[2])
+		}
+	}
+	return names
+}
+
 // Replace puts the same text in place of each reference.
 func Replace(text, with string) string {
 	if !In(text) {

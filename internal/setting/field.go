@@ -26,6 +26,8 @@ type Field struct {
 	Secret bool
 	// Address says where the secrets are sent.
 	Address bool
+	// Topic is an address whose last step is made up at random, and which a phone must be given.
+	Topic bool
 	// Rare stays out of the way.
 	Rare bool
 	// FileOnly is a command, which only config.yaml may set.
@@ -44,7 +46,7 @@ func Fields(settings any) []Field {
 		fields = append(fields, Field{
 			Key: tag("yaml"), Target: value.Addr().Interface(),
 			Label: tag("label"), Help: tag("help"), Example: tag("example"), Choices: strings.Fields(tag("choices")),
-			Required: is("required"), Secret: is("secret"), Address: is("address"), Rare: is("rare"), FileOnly: is("fileonly"),
+			Required: is("required"), Secret: is("secret"), Address: is("address"), Topic: is("topic"), Rare: is("rare"), FileOnly: is("fileonly"),
 		})
 	}
 	return fields

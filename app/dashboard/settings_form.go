@@ -1,0 +1,249 @@
+package dashboard
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"apollobar/dispatcher"
+	"apollobar/internal/config"
+	"apollobar/internal/present"
+	"apollobar/internal/problem"
+	"apollobar/internal/setting"
+	"apollobar/notifiers"
+)
+
+// entryForm is the one form of Settings, for every type of channel and for the model.
+type entryForm struct {
+	Heading, Summary, Error string
+	Path, Back, Version     string
+	// Name is proposed for a new channel, and otherwise "".
+	Name         string
+	Model, Saved bool
+	Common, Rare []entryField
+	// RareInUse opens More Options.
+	RareInUse bool
+	Topic     *topic
+}
+
+type entryField struct {
+	setting.Field
+	Value string
+	// Kept says that a secret is saved, and Lines that the value may have several.
+	Kept, Lines bool
+	Options     []entryOption
+}
+
+type entryOption struct{ Value, Label string }
+
+// entryOf is what a path of Settings is about. A new channel has no name yet.
+func entryOf(r *http.Request, c *config.Config) (entry config.Entry, found bool) {
+	if typ := r.PathValue("type"); typ != "" {
+		return config.Entry{Type: typ}, slices.ContainsFunc(channelOffers(), func(o channelOffer) bool { return o.Type == typ })
+	}
+	name := r.PathValue("name")
+	if name == "" {
+		return c.ModelEntry(), true
+	}
+	channel, err := c.Channel(name)
+	return channel.Entry(), !errors.Is(err, config.ErrUnknownChannel)
+}
+
+func isModel(e config.Entry) bool { return e.Name == "" && e.Type == "" }
+
+func isNewChannel(e config.Entry) bool { return e.Name == "" && e.Type != "" }
+
+func (s *settingsSite) version(e config.Entry) string {
+	return s.digest(fmt.Sprint(e.Type, e.Saved, e.Err != nil, e.Values))
+}
+
+// backOf leads back to the welcome for someone who came from it.
+func backOf(from string) string {
+	if from == "welcome" {
+		return welcomePath
+	}
+	return settingsPath
+}
+
+func (s *settingsSite) entryPage(r *http.Request, file *config.Editor, _ dispatcher.Snapshot) page {
+	entry, found := entryOf(r, file.Config)
+	if !found {
+		return explanationPage(http.StatusNotFound, "There is no such channel", "It may have been removed. Settings lists those that there are.")
+	}
+	about, _ := describeChannel(entry.Type)
+	f := entryForm{
+		Heading: entry.Name, Summary: about.Summary, Error: errorText(entry.Err), Model: isModel(entry), Saved: entry.Saved,
+		Path: r.URL.EscapedPath(), Back: backOf(r.URL.Query().Get("from")), Version: s.version(entry),
+	}
+	if f.Model {
+		f.Heading, f.Summary = "Model", "Answers the watches that ask a question in plain words. It can run on this computer, in Ollama or LM Studio."
+	} else if isNewChannel(entry) {
+		f.Heading, f.Name = "Add "+about.Title, about.Name
+		for n := 2; ; n++ {
+			if _, err := file.NewEntry(f.Name, entry.Type); err == nil {
+				break
+			}
+			f.Name = fmt.Sprint(about.Name, "-", n)
+		}
+	}
+	for _, field := range entry.Fields() {
+		shown := fieldOf(entry, field)
+		if field.Topic {
+			if isNewChannel(entry) {
+				shown.Value = s.privateTopic(field.Example, file.Text())
+			}
+			f.Topic = topicOf(shown.Value)
+		}
+		if field.Rare {
+			f.Rare, f.RareInUse = append(f.Rare, shown), f.RareInUse || entry.Values[field.Key] != ""
+		} else {
+			f.Common = append(f.Common, shown)
+		}
+	}
+	return page{template: "entry", frame: frame{Title: f.Heading}, content: f}
+}
+
+func fieldOf(entry config.Entry, field setting.Field) entryField {
+	f := entryField{Field: field, Value: entry.Shown(field), Kept: field.Secret && entry.Values[field.Key] != ""}
+	_, f.Lines = field.Target.(*http.Header)
+	for i, choice := range field.Choices {
+		option := entryOption{choice, strings.ToUpper(choice[:1]) + choice[1:]}
+		if choice == "json" {
+			option.Label = "JSON"
+		}
+		if i == 0 && f.Value != choice {
+			option.Value = ""
+		}
+		f.Options = append(f.Options, option)
+	}
+	if f.Options != nil && f.Value != "" && !slices.Contains(field.Choices, f.Value) {
+		f.Options = append(f.Options, entryOption{f.Value, f.Value})
+	}
+	return f
+}
+
+// revision is a posted form, read.
+type revision struct {
+	was, now config.Entry
+	dropped  []string
+}
+
+// revisionOf gives a failed outcome if the form cannot be taken.
+func (s *settingsSite) revisionOf(r *http.Request, c *config.Config) (revision, outcome) {
+	entry, found := entryOf(r, c)
+	if !found {
+		return revision{}, refused(http.StatusNotFound, "there is no such channel; go back to Settings")
+	}
+	var err error
+	if isNewChannel(entry) {
+		entry, err = c.NewEntry(r.PostForm.Get(config.NameKey), entry.Type)
+	} else if r.PostForm.Get("version") != s.version(entry) {
+		return revision{}, refused(http.StatusConflict, "this was changed elsewhere since the page was opened; reload the page")
+	}
+	v := revision{was: entry}
+	if err == nil {
+		v.now, v.dropped, err = entry.Revised(r.Context(), answersOf(r.PostForm, entry))
+	}
+	if err != nil {
+		return v, v.rejected(err)
+	}
+	return v, outcome{}
+}
+
+func answersOf(posted url.Values, entry config.Entry) map[string]config.Answer {
+	answers := map[string]config.Answer{}
+	for _, field := range entry.Fields() {
+		answers[field.Key] = config.Answer{Text: posted.Get(field.Key), Forget: field.Secret && posted.Has("forget-"+field.Key)}
+	}
+	return answers
+}
+
+// rejected puts a mistake beside its field, which it calls by its label.
+func (v revision) rejected(err error) outcome {
+	mistake := problem.From(err)
+	text := mistake.Text()
+	for _, field := range v.was.Fields() {
+		if rest, ok := strings.CutPrefix(text, field.Key+" "); ok && field.Key == mistake.Key {
+			text = field.Label + " " + rest
+		}
+	}
+	o := refused(http.StatusUnprocessableEntity, text)
+	o.Field = mistake.Key
+	return o
+}
+
+// labelled names the fields in the report of a test as the form does.
+func (v revision) labelled(text string) string {
+	for _, field := range v.was.Fields() {
+		text = strings.ReplaceAll(text, "the channel's "+field.Key, "“"+field.Label+"”")
+		text = strings.ReplaceAll(text, "” and "+field.Key, "” and “"+field.Label+"”")
+	}
+	return shown(text)
+}
+
+func (v revision) droppedNote() string {
+	if len(v.dropped) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" The server has changed, so the saved “%s” is left out.", strings.Join(v.dropped, "” and “"))
+}
+
+func (s *settingsSite) saveEntry(r *http.Request, file *config.Editor) outcome {
+	v, refusal := s.revisionOf(r, file.Config)
+	if refusal.Failed {
+		return refusal
+	}
+	err := file.Put(r.Context(), v.was, v.now)
+	if err == nil && !isModel(v.now) && r.PostForm.Has("notify") {
+		err = file.SetRole(config.Notify, v.now.Name, true)
+	}
+	if err != nil {
+		return v.rejected(err)
+	}
+	saved := file.ModelEntry()
+	if channel, err := file.Channel(v.now.Name); err == nil {
+		saved = channel.Entry()
+	}
+	text := fmt.Sprintf("Saved %s.%s", cmp.Or(saved.Name, "the model"), v.droppedNote())
+	if saved.InClear() {
+		text += " Its secret is in config.yaml as plain text, not in a keychain."
+	}
+	return outcome{Text: text, Next: s.href(backOf(r.PostForm.Get("from")))}
+}
+
+// testEntry tries what the form says now. It saves nothing.
+func (s *settingsSite) testEntry(r *http.Request) outcome {
+	file, err := s.openConfig()
+	if err != nil {
+		return refused(http.StatusConflict, err.Error())
+	}
+	v, refusal := s.revisionOf(r, file.Config)
+	if refusal.Failed {
+		return refusal
+	}
+	if isModel(v.now) {
+		return s.testModel(r.Context(), v)
+	}
+	channel, err := v.now.Channel()
+	if err != nil {
+		return v.rejected(err)
+	}
+	ctx, cancel := context.WithTimeout(r.Context(), channel.Timeout)
+	defer cancel()
+	result := channel.Send(ctx, notifiers.Message{
+		Key: strings.ToLower(rand.Text()), Kind: notifiers.Test, Title: "Apollo Bar test", ObservedAt: time.Now().Truncate(time.Second),
+		Body: fmt.Sprintf("If you can read this, the channel %s works.", channel.Name),
+	})
+	if result.Outcome == notifiers.Sent {
+		return outcome{Text: "Sent. " + notifiers.WhatToExpect(channel.Notifier) + v.droppedNote()}
+	}
+	result.RC = notifiers.NoRC // the error says it where it matters
+	return outcome{Failed: true, Text: v.labelled(present.Tested(result)) + v.droppedNote()}
+}

@@ -1,0 +1,28 @@
+package dashboard
+
+import (
+	"net/http"
+	"slices"
+
+	"apollobar/dispatcher"
+	"apollobar/internal/config"
+)
+
+// mostOffers keeps the welcome short. Settings has the rest.
+const mostOffers = 4
+
+type welcomeView struct {
+	// Added are the channels that have an entry and get the news.
+	Added   []channelRow
+	Offers  []channelOffer
+	Login   login
+	Watches int
+}
+
+func (s *settingsSite) welcomePage(_ *http.Request, file *config.Editor, snapshot dispatcher.Snapshot) page {
+	all := channelOffers()
+	return page{template: "first-launch", frame: frame{Title: "Welcome"}, content: welcomeView{
+		Added:  slices.DeleteFunc(channelRows(file.Config), func(row channelRow) bool { return !row.Saved || !row.Notify }),
+		Offers: all[:min(len(all), mostOffers)], Login: loginNow(), Watches: len(snapshot.Watches),
+	}}
+}
