@@ -179,7 +179,11 @@ func TestCancellingAPageWhoseScriptNeverEnds(t *testing.T) {
 
 func fakeBrowser(t *testing.T, script string) string {
 	path := filepath.Join(t.TempDir(), "browser")
-	if err := os.WriteFile(path, []byte("#!/bin/bash\n"+script), 0o700); err != nil {
+	if err := os.WriteFile(path, []byte("#!/bin/bash\n[ $# = 0 ] && exit\n"+script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	// macOS can take seconds over a new script's first run, which must not count against a timeout.
+	if err := exec.Command(path).Run(); err != nil {
 		t.Fatal(err)
 	}
 	return path
