@@ -38,7 +38,9 @@ func (c center) enterBundle() {
 // bundle, Notification Center serves only the main one.
 func Poster(program string) string {
 	if bundle := bundleOf(program); bundle != "" {
-		return filepath.Join(bundle, "Contents", "MacOS", mainProgram)
+		if main, err := exec.LookPath(filepath.Join(bundle, "Contents", "MacOS", mainProgram)); err == nil {
+			return main
+		}
 	}
 	return program
 }
