@@ -23,7 +23,7 @@ func TestAddWithTryThenSeeItResolve(t *testing.T) {
 	tb.click("#add")
 
 	tb.fill("#url", r.web.URL+"/tour")
-	tb.press(kb.Enter)
+	tb.click("#try")
 	tb.sees(".field:has(#value) .error", "Type the phrase")
 	tb.want(`document.activeElement.id === "value" && document.activeElement.ariaInvalid`)
 	tb.press("announced")

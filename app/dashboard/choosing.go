@@ -1,16 +1,39 @@
 package dashboard
 
 import (
+	"context"
+	"crypto/rand"
 	"net/http"
+	"net/url"
+	"strconv"
 	"time"
 
 	"apollobar/app/dashboard/internal/parts"
+	"apollobar/internal/check"
+	"apollobar/internal/document"
 	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 )
 
-// listParts answers Choose…, which needs only the form's address.
-func (s *site) listParts(r *http.Request) outcome {
+// chooser is a page drawn for pointing at.
+type chooser struct {
+	*parts.Outline
+	// Page names the copy that it was drawn from.
+	Page string
+	copy document.Raw
+}
+
+// readPage reads the whole of d's page just as a check would.
+func readPage[T any](ctx context.Context, s *site, d watch.Draft, read func(context.Context, *document.Part) (T, error)) (none T, err error) {
+	w, err := watch.Draft{ID: "page", URL: d.URL, Headers: d.Headers, Render: d.Render, Timeout: d.Timeout, Changes: "true"}.Watch(time.Local)
+	if err != nil {
+		return none, err
+	}
+	return check.Read(ctx, w, s.dispatcher.Snapshot().Browser, read)
+}
+
+// drawPage answers Choose…, which needs only the form's address.
+func (s *site) drawPage(r *http.Request) outcome {
 	base, refusal := s.baseOf(r)
 	if refusal != nil {
 		return *refusal
@@ -19,21 +42,34 @@ func (s *site) listParts(r *http.Request) outcome {
 	if mistake != nil {
 		return rejected(mistake)
 	}
-	source := watch.Draft{ID: "parts", URL: d.URL, Headers: d.Headers, Render: d.Render, Timeout: d.Timeout, Changes: "true"}
-	w, err := source.Watch(time.Local)
+	c, err := readPage(r.Context(), s, d, func(ctx context.Context, p *document.Part) (chooser, error) {
+		outline, err := parts.Of(ctx, p.Document)
+		return chooser{outline, rand.Text(), p.Copy()}, err
+	})
+	switch {
+	case err != nil:
+		return rejected(ofAddress(err, r.PostForm))
+	case c.Root == nil:
+		return rejected(problem.Of("select", "no part of this page can be picked out; read all of it or, if scripts fill it in, tick {render} under More Options"))
+	}
+	c.Redact(shown)
+	s.drawn.keep(c.Page, c.copy)
+	return s.fragment("chooser", c)
+}
+
+// pick answers a click in a page that was drawn, with the fields that narrow the watch to that piece.
+func (s *site) pick(r *http.Request) outcome {
+	page, found := s.drawn.find(r.PostForm.Get("page"))
+	if !found {
+		return refused(http.StatusConflict, "this copy of the page is too old; press Choose… again")
+	}
+	number, _ := strconv.Atoi(r.PostForm.Get("piece")) // 0 is no piece
+	c, _ := findCondition(r.PostForm.Get("condition"))
+	part, err := document.Read(r.Context(), page, func(ctx context.Context, d *document.Document) (parts.Part, error) {
+		return parts.Pick(ctx, d, number, c.Items)
+	})
 	if err != nil {
 		return rejected(err)
 	}
-	c, _ := findCondition(r.PostForm.Get("condition"))
-	found, err := parts.Read(r.Context(), w, s.dispatcher.Snapshot().Browser, c.Numeric)
-	if err != nil {
-		return rejected(problem.From(err).WithKey("url"))
-	}
-	if len(found) == 0 {
-		return rejected(problem.Of("select", "no part of this page can be picked out; read all of it or, if scripts fill it in, tick “Render in Chrome” under More Options"))
-	}
-	for i := range found {
-		found[i].Text = shown(found[i].Text)
-	}
-	return s.fragment("parts", found)
+	return outcome{Set: url.Values{part.Key: {part.Value}}.Encode(), Piece: part.Piece}
 }

@@ -36,6 +36,9 @@ func findCondition(name string) (condition, bool) {
 // Placeholder is what the field of its value shows while it is empty.
 func (c condition) Placeholder() string { return cmp.Or(c.Blank, c.Example) }
 
+// IsOptional reports whether it is whole without a value.
+func (c condition) IsOptional() bool { return c.Takes != question.Text }
+
 // Uses names the fields that it has a use for, with spaces between.
 func (c condition) Uses() string {
 	var names []string
@@ -50,12 +53,12 @@ func (c condition) Uses() string {
 	return strings.Join(names, " ")
 }
 
-// uses is false for another condition's option, and for a narrowing if c does not read the page.
+// uses is false for another condition's option, and for a narrowing that does not go with c.
 func (c condition) uses(key string) bool {
 	if slices.ContainsFunc(question.Conditions(), func(other *question.Condition) bool { return other.Has(key) }) {
 		return c.Has(key)
 	}
-	return c.Reads() || !slices.ContainsFunc(question.Narrowings(), func(n *question.Narrowing) bool { return n.Has(key) })
+	return !slices.ContainsFunc(question.Narrowings(), func(n *question.Narrowing) bool { return n.Has(key) && !n.Suits(c.Condition) })
 }
 
 // conditionOf finds the condition of d, valid or not, and its phrase or number.

@@ -29,6 +29,9 @@ func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *watch.Problem) 
 			d.Set(key.Name, switched(posted.Has(key.Name), d.Get(key.Name)))
 		}
 	}
+	if d.URL != base.URL && isWords(d.URL) {
+		return d, problem.Of("url", "that is not an address; paste one, or press Look to search the news for it")
+	}
 	d.URL, d.Link = withScheme(d.URL), withScheme(d.Link)
 	if d.URL == "" {
 		return d, problem.Of("url", "paste the address of the page to watch")
@@ -132,14 +135,21 @@ func setChannels(d *watch.Draft, chosen []string, known []dispatcher.Channel) *w
 	return nil
 }
 
-// name gives a watch the id and title that it lacks.
-func name(d *watch.Draft, watches []dispatcher.Watch) {
-	if d.ID != "" {
-		return
+// name gives a watch the id and title that it lacks, and keeps a title that was made of its question true.
+func name(sub *submission, pageName string, watches []dispatcher.Watch) {
+	d := &sub.draft
+	if d.Title != "" && d.Title == titleOf(&sub.base) {
+		d.Title = titleOf(d)
 	}
-	d.ID = freeID(cmp.Or(slug(d.Title), slug(addressWords(d.URL)), "watch"), watches)
-	if d.Title == "" {
-		c, value := conditionOf(d)
-		d.Title = strings.NewReplacer("VALUE", plain.Line(shown(value), 60), "SITE", hostOf(d.URL)).Replace(c.Title)
+	if d.ID == "" {
+		d.Title = cmp.Or(d.Title, pageName)
+		d.ID = freeID(cmp.Or(slug(d.Title), slug(addressWords(d.URL)), "watch"), watches)
+		d.Title = cmp.Or(d.Title, titleOf(d))
 	}
+}
+
+// titleOf heads a watch whose page has no name.
+func titleOf(d *watch.Draft) string {
+	c, value := conditionOf(d)
+	return strings.NewReplacer("VALUE", plain.Line(shown(value), 60), "SITE", hostOf(d.URL)).Replace(c.Title)
 }

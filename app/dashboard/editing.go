@@ -5,25 +5,24 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"slices"
-	"sync"
+	"strings"
 	"time"
 
-	"apollobar/dispatcher"
-	"apollobar/internal/check"
+	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/watch"
 	"apollobar/internal/yamlfile"
 )
 
-// baselineKept is how long what a Try saw may serve as the saved watch's baseline.
-const baselineKept = 15 * time.Minute
-
 // submission is a posted form, as a page watch.
 type submission struct {
 	// replaces is the id of the watch that is being corrected, if any.
 	replaces string
-	draft    watch.Draft
+	// base is that watch as it stands.
+	base, draft watch.Draft
+	posted      url.Values
 }
 
 // submit serves a POST of the whole form.
@@ -34,11 +33,15 @@ func (s *site) submit(work func(context.Context, submission) outcome) http.Handl
 			return *refusal
 		}
 		channels := s.dispatcher.Snapshot().Channels
-		draft, problem := draftOf(r.PostForm, base)
-		if problem = cmp.Or(problem, setCondition(&draft, r.PostForm), setChannels(&draft, r.PostForm["notify"], channels)); problem != nil {
-			return rejected(problem)
+		draft, mistake := draftOf(r.PostForm, base)
+		mistake = cmp.Or(mistake, setCondition(&draft, r.PostForm), setChannels(&draft, r.PostForm["notify"], channels))
+		if until := watchOf(draft).Until; mistake == nil && draft.Until != base.Until && !until.IsZero() && until.Before(time.Now()) {
+			mistake = problem.Of("until", "that has passed, so the watch would give up at once; type a later date, or none")
 		}
-		return work(r.Context(), submission{r.PathValue("id"), draft})
+		if mistake != nil {
+			return rejected(mistake)
+		}
+		return work(r.Context(), submission{r.PathValue("id"), base, draft, r.PostForm})
 	})
 }
 
@@ -70,54 +73,25 @@ func (s *site) baseOf(r *http.Request) (watch.Draft, *outcome) {
 
 // rejected puts a draft's problem beside its field.
 func rejected(err error) outcome {
-	problem, ok := errors.AsType[*watch.Problem](err)
-	if !ok || problem.Class == yamlfile.FileClass {
+	mistake, ok := errors.AsType[*watch.Problem](err)
+	if !ok || mistake.Class == yamlfile.FileClass {
 		return refused(http.StatusConflict, err.Error())
 	}
-	o := refused(http.StatusUnprocessableEntity, problem.Text())
-	c, isCondition := findCondition(problem.Key)
+	o := refused(http.StatusUnprocessableEntity, terms.Refusal(mistake).Error())
+	c, isCondition := findCondition(mistake.Key)
 	switch {
 	case isCondition && c.Label != "":
 		o.Field = "value"
 	case isCondition:
 		o.Field = "condition"
-	case problem.Key == "cron":
+	case mistake.Key == "cron":
 		o.Field = "every"
-	case problem.Key == "headers":
+	case mistake.Key == "headers":
 		o.Field = "drop_headers"
-	case slices.Contains(append(textKeys(), "condition", "value", "every", "notify"), problem.Key):
-		o.Field = problem.Key
+	case slices.Contains(append(textKeys(), "condition", "value", "every", "notify"), mistake.Key):
+		o.Field = mistake.Key
 	}
 	return o
-}
-
-// trial is what a Try found.
-type trial struct {
-	Trouble       trouble
-	Met, Baseline bool
-	Seen, Why     string
-	Evidence      *news
-}
-
-func (s *site) try(ctx context.Context, sub submission) outcome {
-	name(&sub.draft, s.dispatcher.Snapshot().Watches)
-	reply, err := s.dispatcher.Do(ctx, dispatcher.Request{Action: dispatcher.Try, ID: sub.replaces, Draft: &sub.draft})
-	if err != nil {
-		return rejected(err)
-	}
-	result := reply.Check
-	c, _ := conditionOf(&sub.draft)
-	if result.NewBaseline && sub.replaces == "" && (c.Model || result.Failure == nil && !result.Met) {
-		s.lastTrial.keep(sub.draft, result.Memory)
-	}
-	if result.Failure != nil {
-		return s.fragment("trial", trial{Trouble: troubleOf(result.Failure.Text, result.Failure.Problem)})
-	}
-	t := trial{Met: result.Met, Baseline: result.NewBaseline && !c.Model, Seen: shown(result.Seen), Why: sentence(shown(result.Why))}
-	if result.Met && result.Evidence != "" {
-		t.Evidence = evidence(result.Evidence, c.Diff)
-	}
-	return s.fragment("trial", t)
 }
 
 func (s *site) fragment(name string, data any) outcome {
@@ -128,44 +102,11 @@ func (s *site) fragment(name string, data any) outcome {
 	return outcome{HTML: html}
 }
 
-func (s *site) save(ctx context.Context, sub submission) outcome {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	name(&sub.draft, s.dispatcher.Snapshot().Watches)
-	req := dispatcher.Request{Action: dispatcher.Update, ID: sub.replaces, Draft: &sub.draft}
-	if sub.replaces == "" {
-		req.Action, req.Memory = dispatcher.Add, s.lastTrial.memoryFor(sub.draft)
+// ofAddress places a failure to read the page beside the address, unless another field is at fault.
+func ofAddress(err error, posted url.Values) *problem.Problem {
+	mistake := problem.From(err)
+	if typed := strings.TrimSpace(posted.Get("url")); mistake.Class == "tls" && withScheme(typed) != typed {
+		return problem.Of("url", "the site gives no secure connection; if a browser shows it as not secure, start the address with http://")
 	}
-	if _, err := s.dispatcher.Do(ctx, req); err != nil {
-		return rejected(err)
-	}
-	return outcome{Next: s.href(watchPath(sub.draft.ID))}
-}
-
-// lastTrial makes what the person saw the baseline, so that a change between Try and Save is not missed.
-type lastTrial struct {
-	mu       sync.Mutex
-	question string
-	memory   check.Memory
-	at       time.Time
-}
-
-func (t *lastTrial) keep(d watch.Draft, memory check.Memory) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.question, t.memory, t.at = fingerprint(d), memory, time.Now().Round(0) // by the wall clock, which counts sleep
-}
-
-func (t *lastTrial) memoryFor(d watch.Draft) *check.Memory {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if time.Since(t.at) > baselineKept || t.question != fingerprint(d) {
-		return nil
-	}
-	return new(t.memory)
-}
-
-func fingerprint(d watch.Draft) string {
-	w, _ := d.Watch(time.Local) // a bad draft is refused before its memory matters
-	return w.Fingerprint()
+	return mistake.WithKey(cmp.Or(mistake.Key, "url"))
 }

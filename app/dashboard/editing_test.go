@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -165,9 +166,9 @@ func TestTryShowsAFailedCheck(t *testing.T) {
 func TestSavesAtOnceGetAnIDEach(t *testing.T) {
 	r := newRig(t, "", nil)
 	var saves sync.WaitGroup
-	for range 8 {
+	for i := range 8 {
 		saves.Go(func() {
-			if o := r.post("/add/save", r.formWith("title=same")); o.Failed {
+			if o := r.post("/add/save", r.formWith("title=same", fmt.Sprint("value=open ", i))); o.Failed {
 				t.Error(o.Text)
 			}
 		})

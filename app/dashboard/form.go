@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"net/http"
@@ -10,10 +11,12 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
+	"apollobar/internal/present"
 	"apollobar/internal/question"
 	"apollobar/internal/setting"
 	"apollobar/internal/watch"
 	"apollobar/internal/yamlfile"
+	"apollobar/notifiers"
 )
 
 // form is Add Watch, or the same page for correcting a watch.
@@ -56,6 +59,11 @@ type field struct {
 // IsSwitch reports whether the field is a checkbox, and IsOn whether that is ticked.
 func (f field) IsSwitch() bool { return f.Takes == question.Switch }
 func (f field) IsOn() bool     { return question.IsOn(f.Value) }
+
+// Picks reports whether the field names the part to read, as only one at a time may.
+func (f field) Picks() bool {
+	return slices.ContainsFunc(question.Narrowings(), func(n *question.Narrowing) bool { return n.Name == f.Name && n.Picks() })
+}
 
 // IsCode reports whether the field holds an expression.
 func (f field) IsCode() bool { return f.Syntax == yamlfile.Code }
@@ -131,7 +139,7 @@ func formOf(d *watch.Draft, channels []dispatcher.Channel) form {
 	for _, key := range fieldKeys() {
 		if shown := (field{key, inField(key.Name, d.Get(key.Name))}); key.Name != "url" && key.Name != "select" {
 			f.Fields = append(f.Fields, shown)
-			f.More = f.More || key.Rare && shown.Value != "" && (shown.IsOn() || !shown.IsSwitch())
+			f.More = f.More || key.Rare && !shown.Picks() && shown.Value != "" && (shown.IsOn() || !shown.IsSwitch())
 		}
 	}
 	return f
@@ -158,12 +166,12 @@ func intervalsOf(d *watch.Draft) []choice {
 	if d.Cron != "" {
 		return append(choices, choice{Label: "On its schedule: " + plain.Line(d.Cron, 40), Selected: true})
 	}
-	present, _ := setting.ParseDuration(d.Every) // zero matches no choice
+	interval, _ := setting.ParseDuration(d.Every) // zero matches no choice
 	if d.Every == "" {
-		present = time.Hour
+		interval = time.Hour
 	}
 	for i, c := range choices {
-		if every, _ := setting.ParseDuration(c.Value); every == present {
+		if every, _ := setting.ParseDuration(c.Value); every == interval {
 			choices[i] = choice{Label: c.Label, Selected: true}
 			return choices
 		}
@@ -177,9 +185,11 @@ func channelsOf(d *watch.Draft, known []dispatcher.Channel) []channel {
 		names = d.Notify
 	}
 	var channels []channel
+	offered := present.OfferedChannels(known)
 	for _, c := range known {
-		chosen := slices.Contains(names, c.Name) || len(names) == 0 && c.Default
-		channels = append(channels, channel{c.Name, channelType(c.Type), sentence(shown(c.Error)), chosen})
+		if chosen := slices.Contains(names, c.Name) || len(names) == 0 && c.Default; chosen || slices.Contains(offered, c) {
+			channels = append(channels, channel{c.Name, channelType(c.Type), sentence(shown(c.Error)), chosen})
+		}
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(channels, func(c channel) bool { return c.Name == name }) {
@@ -193,16 +203,10 @@ func channelType(name string) string {
 	switch name {
 	case "native":
 		return "A notification on this computer"
-	case "things":
-		return "A to-do in Things"
-	case "imessage":
-		return "An iMessage"
-	case "ntfy":
-		return "A push message through ntfy"
-	case "webhook":
-		return "A webhook"
 	case "command":
 		return "A command"
 	}
-	return name
+	notifier, _ := notifiers.New(name)
+	about, _ := notifiers.Describe(notifier)
+	return cmp.Or(about.Title, name)
 }

@@ -21,7 +21,7 @@ var (
 	}
 	// Revive is left out, since it would undo Retire.
 	writes = []string{
-		"/add/try", "/add/save", "/add/parts", "/watch/shop/edit/try", "/watch/shop/edit/save", "/watch/shop/edit/parts",
+		"/add/try", "/add/save", "/add/parts", "/add/look", "/pick", "/watch/shop/edit/try", "/watch/shop/edit/save", "/watch/shop/edit/parts",
 		"/watch/shop/run", "/watch/shop/retire", "/watch/shop/dismiss", "/watch/shop/mark-read", "/watch/shop/remove", "/fault/restored/dismiss", "/test",
 		"/settings/add/webhook/test", "/settings/add/webhook/save", "/settings/channel/hook/test", "/settings/channel/hook/save", "/settings/channel/hook/remove",
 		"/settings/channel/hook/notify/on", "/settings/channel/log/fallback/off", "/settings/model/test", "/settings/model/exam", "/settings/model/save",

@@ -28,6 +28,9 @@ type outcome struct {
 	Failed bool   `json:"failed,omitempty"`
 	// HTML is the result of a Try.
 	HTML template.HTML `json:"html,omitempty"`
+	// Set has new values for fields of the form, as a query, and Piece is the one of a drawn page that they pick.
+	Set   string `json:"set,omitempty"`
+	Piece int    `json:"piece,omitempty"`
 	// Next is the page to go to.
 	Next string `json:"next,omitempty"`
 	// Job is where to ask again, while the work goes on.

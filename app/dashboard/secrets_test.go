@@ -13,7 +13,7 @@ func TestNoCommandIsWritten(t *testing.T) {
 	r := newRig(t, "", nil)
 	ran, config := r.dir.File("ran"), r.file(r.dir.Config())
 	command := "touch '" + ran + "'"
-	for _, path := range []string{"/add/try", "/add/save", "/add/parts"} {
+	for _, path := range []string{"/add/try", "/add/save", "/add/parts", "/add/look"} {
 		for _, changes := range [][]string{{"run=" + command}, {"run=" + command, "url"}, {"dir=/"}, {"condition=run", "value=" + command, "url"}} {
 			if o := r.post(path, r.formWith(changes...)); !o.Failed {
 				t.Errorf("%s with %q gave %+v", path, changes, o)

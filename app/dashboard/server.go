@@ -17,6 +17,8 @@ import (
 
 	"apollobar/assets"
 	"apollobar/dispatcher"
+	"apollobar/internal/check"
+	"apollobar/internal/document"
 )
 
 var errClosed = errors.New("the agent is stopping; start it again to open the dashboard")
@@ -82,7 +84,10 @@ type site struct {
 
 	revisions revisions
 	jobs      jobs
-	lastTrial lastTrial
+	// trials are by question, names by address, and drawn pages by a random name.
+	trials recent[check.Memory]
+	names  recent[string]
+	drawn  recent[document.Raw]
 	// saving keeps a free id free until it is used.
 	saving sync.Mutex
 }
@@ -126,8 +131,10 @@ func (s *site) routes() http.Handler {
 	for _, prefix := range []string{"/add", "/watch/{id}/edit"} {
 		mux.HandleFunc("POST "+prefix+"/try", s.submit(s.try))
 		mux.HandleFunc("POST "+prefix+"/save", s.submit(s.save))
-		mux.HandleFunc("POST "+prefix+"/parts", s.command(s.listParts))
+		mux.HandleFunc("POST "+prefix+"/parts", s.command(s.drawPage))
 	}
+	mux.HandleFunc("POST /add/look", s.command(s.propose))
+	mux.HandleFunc("POST /pick", s.command(s.pick))
 	mux.HandleFunc("POST /watch/{id}/{action}", s.command(s.actOnWatch))
 	mux.HandleFunc("POST /fault/{key}/dismiss", s.command(s.dismissFault))
 	mux.HandleFunc("POST /notification-settings", s.command(openNotificationSettings))

@@ -126,3 +126,9 @@ func (d *Document) Tree(ctx context.Context) (*html.Node, error) {
 	}
 	return d.Root, d.treeErr
 }
+
+// Copy returns what Read would make the same document of again.
+func (d *Document) Copy() Raw {
+	types := map[Format]string{HTML: "text/html; charset=utf-8", XML: "text/xml", JSON: "application/json"}
+	return Raw{Body: []byte(d.markup), ContentType: types[d.Format], URL: d.URL, Rendered: d.Rendered}
+}

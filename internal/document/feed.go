@@ -97,14 +97,23 @@ func (p *Part) notFeed() error {
 	if p.Format == JSON {
 		cure = "use {jq} to pick the items"
 	}
-	if p.Root != nil {
-		n := markup.First(p.Root, func(n *html.Node) bool {
-			kind := markup.Attr(n, "type")
-			return n.DataAtom == atom.Link && (strings.HasSuffix(kind, "rss+xml") || strings.HasSuffix(kind, "atom+xml") || strings.HasSuffix(kind, "feed+json"))
-		})
-		if n != nil {
-			cure = "watch its feed, " + webLink(p.BaseURL(), markup.Attr(n, "href")) + ", or use {select} to pick the items"
-		}
+	if feed := p.FeedLink(); feed != "" {
+		cure = "watch its feed, " + feed + ", or use {select} to pick the items"
 	}
 	return problem.Errorf(causeNotFeed, "%s is not an RSS, Atom or JSON feed; %s", p.Name(), cure)
+}
+
+// FeedLink returns the address of the feed that a page names, or "".
+func (d *Document) FeedLink() string {
+	if d.Root == nil {
+		return ""
+	}
+	n := markup.First(d.Root, func(n *html.Node) bool {
+		kind := markup.Attr(n, "type")
+		return n.DataAtom == atom.Link && (strings.HasSuffix(kind, "rss+xml") || strings.HasSuffix(kind, "atom+xml") || strings.HasSuffix(kind, "feed+json"))
+	})
+	if n == nil {
+		return ""
+	}
+	return webLink(d.BaseURL(), markup.Attr(n, "href"))
 }

@@ -56,6 +56,14 @@ type Narrowing struct {
 	narrow  func(ctx context.Context, p *document.Part, value string) error
 }
 
+// Picks reports whether the narrowing picks a part, as opposed to leaving some out.
+func (n *Narrowing) Picks() bool { return n.picks != "" }
+
+// Suits reports whether the narrowing can go with a condition.
+func (n *Narrowing) Suits(c *Condition) bool {
+	return c.Reads() && (n.fits == nil || n.fits(Question{Condition: Goal{Kind: Kind(c.Name)}}) == nil)
+}
+
 // Condition is a kind of thing to wait for.
 type Condition struct {
 	About
@@ -86,6 +94,8 @@ type Traits struct {
 	Diff bool
 	// AnyFile says that it also reads what is not text, such as a PDF.
 	AnyFile bool
+	// Items says that it reads a list, so that a narrowing picks the items of one.
+	Items bool
 	// Numeric says that it reads a number, and Threshold that it holds that to Goal.Number.
 	Numeric, Threshold bool
 	// MetByAnyPage says that a page other than the one asked for would meet it.

@@ -27,7 +27,7 @@ var newItemCondition = &Condition{
 		Name: "new_item", Help: "resolve when a feed has a new item, or one with this `phrase`", Takes: SwitchOrText, Syntax: yamlfile.Prose,
 		Example: "v2", Label: "Mentioning", Blank: "Anything", Hint: "The address is that of an RSS, Atom or JSON feed.",
 	}},
-	Traits: Traits{Baseline: true},
+	Traits: Traits{Items: true, Baseline: true},
 	Offer:  "The feed has a new item", Title: "A new item on SITE",
 	describe: func(g Goal, _ subject) string {
 		if g.Text != "" {

@@ -88,6 +88,14 @@ func IsSafe(key string) bool {
 	return !slices.ContainsFunc(kinds(), func(kind *About) bool { return !kind.Safe && kind.Has(key) })
 }
 
+// Excludes reports whether two keys are both conditions, or both pick the part to read.
+func Excludes(a, b string) bool {
+	picks := func(key string) bool {
+		return slices.ContainsFunc(narrowings, func(n *Narrowing) bool { return n.Name == key && n.Picks() })
+	}
+	return Kind(a).condition() != nil && Kind(b).condition() != nil || picks(a) && picks(b)
+}
+
 // Kind is a condition's key in watches.yaml. It is empty where the source gives its own verdict.
 type Kind string
 

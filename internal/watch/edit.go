@@ -191,7 +191,14 @@ func rewriteKeys(text string, body yamlfile.Piece, old, d Draft) string {
 		switch pair, ok := findPair(m.Pairs, key); {
 		case d.value(key, s) == old.value(key, s), d.value(key, s) == "":
 		case !ok:
-			apply(m.Add(d.pair(key, s)))
+			// A key that takes another's place takes its line, and so any comment on that.
+			if i := slices.IndexFunc(m.Pairs, func(p yamlfile.Pair) bool {
+				return p.Comment() != "" && question.Excludes(key, p.Key) && d.Get(p.Key) == ""
+			}); i >= 0 {
+				apply(m.Pairs[i].Rename(key, d.value(key, quoted)))
+			} else {
+				apply(m.Add(d.pair(key, s)))
+			}
 		case pair.Comment() != "":
 			apply(pair.Replace(d.value(key, quoted)))
 		default:

@@ -105,3 +105,8 @@ func (p Pair) Replace(value string) string {
 func (p Pair) indented(lines string) string {
 	return strings.ReplaceAll(lines, "\n", Newline(p.source)+strings.Repeat(" ", p.indent))
 }
+
+// Rename is Replace that also gives p another key.
+func (p Pair) Rename(key, value string) string {
+	return p.source[:p.Start] + key + ":" + p.Replace(value)[p.value:]
+}

@@ -7,21 +7,57 @@
   const byID = (id) => document.getElementById(id);
   const trial = byID("trial");
   const values = () => new URLSearchParams(new FormData(form));
-  // What a Try depends on, and what that was at the last one.
   const fields = [...form.querySelectorAll("[data-field]")];
-  const question = () => JSON.stringify(["url", "condition", ...fields.map((field) => field.dataset.field)].map((name) => values().get(name)));
+  // Those that name the part to read, as only one at a time may.
+  const pickers = fields.filter((field) => "picks" in field.dataset).map((field) => byID(field.dataset.field));
+  // What a Try depends on, and what that was at the last one.
+  const question = () => JSON.stringify(["url", "condition", "after", ...fields.map((field) => field.dataset.field)].map((name) => values().get(name)));
   let tried = null;
+  // The title that was filled in from the page, which the next page may replace.
+  let proposedTitle = "";
 
-  function fitCondition() {
+  function refresh() {
     const about = byID("condition").selectedOptions[0].dataset;
     for (const field of fields) field.hidden = !about.uses.split(" ").includes(field.dataset.field);
     byID("value").labels[0].textContent = about.label;
     byID("value").placeholder = about.example;
     byID("condition-hint").textContent = about.hint;
+
+    // A part that is named among the rarer fields shows here too.
+    const picker = pickers.find((input) => input.value && input.id !== "select" && !input.closest("[hidden]"));
+    byID("picked").hidden = !picker;
+    byID("picked").children[0].textContent = picker?.labels[0].textContent;
+    byID("picked").children[1].textContent = picker?.value;
+    byID("select").placeholder = picker ? "The part that you chose" : "The whole page";
+    trial.classList.toggle("stale", tried !== null && tried !== question());
   }
 
-  function markStale() {
-    trial.classList.toggle("stale", tried !== null && tried !== question());
+  // The history keeps what was typed, for Reload and Back. Safari refuses more than a few writes a second.
+  function remember(typed = String(values())) {
+    try {
+      history.replaceState(typed, "");
+    } catch {}
+  }
+
+  function restore() {
+    const typed = new URLSearchParams(history.state ?? "");
+    if (typed.get("version") !== form.elements.version.value) return;
+    for (const control of form.querySelectorAll("[name]")) {
+      if (control.type === "checkbox") control.checked = typed.getAll(control.name).includes(control.value);
+      else control.value = typed.get(control.name) ?? control.value;
+    }
+  }
+
+  function fill(set) {
+    for (const [name, value] of new URLSearchParams(set)) if (name) byID(name).value = value;
+    refresh();
+    remember();
+  }
+
+  function fillPart(set) {
+    for (const input of pickers) input.value = "";
+    clearError();
+    fill(set);
   }
 
   function clearError() {
@@ -33,10 +69,11 @@
   }
 
   // An error that names no field on show stands beside the button that was pressed.
-  function showError({ text, field }, button) {
+  function showError({ text, field, html }, button) {
     let control = field && byID(field);
     if (!control || control.closest("[hidden]")) control = button;
     const error = Object.assign(document.createElement("p"), { id: "form-error", className: "error", textContent: text });
+    if (html) error.insertAdjacentHTML("beforeend", " " + html);
     error.setAttribute("role", "alert");
     control.closest(".field, .whole").append(error);
     control.closest("details")?.setAttribute("open", "");
@@ -46,68 +83,116 @@
     error.scrollIntoView({ block: "nearest" });
   }
 
+  const shown = {
+    proposal(panel) {
+      if (byID("title").value === proposedTitle) fill({ title: (proposedTitle = panel.dataset.name) });
+      if (document.activeElement.id === "url") panel.querySelector("button")?.focus();
+    },
+    parts: (panel) => choose(panel, pick, closeChooser),
+  };
+
   function submit(button) {
     return actions.whileBusy(button, async () => {
       const into = button.dataset.into && byID(button.dataset.into);
-      const asked = question();
+      const [asked, address] = [question(), byID("url").value];
       clearError();
       into?.replaceChildren(Object.assign(document.createElement("p"), { className: "hint", textContent: "Reading the page…" }));
       if (into === trial) tried = null;
-      markStale();
+      refresh();
       const outcome = await actions.post(button.dataset.submit, values());
       if (outcome.next) {
+        remember(null);
         location.assign(outcome.next);
         // Stay busy until the page has gone, so that a double click saves once.
         return new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
       }
+      if (into && into !== trial && address !== byID("url").value) return into.replaceChildren();
       if (into) into.innerHTML = outcome.html ?? "";
       if (outcome.failed) return showError(outcome, button);
-      if (into === trial) tried = asked;
-      markStale();
-      into.querySelector("input")?.focus();
-      into.scrollIntoView({ block: "nearest" });
+      if (into === trial) {
+        const unchanged = asked === question();
+        fill(unchanged ? outcome.set : {});
+        tried = unchanged ? question() : asked;
+      }
+      refresh();
+      shown[into.id]?.(into.firstElementChild);
+      if (into !== trial || !byID("outline")) into.scrollIntoView({ block: "nearest" });
     });
   }
 
-  function choosePart(part) {
-    const { key, value } = part.dataset;
-    byID("select").value = byID("jq").value = "";
-    byID(key).value = value;
-    byID(key).closest("details")?.setAttribute("open", "");
+  // A busy button ignores a press, so one that is pressed for the person waits until it is free.
+  async function submitSoon(button, isWanted) {
+    while (button.getAttribute("aria-busy")) await new Promise((resolve) => setTimeout(resolve, 100));
+    if (isWanted()) submit(button);
+  }
+
+  function tryIfWhole() {
+    const value = byID("value");
+    submitSoon(byID("try"), () => tried !== question() && (value.value || "optional" in byID("condition").selectedOptions[0].dataset));
+  }
+
+  let latestPick = 0;
+  async function pick(address, piece) {
+    const mine = ++latestPick;
+    const outcome = await actions.post(address, new URLSearchParams({ ...piece, condition: byID("condition").value }));
+    if (mine === latestPick && !outcome.failed) {
+      fillPart(outcome.set);
+      tryIfWhole();
+    }
+    return outcome;
+  }
+
+  function closeChooser() {
     byID("parts").replaceChildren();
     byID("try").focus();
-    if (byID("value").value || byID("value").closest("[hidden]")) submit(byID("try"));
+  }
+
+  function takeOffer(button) {
+    for (const other of byID("proposal").querySelectorAll("button")) other.setAttribute("aria-pressed", other === button);
+    const set = Object.fromEntries(new URLSearchParams(button.dataset.offer));
+    // An offer may lead to another address, such as a feed's. The next one leads back.
+    const panel = button.closest(".proposal").dataset;
+    panel.address ??= byID("url").value;
+    byID("parts").replaceChildren();
+    fillPart({ url: panel.address, ...set });
+    const next = byID(button.dataset.then);
+    if (next.id === "try") tryIfWhole();
+    else if (next.dataset.submit) submit(next);
+    else next.focus();
+  }
+
+  function look() {
+    const address = byID("url").value;
+    submitSoon(byID("look"), () => address === byID("url").value);
   }
 
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
     if (button?.dataset.submit) submit(button);
-    else if (button?.dataset.key) choosePart(button);
-  });
-  form.addEventListener("input", ({ target }) => {
-    if (target.id === "find-part") {
-      const words = target.value.toLowerCase().split(/\s+/);
-      for (const item of byID("parts").querySelectorAll("li")) {
-        item.hidden = !words.every((word) => item.textContent.toLowerCase().includes(word));
-      }
-    }
-    if (target.id === "url") byID("parts").replaceChildren();
-    if (target.closest("[aria-invalid]")) clearError();
-    fitCondition();
-    markStale();
-  });
-  form.addEventListener("keydown", (event) => {
-    if (event.key === "Enter" && (event.metaKey || event.ctrlKey)) {
-      event.preventDefault();
-      submit(byID("save"));
-    } else if (event.key === "Enter" && event.target.id === "find-part") {
-      event.preventDefault();
-      byID("parts").querySelector("li:not([hidden]) button")?.click();
-    } else if (event.key === "Escape" && event.target.closest("#parts")) {
-      byID("parts").replaceChildren();
+    else if (button?.dataset.offer) takeOffer(button);
+    else if (button?.id === "unpick") {
+      fillPart({});
       byID("choose").focus();
     }
   });
-  fitCondition();
+  form.addEventListener("input", ({ target, inputType }) => {
+    if (target.id === "url") {
+      byID("parts").replaceChildren();
+      byID("proposal").replaceChildren();
+      if (byID("title").value === proposedTitle) byID("title").value = proposedTitle = "";
+      if (byID("look") && /^insertFrom(Paste|Drop)/.test(inputType)) look();
+    }
+    if (target.closest("[aria-invalid]")) clearError();
+    fill();
+  });
+  form.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    if (event.metaKey || event.ctrlKey) submit(byID("save"));
+    else if (event.target.id === "url" && byID("look") && !byID("value").value) look();
+    else return;
+    event.preventDefault();
+  });
+  restore();
+  refresh();
 })();

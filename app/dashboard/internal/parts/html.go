@@ -1,163 +1,141 @@
 package parts
 
 import (
-	"context"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
 
 	"apollobar/internal/document/markup"
-	"apollobar/internal/document/prose"
-	"apollobar/internal/plain"
 )
 
-// maxSteps keeps a selector short enough to read, and to outlive a change of layout.
-const maxSteps = 3
-
-// element is one of a page's elements, which are listed in the page's order.
+// element is where a piece is in a page's tree.
 type element struct {
-	node *html.Node
-	// names are its simple selectors, the most lasting first.
-	names []string
-	// end is the index after its last descendant.
-	end int
+	// nodes are elements that hold the same text, the outermost first. A section has none, and text its own.
+	nodes []*html.Node
+	// rank is that of a heading, from 1 to 6.
+	rank int
 }
 
-// scope is an element that has a selector, or the whole page.
-type scope struct {
-	steps      []string
-	start, end int
-	text       string
+var looks = map[string]string{"ul": "list", "ol": "list", "li": "item", "table": "table", "tr": "row", "td": "cell", "th": "cell"}
+
+// readElement returns nil for what shows no text.
+func (o *Outline) readElement(n *html.Node) *Piece {
+	children := o.readChildren(n)
+	if len(children) == 0 && n.Data != "td" && n.Data != "th" {
+		return nil
+	}
+	p := &Piece{Look: looks[n.Data], Struck: markup.Struck(n), Children: children, element: element{nodes: []*html.Node{n}}}
+	switch {
+	case len(n.Data) == 2 && n.Data[0] == 'h' && '1' <= n.Data[1] && n.Data[1] <= '6':
+		p.Look, p.rank = "heading", int(n.Data[1]-'0')
+	case p.Look != "":
+	case markup.BreaksLine(n), n.Type == html.DocumentNode:
+		p.Look = "block"
+	default:
+		p.Look = "inline"
+	}
+	if len(children) != 1 || children[0].Number == 0 || p.Look == "list" || p.Look == "table" || p.Look == "row" {
+		p.Children = o.inSections(children, true)
+		return o.add(p)
+	}
+	// A wrapper is the piece that it wraps.
+	only := children[0]
+	if p.Look != "block" && p.Look != "inline" && (only.Look == "list" || only.Look == "table") {
+		return o.add(p)
+	}
+	if only.Look == "inline" || p.Look != "inline" && p.Look != "block" {
+		only.Look = p.Look
+	}
+	only.nodes, only.rank, only.Struck = append(p.nodes, only.nodes...), max(p.rank, only.rank), only.Struck || p.Struck
+	return only
 }
 
-// outline is a page's elements, and where in them each name occurs.
-type outline struct {
-	elements []element
-	places   map[string][]int
-}
-
-// ofHTML lists the elements on show that one short selector picks out alone.
-func ofHTML(ctx context.Context, root *html.Node, numbers bool) []Part {
-	o := outline{places: map[string][]int{}}
-	o.add(root)
-
-	var parts []Part
-	scopes := []scope{{end: len(o.elements)}}
-	for i := 0; i < len(o.elements) && len(parts) < maxParts; i++ {
-		if ctx.Err() != nil {
-			break // those found so far are still of use
-		}
-		e := o.elements[i]
-		if isUnseen(e.node) {
-			i = e.end - 1
-			continue
-		}
-		scopes = slices.DeleteFunc(scopes, func(s scope) bool { return s.end <= i })
-		steps := o.selector(i, scopes)
-		if steps == nil {
-			continue
-		}
-		text, _ := markup.ShortText(e.node, 4*maxText)
-		text = plain.Line(prose.Seamless(text), maxText)
-		repeats := text == scopes[len(scopes)-1].text && !strings.HasSuffix(text, "…")
-		scopes = append(scopes, scope{steps, i + 1, e.end, text})
-		if text != "" && !repeats && (!numbers || holdsNumber(text)) {
-			parts = append(parts, Part{Key: "select", Value: strings.Join(steps, " "), Text: text})
+func (o *Outline) readChildren(parent *html.Node) []*Piece {
+	var children []*Piece
+	text := func(n *html.Node, text string) {
+		if len(children) > 0 || strings.TrimSpace(text) != "" {
+			children = append(children, &Piece{Text: text, element: element{nodes: []*html.Node{n}}})
 		}
 	}
-	if numbers {
-		slices.SortStableFunc(parts, func(a, b Part) int { return priceSigns(b) - priceSigns(a) })
-	}
-	return parts
-}
-
-func (o *outline) add(parent *html.Node) {
 	for n := range parent.ChildNodes() {
-		if n.Type != html.ElementNode {
-			continue
+		switch {
+		case o.isFull():
+		case n.Type == html.TextNode:
+			text(n, n.Data)
+		case n.Type != html.ElementNode, markup.NeverShown(n), markup.Hidden(n):
+		case n.Data == "br":
+			text(n, " ")
+		case n.Data == "input":
+			text(n, markup.Text(n))
+		case n.Data == "thead", n.Data == "tbody", n.Data == "tfoot":
+			children = append(children, o.readChildren(n)...)
+		default:
+			if child := o.readElement(n); child != nil {
+				children = append(children, child)
+			}
 		}
-		i := len(o.elements)
-		o.elements = append(o.elements, element{node: n, names: namesOf(n)})
-		for _, name := range o.elements[i].names {
-			o.places[name] = append(o.places[name], i)
-		}
-		o.add(n)
-		o.elements[i].end = len(o.elements)
 	}
+	for len(children) > 0 && children[len(children)-1].isSpace() {
+		children = children[:len(children)-1]
+	}
+	return children
 }
 
-// selector finds a name that the element alone has, in the widest scope that it can.
-func (o *outline) selector(i int, scopes []scope) []string {
-	for _, s := range scopes {
-		for _, name := range o.elements[i].names {
-			first, _ := slices.BinarySearch(o.places[name], s.start)
-			last, _ := slices.BinarySearch(o.places[name], s.end)
-			if last-first == 1 && len(s.steps) < maxSteps {
-				return append(slices.Clip(s.steps), name)
-			}
+// inSections puts each heading together with what follows it, up to the next of its rank.
+// A heading that starts its parent and has no such successor needs no section: the parent is one.
+func (o *Outline) inSections(pieces []*Piece, mayLead bool) []*Piece {
+	var grouped []*Piece
+	for i := 0; i < len(pieces); i++ {
+		head, end := pieces[i], len(pieces)
+		if head.rank == 0 {
+			grouped = append(grouped, head)
+			continue
+		}
+		if next := slices.IndexFunc(pieces[i+1:], func(p *Piece) bool { return p.rank > 0 && p.rank <= head.rank }); next >= 0 {
+			end = i + 1 + next
+		}
+		content := append([]*Piece{head}, o.inSections(pieces[i+1:end], false)...)
+		if i == 0 && end == len(pieces) && mayLead {
+			return content
+		}
+		grouped, i = append(grouped, o.add(&Piece{Look: "block", Children: content})), end-1
+	}
+	return grouped
+}
+
+func (p *Piece) isSpace() bool { return p.Number == 0 && strings.TrimSpace(p.Text) == "" }
+
+// parts are p's children, without the spaces between them.
+func (p *Piece) parts() []*Piece {
+	return slices.DeleteFunc(slices.Clone(p.Children), (*Piece).isSpace)
+}
+
+// extent returns the nodes that p is made of.
+func (p *Piece) extent() []*html.Node {
+	if p.nodes != nil {
+		return p.nodes[:1]
+	}
+	var nodes []*html.Node
+	for _, child := range p.Children {
+		nodes = append(nodes, child.extent()...)
+	}
+	return nodes
+}
+
+// row returns one of the items of p as a list: the last that is of the same kind as the one before it.
+func (p *Piece) row() *html.Node {
+	var last *html.Node
+	for _, child := range slices.Backward(p.parts()) {
+		switch {
+		case child.Number == 0, child.nodes == nil, child.Look == "cell":
+		case child.Look == "item", child.Look == "row":
+			return child.nodes[0]
+		case last != nil && last.Data == child.nodes[0].Data && markup.Attr(last, "class") == markup.Attr(child.nodes[0], "class") && child.Look != "inline":
+			return last
+		default:
+			last = child.nodes[0]
 		}
 	}
 	return nil
-}
-
-func namesOf(n *html.Node) []string {
-	var ids, attributes, classes []string
-	for _, a := range n.Attr {
-		switch {
-		case a.Key == "id" && isLasting(a.Val):
-			ids = append(ids, "#"+a.Val)
-		case a.Key == "class":
-			for class := range strings.FieldsSeq(a.Val) {
-				if isLasting(class) && !slices.Contains(classes, "."+class) {
-					classes = append(classes, "."+class)
-				}
-			}
-		case isLabel(a.Key) && a.Val != "" && isName("_"+a.Val):
-			attributes = append(attributes, "["+a.Key+`="`+a.Val+`"]`)
-		}
-	}
-	names := slices.Concat(ids, attributes, classes)
-	switch n.Data {
-	case "main", "article", "h1", "h2", "h3", "p", "table", "ul", "ol", "pre", "time", "button", "form":
-		names = append(names, n.Data)
-	}
-	return names
-}
-
-// isLabel reports whether an attribute says what its element is, rather than how that stands today.
-func isLabel(key string) bool {
-	switch key {
-	case "itemprop", "data-testid", "data-test", "data-qa", "data-id", "data-sku", "data-size", "data-variant":
-		return true
-	}
-	return false
-}
-
-// isLasting is false for a name such as css-1x2y3z, which a site's next build will change.
-func isLasting(name string) bool {
-	return isName(name) && !slices.ContainsFunc(strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' }), func(word string) bool {
-		word = strings.TrimRight(word, "0123456789")
-		return len(word) >= 4 && strings.ContainsFunc(word, unicode.IsDigit)
-	})
-}
-
-func isUnseen(n *html.Node) bool {
-	switch n.Data {
-	case "head", "script", "style", "template", "noscript", "svg", "iframe", "meta":
-		return true
-	}
-	return markup.Hidden(n)
-}
-
-func priceSigns(p Part) int {
-	signs := 0
-	if strings.Contains(strings.ToLower(p.Value), "price") {
-		signs++
-	}
-	if strings.ContainsFunc(p.Text, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) {
-		signs++
-	}
-	return signs
 }

@@ -2,147 +2,214 @@ package parts
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/andybalholm/cascadia"
-
-	"apollobar/internal/check/render"
 	"apollobar/internal/document"
-	"apollobar/internal/document/jq"
-	"apollobar/internal/document/markup"
-	"apollobar/internal/watch"
+	"apollobar/internal/document/prose"
+	"apollobar/internal/question"
 )
 
-const shop = `<html><head><title>Shop</title></head><body>
-<nav class="css-1x2y3z">Basket 0</nav>
-<main><h1>Trail boots</h1>
-<div id="buy"><div class="wrap"><span class="count">3 left</span></div> <b class="price now">$129.00</b></div>
-<div class="related"><b class="price">$12.00</b></div>
-<ul><li data-size="42">Size 42 <i>Sold out</i></li><li>Size 43</li></ul>
-<p hidden id="secret">Hidden 5</p><script id="data">var n = 1</script></main>`
+func served(body string) document.Raw {
+	return document.Raw{Body: []byte(body), URL: "https://shop.example/"}
+}
 
-func TestFind(t *testing.T) {
-	for _, c := range []struct {
-		name, body, contentType string
-		numbers                 bool
-		want                    []string
-	}{
-		{name: "words", body: shop, want: []string{
-			"main: Trail boots 3 left $129.00 $12.00 Size 42 Sold out Size 43", "h1: Trail boots", "#buy: 3 left $129.00", ".wrap: 3 left",
-			".now: $129.00", ".related: $12.00", "ul: Size 42 Sold out Size 43", `[data-size="42"]: Size 42 Sold out`,
-		}},
-		{name: "prices first", body: `<p id="left">3 left</p><h1>Boots</h1><p id="fee">€4</p><p id="price">€129</p>`, numbers: true,
-			want: []string{"#price: €129", "#fee: €4", "#left: 3 left"}},
-		{name: "a name shared with another part", body: `<div id="a">A <b class="price">1</b></div><div id="b">B <b class="price">2</b></div>`,
-			want: []string{"#a: A 1", "#a .price: 1", "#b: B 2", "#b .price: 2"}},
-		{name: "Latin-1", body: "<h1>Caf\xe9</h1>", contentType: "text/html; charset=iso-8859-1", want: []string{"h1: Café"}},
-		{name: "a late declaration", body: strings.Repeat(" ", 2000) + "<meta charset=utf-8><h1>Café</h1>", contentType: "text/html", want: []string{"h1: Café"}},
-		{name: "JSON", body: `{"items": [{"price": 12.50, "in-stock": true, "gone": null}], "name": "Boots"}`,
-			want: []string{`.items[0]["in-stock"]: true`, ".items[0].price: 12.50", ".name: Boots"}},
-		{name: "numbers in JSON", body: `[{"name": "Boots", "price": "12 €"}]`, numbers: true, want: []string{".[0].price: 12 €"}},
-		{name: "a script shell", body: `<div id="root"></div><script src="app.js"></script>`},
-		{name: "nothing"},
+func outline(t *testing.T, raw document.Raw) *Outline {
+	t.Helper()
+	o, err := document.Read(t.Context(), raw, Of)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func textOf(p *Piece) string {
+	text := p.Text
+	for _, child := range p.Children {
+		text += " " + textOf(child)
+	}
+	return prose.SingleSpaced(text)
+}
+
+func pick(t *testing.T, body string, number int, items bool) (Part, error) {
+	return document.Read(t.Context(), served(body), func(ctx context.Context, d *document.Document) (Part, error) {
+		return Pick(ctx, d, number, items)
+	})
+}
+
+// point picks the narrowest piece that shows these words and no others.
+func point(t *testing.T, body, words string, items bool) (Part, error) {
+	t.Helper()
+	for _, p := range outline(t, served(body)).pieces {
+		if textOf(p) == words {
+			return pick(t, body, p.Number, items)
+		}
+	}
+	t.Fatalf("no piece shows %q", words)
+	return Part{}, nil
+}
+
+// read returns what a check would see through part.
+func read(t *testing.T, body string, part Part) (text string) {
+	t.Helper()
+	typed := map[string]string{"url": "https://shop.example/", "changes": "true", part.Key: part.Value}
+	q, mistake := new(question.Parser).Parse(func(key string) string { return typed[key] }, nil)
+	if mistake != nil {
+		t.Fatalf("%v: %v", part, mistake)
+	}
+	_, err := q.Reading(func(_ context.Context, p *document.Part) (err error) {
+		text, err = p.Text()
+		return err
+	}).Judge(t.Context(), served(body), question.Baseline{})
+	if err != nil {
+		return err.Error()
+	}
+	return prose.SingleSpaced(strings.ReplaceAll(text, string(prose.Seam), " "))
+}
+
+// Each page has «before|after» where it changes.
+func TestAPickHoldsWhenThePageChanges(t *testing.T) {
+	for name, c := range map[string]struct{ page, words, want string }{
+		"an id":            {`<p>«a|b»</p><div id="buy"><b>«3|2» left</b></div>`, "3 left", "2 left"},
+		"a generated id":   {`<h1>Lamp</h1><p id="«x1f3|x9c2»" class="«css-1x2y3z|css-9q8w7e»">«$5|$4»</p>`, "$5", "$4"},
+		"a numbered id":    {`<ul>«|<li id=row-1>Tea <b>£1</b>»<li id=row-«1|2»>Cake <b>£«3|4»</b><li id=row-«2|3»>Bun <b>£2</b></ul>`, "£3", "£4"},
+		"a state class":    {`<h1>Lamp</h1>«|<div class=sold-out>Other</div>»<p class="«sold-out|on-sale»">«Sold out|On sale»</p>`, "Sold out", "On sale"},
+		"a shared class":   {`<div class=related><b class=price>$1</b>«|<b class=price>$2</b>»</div><div class=product><h1>Lamp</h1><b class=price>$«9|8»</b></div>`, "$9", "$8"},
+		"a card":           {`«|<div><h3>C</h3><p><b class=price>$7</b></div>»<div><h3>A</h3><p><b class=price>$1</b></div><div><h3>B</h3><p><b class=price>$«2|3»</b></div>`, "$2", "$3"},
+		"a section":        {`«|<section><h2>Spa</h2><p>New</section>»<section><h2>Gym</h2><p>Open</section><section><h2>Pool</h2><p>«Shut|Open»</section>`, "Pool Shut", "Pool Open"},
+		"its paragraph":    {`«|<section><h2>Spa</h2><p>New</section>»<section><h2>Gym</h2><p>Shut</section><section><h2>Pool</h2><p>«Drained|Open»</section>`, "Drained", "Open"},
+		"under a heading":  {`<h2>Gym</h2><p>«a|b»<h2 id=pool>Pool</h2><p>«Shut|Open</p>at 9<h3>Kids</h3><p>at 10»</p><script>«1|2»</script><h2>Spa</h2><p>«c|d»`, "Pool Shut", "Pool Open at 9 Kids at 10"},
+		"the last heading": {`<h2>Gym</h2><p>«a|b»<h2>Pool (1)</h2><p>«Shut|Open»«|<h2>Spa</h2><p>New»`, "Pool (1) Shut", "Pool (1) Open"},
+		"a wrapped one":    {`<div><h2>Gym</h2></div><p>«a|b»<div><h2>Pool</h2></div><p>«Shut|Open»<div><h2>Spa</h2></div><p>«c|d»`, "Pool Shut", "Pool Open"},
+		"a later sentence": {`<h2>Pool</h2><p>It is big.«|<p>It is warm.»<p>It opens on «4|9» May.`, "It opens on 4 May.", "It opens on 9 May."},
+		"the one table":    {`<p>Hi«|<table><tr><td>Advert</table>»<table><tr><th>Size<th>Stock<tr><td>M<td>«No|Yes»</table>`, "Size Stock M No", "Size Stock M Yes"},
+		"a row":            {`<table><tr><th>Size<th>Stock«|<tr><td>41<td>Yes»<tr><td>42<td>«No|Yes»<tr><td>43<td>No</table>`, "42 No", "42 Yes"},
+		"a ranked row":     {`<table>«<tr><td>1<td>Ann<td>9|<tr><td>1<td>Bo<td>12»<tr><td>2<td>«Bo<td>7|Ann<td>9»</table>`, "2 Bo 7", "1 Bo 12"},
+		"a cell":           {`<table><thead><tr><th>Size«|<th>Fit»<th>Stock<th>Price<tbody>«|<tr><td>S<td>a<td>b<td>$1»<tr><td>M«|<td>Slim»<td>No<td>$«5|4»</table>`, "$5", "$4"},
+		"with no header":   {`<table>«|<tr><td>S<td>Yes»<tr><td>M<td>«Gone|Back»<tr><td>L<td>No</table>`, "Gone", "Back"},
+		"a definition":     {`<dl>«|<dt>Colour<dd>Red»<dt>Size<dd>M<dt>Ships<dd>«Later|Now»</dl>`, "Later", "Now"},
+		"after a colon":    {`«|<p>Note: new»<p>Size: M<p>Status: «shut|open»`, "Status: shut", "Status: open"},
+		"an item":          {`<ul>«|<li>Size 41 <i>Yes</i>»<li>Size 42 <i>«Sold out|In stock»</i><li>Size 43 <i>No</i></ul>`, "Sold out", "In stock"},
+		"a link":           {`<p>«|<a href=/c>New</a> »<a href=/a>One</a> <a href=/b>«Two|Deux»</a>`, "Two", "Deux"},
+		"any other class":  {`«|<p>New»<p>One<p class="lede «red|green»">«Two|Deux»`, "Two", "Deux"},
+		"quotes":           {`<h2>Gym</h2><p>a<h2>Ben's "Pool"</h2><p>«Shut|Open»`, "Shut", "Open"},
+		"XML":              {`<?xml version="1.0"?><a>«|<b>x</b>»<c id="build"><d>«1|2»</d></c><e>y</e></a>`, "1", "2"},
+
+		"a JSON item":   {`{"items":[«{"id":1,"price":5},|»{"id":2,"price":«7|6»}]}`, "7", "6"},
+		"by its name":   {`[«|{"tag_name":"b","n":0},»{"tag_name":"a \"\\(1)","x y":{"é":«7|6»}},{"tag_name":"c"}]`, "7", "6"},
+		"a lone item":   {`{"results":[{"n":«7|6»}],"at":«1|2»}`, "7", "6"},
+		"a null":        {`{"at":«1|2»,"shipped_at":«null|"May 4"»}`, "null", "May 4"},
+		"the fortieth":  {`[` + strings.Repeat(`{"n":1},`, 39) + `«|{"n":1},»{"name":"last","n":«7|6»}]`, "7", "6"},
+		"an odd member": {`{"":{"if":{"in-stock":«false|true»}}}`, "false", "true"},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			found, err := document.Read(t.Context(), document.Raw{Body: []byte(c.body), ContentType: c.contentType, URL: "https://shop.example"},
-				func(ctx context.Context, d *document.Document) ([]Part, error) { return find(ctx, d, c.numbers) })
-			var got []string
-			for _, p := range found {
-				got = append(got, p.Value+": "+p.Text)
+		t.Run(name, func(t *testing.T) {
+			before, after := versions(c.page)
+			part, err := point(t, before, c.words, false)
+			if err != nil {
+				t.Fatal(err)
 			}
-			if err != nil || !slices.Equal(got, c.want) {
-				t.Errorf("got %q, %v\nwant %q", got, err, c.want)
+			if was, is := read(t, before, part), read(t, after, part); was != c.words || is != c.want {
+				t.Errorf("%v\nreads %q and then %q, want %q", part, was, is, c.want)
 			}
 		})
 	}
 }
 
-func TestEachSelectorPicksOutOneElement(t *testing.T) {
+func versions(page string) (before, after string) {
+	for i, piece := range strings.Split(strings.ReplaceAll(page, "»", "«"), "«") {
+		was, is := piece, piece
+		if i%2 == 1 {
+			was, is, _ = strings.Cut(piece, "|")
+		}
+		before, after = before+was, after+is
+	}
+	if strings.HasPrefix(page, "<?") || !strings.Contains(page, "<") {
+		return before, after
+	}
+	return "<html>" + before, "<html>" + after
+}
+
+func TestAListIsPickedByItsItems(t *testing.T) {
+	for _, c := range []struct{ page, words, want string }{
+		{`<p>Hi<ul id=jobs><li>Cook<li>Clerk</ul>`, "Cook Clerk", "#jobs > li"},
+		{`<p>Hi<div id=jobs><ul><li><a href=/a>Cook</a> now</ul></div>`, "Cook", "#jobs > ul > li"},
+		{`<h1>Us</h1><h2>Jobs</h2><ul><li>Cook<li>Clerk</ul>`, "Clerk", "//h2[normalize-space()='Jobs']/following-sibling::ul[1]/li"},
+		{`<p>Hi<table id=t><tr><td>a<td>b<tr><td>c<td>d</table>`, "c", "#t > tbody > tr"},
+		{`<p>Hi<div class=results><div><h3>A</h3><p>a</div><div><h3>B</h3><p>b</div></div>`, "B", ".results > div"},
+		{`{"n":1,"jobs":[{"name":"Cook"},{"name":"Clerk"}]}`, "Cook", ".jobs"},
+		{`[{"name":"Cook"}]`, "Cook", "."},
+	} {
+		page, _ := versions(c.page)
+		if part, err := point(t, page, c.words, true); err != nil || part.Value != c.want {
+			t.Errorf("%s gave %v, %v; want %s", c.page, part, err, c.want)
+		}
+	}
+}
+
+func TestWhatOnlyItsPlaceMarksIsWidenedOrRefused(t *testing.T) {
+	for _, c := range []struct{ page, words, want string }{
+		{"<html><p>Yes<p>No<p>Maybe", "No", ""},
+		{`[{"status":"a","n":1},{"status":"b","n":2}]`, "2", ""},
+		{"<html><p>Hi<div id=poll><p>Yes<p class=selected>No<p>Maybe</div>", "No", "#poll"},
+		{`{"a":[5,6,7],"b":1}`, "6", ".a"},
+	} {
+		if part, err := point(t, c.page, c.words, false); part.Value != c.want || errors.Is(err, errNoHold) != (c.want == "") {
+			t.Errorf("%s gave %v, %v", c.page, part, err)
+		}
+	}
+}
+
+func TestOutlineShowsWhatAReaderSees(t *testing.T) {
+	for body, want := range map[string]string{
+		`<html><title>T</title><h1>Boots</h1><p hidden>a</p><script>b</script><style>c</style><input type=submit value=Buy>`: "Boots Buy",
+		"<html><h1>Caf\xe9</h1>": "Café",
+		"<html>" + strings.Repeat(" ", 2000) + "<meta charset=utf-8><h1>Café</h1>": "Café",
+	} {
+		raw := served(body)
+		raw.ContentType = "text/html"
+		if got := textOf(outline(t, raw).Root); got != want {
+			t.Errorf("%s shows %q", body, got)
+		}
+	}
+	if o := outline(t, served(`<html><div id="root"></div><script src="app.js"></script>`)); o.Root != nil {
+		t.Errorf("an empty page shows %q", textOf(o.Root))
+	}
+	if o := outline(t, served("<html>"+strings.Repeat("<p>a", 2*maxPieces))); !o.Cut || len(o.pieces) > maxPieces+10 {
+		t.Errorf("%d pieces, and cut is %v", len(o.pieces), o.Cut)
+	}
+}
+
+func TestEveryPickReadsItsOwnPiece(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	pick := func(from ...string) string { return from[random.IntN(len(from))] }
+	oneOf := func(from ...string) string { return from[random.IntN(len(from))] }
+	letters := func(text string) string { return strings.ReplaceAll(text, " ", "") }
 	offered := 0
-	for range 300 {
-		var b strings.Builder
-		for i := range 40 {
-			fmt.Fprintf(&b, "<%s %s>word%d %s", pick("div", "p", "main", "span", "ul"),
-				pick("", "hidden", "id=a", "id=b", "id=9", `id="a b"`, "class=x", `class="x y x"`, "class='w-1/2'", "itemprop=price", `data-id='a"b'`),
-				i, pick("", "</div>", "</span>", "</main></ul>"))
+	for range 40 {
+		page := "<html>"
+		for i := range 25 {
+			page += fmt.Sprintf("<%s %s>%s %s", oneOf("div", "p", "main", "span", "ul", "li", "h2", "h3", "table", "tr", "td", "th", "dt"),
+				oneOf("", "", "hidden", "id=a", "id=b", "id=9", `id="a b"`, "class=price", `class="x list x"`, "class='w-1/2'", "itemprop=price", `data-id='a"b'`),
+				oneOf("", fmt.Sprint("word", i)), oneOf("", "</div>", "</span>", "</h2>", "</table>", "</main></ul>"))
 		}
-		tree, err := markup.Parse(t.Context(), b.String())
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, p := range ofHTML(t.Context(), tree.Root, false) {
-			offered++
-			if matches := cascadia.QueryAll(tree.Root, cascadia.MustCompile(p.Value)); len(matches) != 1 {
-				t.Fatalf("%s matches %d elements in %s", p.Value, len(matches), &b)
+		for _, p := range outline(t, served(page)).pieces {
+			for _, items := range []bool{false, true} {
+				part, err := pick(t, page, p.Number, items)
+				if err != nil && strings.Contains(err.Error(), "please report") {
+					t.Fatalf("%v in %s", err, page)
+				}
+				if err != nil || items || part.Piece != p.Number || textOf(p) == "" {
+					continue
+				}
+				if offered++; letters(read(t, page, part)) != letters(textOf(p)) {
+					t.Fatalf("%v reads %q, not %q, in %s", part, read(t, page, part), textOf(p), page)
+				}
 			}
 		}
 	}
 	if offered < 100 {
-		t.Errorf("only %d selectors were offered", offered)
-	}
-}
-
-func TestEachPathGivesItsValue(t *testing.T) {
-	source := `{"": "a", "x y": "b", "q\"": "c", "\\(1)": "d", "é": {"1": [["e"]]}, "if": "f", "_a1": "g"}`
-	found, err := ofJSON(source, false)
-	if err != nil || len(found) != 7 {
-		t.Fatal(found, err)
-	}
-	for _, p := range found {
-		program, err := jq.Compile(p.Value)
-		if err != nil {
-			t.Fatalf("%s: %v", p.Value, err)
-		}
-		if got, err := program.Run(t.Context(), source); err != nil || len(got) != 1 || got[0] != p.Text {
-			t.Errorf("%s gives %v, %v; want %q", p.Value, got, err, p.Text)
-		}
-	}
-}
-
-func TestReadWaitsForARenderedPage(t *testing.T) {
-	if _, err := render.Find(""); err != nil {
-		t.Skip("needs chromium")
-	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/price" {
-			time.Sleep(300 * time.Millisecond)
-			fmt.Fprint(w, "$12")
-			return
-		}
-		fmt.Fprint(w, `<html><b id="p"></b><script>fetch("/price").then(r => r.text()).then(text => p.append(text))</script>`)
-	}))
-	defer server.Close()
-	found, err := Read(t.Context(), watch.Watch{Question: watch.Question{URL: server.URL, Render: true}, Timeout: time.Minute}, "", true)
-	if err != nil || !slices.Equal(found, []Part{{"select", "#p", "$12"}}) {
-		t.Error(found, err)
-	}
-}
-
-func TestReadRefusesWhatIsNotThePage(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch r.URL.Path {
-		case "/challenge":
-			fmt.Fprint(w, "<title>Just a moment...</title><p>Checking your browser</p>")
-		case "/huge":
-			fmt.Fprint(w, `["`+strings.Repeat("a", maxJSON)+`"]`)
-		default:
-			http.Error(w, "<h1>Gone</h1>", http.StatusNotFound)
-		}
-	}))
-	defer server.Close()
-	for path, want := range map[string]string{"/missing": "answered 404", "/challenge": "challenge", "/huge": "limit of 2 MiB"} {
-		found, err := Read(t.Context(), watch.Watch{Question: watch.Question{URL: server.URL + path}, Timeout: time.Minute}, "", false)
-		if err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s gave %v, %v; want an error with %q", path, found, err, want)
-		}
+		t.Errorf("only %d pieces could be picked", offered)
 	}
 }

@@ -1,0 +1,171 @@
+package dashboard
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"apollobar/internal/config"
+	"apollobar/internal/document"
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/product"
+	"apollobar/internal/plain"
+	"apollobar/internal/problem"
+	"apollobar/internal/secret"
+)
+
+const (
+	maxName     = 80
+	maxVariants = 40
+)
+
+// proposal is what a page is, and what could be awaited of it.
+type proposal struct {
+	Name, About string
+	Trouble     trouble
+	Offers      []offer
+	// Variants are a product's sizes or colours.
+	Variants []offer
+}
+
+// offer is a button that fills the form in.
+type offer struct {
+	Label, Note string
+	// Then is the id of the control to go on with.
+	Then string
+	// Fields are set, by their names.
+	Fields url.Values
+}
+
+func offerOf(label, condition, then string) offer {
+	return offer{Label: label, Then: then, Fields: url.Values{"condition": {condition}, "value": {""}}}
+}
+
+func (o offer) with(name, value string) offer {
+	o.Fields.Set(name, value)
+	return o
+}
+
+// propose answers a pasted address, or words in place of one.
+func (s *site) propose(r *http.Request) outcome {
+	if words := strings.TrimSpace(r.PostForm.Get("url")); isWords(words) {
+		return s.proposeNews(words)
+	}
+	base, refusal := s.baseOf(r)
+	if refusal != nil {
+		return *refusal
+	}
+	d, mistake := draftOf(r.PostForm, base)
+	if mistake != nil {
+		return rejected(mistake)
+	}
+	p, err := readPage(r.Context(), s, d, proposalFor)
+	if err != nil {
+		mistake := ofAddress(err, r.PostForm)
+		switch mistake.Class {
+		case "status 404", "status 410":
+			p = proposal{About: "There is no such page today.", Offers: []offer{offerOf("It goes live", "exists", "try")}}
+		case "not text":
+			p = proposal{About: "A file", Offers: []offer{offerOf("The file changes", "changes", "try")}}
+		default:
+			return rejected(mistake)
+		}
+	}
+	s.names.keep(d.URL, p.Name)
+	return s.fragment("proposal", p)
+}
+
+// isWords reports whether text is no address, not even one that lacks its scheme.
+func isWords(text string) bool {
+	first, _, several := strings.Cut(text, " ")
+	return text != "" && !strings.Contains(first, "/") && (several || !strings.ContainsAny(text, ".:") && text != "localhost")
+}
+
+func (s *site) proposeNews(words string) outcome {
+	settings, err := config.LoadOrDefault(s.dispatcher.Home().Config())
+	if err != nil {
+		return rejected(err)
+	}
+	address, err := settings.NewsURL(words)
+	switch {
+	case err != nil:
+		return rejected(problem.From(err).WithKey("url"))
+	case secret.In(address):
+		return rejected(problem.Of("url", "news_search in config.yaml names a secret, which the dashboard never writes; use apollo-watch add --news"))
+	}
+	return s.fragment("proposal", proposal{
+		Name: plain.Line(words, maxName), About: "That is not an address. Search the news for it, at " + hostOf(address) + "?",
+		Offers: []offer{
+			offerOf("Any new article", "new_item", "try").with("url", address),
+			offerOf("An article answers a question…", "ask", "value").with("url", address),
+		},
+	})
+}
+
+func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
+	if err := page.ErrorPage(); err != nil {
+		return proposal{}, err
+	}
+	p := proposal{Name: nameOf(page), About: "A page"}
+	if page.IsFeed() {
+		items, err := page.Items(ctx)
+		if p.About = "A feed"; len(items) > 0 {
+			p.About += ". Its first item is " + document.Quote(shown(items[0].Title))
+		}
+		p.Offers = []offer{
+			offerOf("Any new item", "new_item", "try"), offerOf("An item mentions…", "new_item", "value"), offerOf("An item answers a question…", "ask", "value"),
+		}
+		return p, err
+	}
+	if page.Format == document.HTML {
+		if summary, ok := product.Summarize(page.Root, page.URL); ok {
+			return proposalOfProduct(summary, p.Name), nil
+		}
+	} else if page.Format == document.JSON {
+		p.About = "Data, as JSON"
+	}
+	// A page could name a secret in its feed's address, to have that sent to it.
+	if feed := page.FeedLink(); feed != "" && !secret.In(feed) {
+		p.About, p.Offers = "A page with a feed", []offer{offerOf("A new item in its feed", "new_item", "try").with("url", feed)}
+	}
+	p.Offers = append(p.Offers,
+		offerOf("Any change", "changes", "try"), offerOf("A change in one part…", "changes", "choose"),
+		offerOf("A phrase appears…", "contains", "value"), offerOf("It answers a question…", "ask", "value"))
+	text, err := page.Text()
+	if err = cmp.Or(err, page.Unfinished(text)); err != nil {
+		p.Trouble = troubleOf("", problem.From(err))
+	}
+	return p, nil
+}
+
+func proposalOfProduct(s product.Summary, title string) proposal {
+	p := proposal{Name: cmp.Or(plain.Line(shown(s.Name), maxName), title), About: cmp.Or(shown(s.Price), "A product")}
+	if s.InStock != nil && *s.InStock {
+		p.About += ", in stock"
+	} else if s.InStock != nil {
+		p.About, p.Offers = p.About+", out of stock", []offer{offerOf("Back in stock", "in_stock", "try")}
+	}
+	if s.Price != "" {
+		p.Offers = append(p.Offers, offerOf("Any drop in price", "drops", "try"), offerOf("A price below…", "below", "value"))
+	}
+	p.Offers = append(p.Offers, offerOf("A change in one part…", "changes", "choose"))
+	for _, v := range s.Variants[:min(len(s.Variants), maxVariants)] {
+		o := offerOf(plain.Line(v.Name, 40), "in_stock", "try")
+		if v.Stock == "in stock" || v.Stock == "" {
+			o.Fields.Set("condition", "drops")
+		}
+		o.Note = cmp.Or(v.Stock, v.Price)
+		p.Variants = append(p.Variants, o.with("variant", v.Name))
+	}
+	return p
+}
+
+// nameOf is what a page calls itself, or its product.
+func nameOf(page *document.Part) string {
+	if page.Root == nil {
+		return ""
+	}
+	return plain.Line(shown(markup.Title(page.Root, maxName)), maxName)
+}
