@@ -164,3 +164,32 @@ func TestDismissedNewsCanStillBeRead(t *testing.T) {
 		}
 	})
 }
+
+func TestARateLimitSlowsABacklogNoMoreThanItAsks(t *testing.T) {
+	for _, watches := range []int{1, 20} {
+		scenario(t, manyWatches(watches, ""), func(h *harness) {
+			h.answerMany(watches)
+			h.channel("phone", notifiers.Result{Outcome: notifiers.Failed, RC: 429, RetryAfter: 2 * time.Second})
+			h.start()
+			h.channel("phone", accepted)
+			h.wait(3 * time.Second)
+			if n := len(h.arrivals()); n != watches {
+				t.Errorf("%d of %d messages had arrived a second after the wait", n, watches)
+			}
+		})
+	}
+}
+
+func TestAChannelThatKeepsAskingForAShortWaitIsNotHammered(t *testing.T) {
+	for watches, most := range map[int]int{1: 8, 500: 330} {
+		scenario(t, manyWatches(watches, ""), func(h *harness) {
+			h.answerMany(watches)
+			h.channel("phone", notifiers.Result{Outcome: notifiers.Failed, RC: 429, RetryAfter: time.Second})
+			h.start()
+			h.wait(time.Hour)
+			if n := h.attemptsOn("phone"); n > most {
+				t.Errorf("%d requests in an hour for %d messages", n, watches)
+			}
+		})
+	}
+}

@@ -124,7 +124,7 @@ func load(dir home.Dir, options Options, w world, lock *lock) *Dispatcher {
 	d := &Dispatcher{
 		world: w, dir: dir, agent: options.Agent, working: options.Agent, log: options.Log, lock: lock,
 		poke: make(chan struct{}, 1), announced: make(chan struct{}), lost: make(chan struct{}),
-		store: store.New(dir, w.disk), schedule: schedule.New(w.now), faults: &faults{reported: map[string]error{}},
+		store: store.New(dir, w.disk), faults: &faults{reported: map[string]error{}},
 	}
 	if d.log == nil {
 		d.log = slog.New(slog.DiscardHandler)

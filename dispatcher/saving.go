@@ -7,6 +7,7 @@ import (
 
 	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
+	"apollobar/dispatcher/internal/schedule"
 	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/problem"
 	"apollobar/internal/sender"
@@ -23,7 +24,7 @@ func (d *Dispatcher) resume() {
 		loaded.upgrade(d.store.Texts)
 		d.changes.Now()
 	}
-	d.state = loaded
+	d.state, d.schedule = loaded, schedule.New(d.now)
 	d.outbox = outbox.New(&loaded.Stored, d.changes, d.now, d.agent)
 	d.records = &records{
 		stored: &loaded.storedRecords, changes: d.changes, texts: d.store.Texts, outbox: d.outbox, log: d.log, now: d.now,

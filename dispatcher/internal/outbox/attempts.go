@@ -58,7 +58,7 @@ func (o *Outbox) Due() (due []*Delivery, nap time.Duration) {
 				break
 			}
 			d := l.head()
-			if d == nil || l.busy {
+			if d == nil || l.busy() {
 				continue
 			}
 			switch wait := o.wait(d, now); {
@@ -87,14 +87,16 @@ func (o *Outbox) AwaitSave(d *Delivery) { d.revision = o.changes.Now() }
 
 // Begin notes that an attempt is under way, and returns how long until it is Overlong.
 func (o *Outbox) Begin(d *Delivery, timeout time.Duration) time.Duration {
-	d.overlongAt, d.lane.busy = time.Now().Add(timeout+overlongAfter), true
+	d.overlongAt = time.Now().Add(timeout + overlongAfter)
+	d.lane.underWay++
 	d.lane.queue.sending = append(d.lane.queue.sending, d)
 	return timeout + overlongAfter
 }
 
 // Cancel undoes Begin, for an attempt that never reached the channel or that is left to the next dispatcher.
 func (o *Outbox) Cancel(d *Delivery) {
-	d.overlongAt, d.lane.busy = time.Time{}, false
+	d.overlongAt = time.Time{}
+	d.lane.underWay--
 	d.lane.queue.sending = without(d.lane.queue.sending, d)
 	if d.message.dropped || !d.Outstanding() {
 		d.lane.remove(d)
@@ -137,7 +139,7 @@ func (o *Outbox) Busy(messages []*Message) bool {
 	now := o.now()
 	return slices.ContainsFunc(messages, func(m *Message) bool {
 		return slices.ContainsFunc(m.Deliveries, func(d *Delivery) bool {
-			if !d.Outstanding() || d.lane.busy {
+			if !d.Outstanding() || d.lane.busy() {
 				return d.Outstanding()
 			}
 			recordable := o.changes.Err() == nil || o.changes.Saved(d.revision)

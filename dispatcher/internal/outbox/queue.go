@@ -60,8 +60,11 @@ type lane struct {
 	queue      *queue
 	name       string
 	deliveries []*Delivery
-	busy       bool
+	// underWay counts its attempts. A killed dispatcher may leave several to take over.
+	underWay int
 }
+
+func (l *lane) busy() bool { return l.underWay > 0 }
 
 func (q *queue) add(d *Delivery) {
 	name := d.message.Watch
@@ -79,7 +82,7 @@ func (q *queue) add(d *Delivery) {
 // remove also takes away a lane that has nothing left to do.
 func (l *lane) remove(d *Delivery) {
 	l.deliveries = without(l.deliveries, d)
-	if q := l.queue; len(l.deliveries) == 0 && !l.busy && q.byName[l.name] == l {
+	if q := l.queue; len(l.deliveries) == 0 && !l.busy() && q.byName[l.name] == l {
 		delete(q.byName, l.name)
 		q.lanes = without(q.lanes, l)
 	}
@@ -126,6 +129,8 @@ func (q *queue) due(d *Delivery, now time.Time) time.Time {
 	failed := d.Last.Outcome == notifiers.Failed
 	var at time.Time
 	switch {
+	case q.HeldUntil.After(q.LastFailure) && !q.down() && d.Attempts <= 1 && d.Unknowns == 0:
+		// The channel has said when, and is believed until that has proved wrong.
 	case d.Attempts == 0 && q.out():
 		at = from.Add(pause(q.Failures - failuresInOutage + 1))
 	case d.Attempts == 0:
