@@ -228,7 +228,8 @@ func (f *files) startTime(e *entry) time.Time {
 }
 
 func (f *files) routes(now time.Time) outbox.Routes {
-	routes := outbox.Routes{Unsure: f.configErr != nil || f.channelLost && !f.still(now), Default: f.config.Notify, Fallback: f.config.Fallback}
+	routes := outbox.Routes{Settling: !f.still(now), Default: f.config.Notify, Fallback: f.config.Fallback}
+	routes.Unsure = f.configErr != nil || f.channelLost && routes.Settling
 	for _, channel := range f.config.Channels() {
 		routes.Defined = append(routes.Defined, channel.Name)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
 	"apollobar/internal/problem"
 )
@@ -222,5 +223,57 @@ func TestTheNewerOfStateAndMirrorWins(t *testing.T) {
 		h.tick(TickAll)
 		h.wantInbox("phone resolved a", "phone alert")
 		h.wantFault("older than its mirror")
+	})
+}
+
+func TestAnEmptiedListIsAFaultWhileAWatchHasYetToStart(t *testing.T) {
+	scenario(t, oneWatch+"  after: 2030-01-01\n", func(h *harness) {
+		h.start()
+		h.edit("")
+		h.wantFault("watches.yaml is empty")
+		h.wait(time.Minute)
+		h.crash()
+		h.start()
+		h.wantFault("watches.yaml is empty")
+	})
+}
+
+func TestAConfigThatIsWrongForAMomentRedirectsNoAlert(t *testing.T) {
+	scenario(t, oneWatch, func(h *harness) {
+		h.start()
+		h.d.ReportFault("other", errors.New("trouble"))
+		h.wait(outbox.AlertWindow - 100*time.Millisecond)
+		h.configure("")
+		h.wait(500 * time.Millisecond)
+		h.configure(testConfig)
+		h.wait(time.Minute)
+		h.wantInbox("phone alert")
+	})
+}
+
+func TestRetiredNewsIsNotRedirected(t *testing.T) {
+	scenario(t, oneWatch+"  notify: [phnoe]\n", func(h *harness) {
+		h.answer("a", met)
+		h.channel("phnoe", refused)
+		h.slowSend("phnoe", 20*time.Second)
+		h.start()
+		h.edit(oneWatch + "  notify: [phone]\n")
+		h.do(Retire, "a")
+		h.wait(time.Hour)
+		h.wantInbox()
+	})
+}
+
+func TestTellSaysThatItsMessageWaitsForTheConfig(t *testing.T) {
+	scenario(t, oneWatch, func(h *harness) {
+		h.start()
+		h.configure("")
+		if _, err := h.d.Do(h.t.Context(), Request{Action: Tell, News: &News{Title: "Done"}}); err == nil || !strings.Contains(err.Error(), "config.yaml") {
+			t.Errorf("got %v", err)
+		}
+		h.crash()
+		h.write(h.dir.Config(), testConfig)
+		h.start()
+		h.wantInbox("phone resolved")
 	})
 }

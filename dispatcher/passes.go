@@ -3,6 +3,7 @@ package dispatcher
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -75,6 +76,9 @@ func (d *Dispatcher) tell(ctx context.Context, req Request) (Reply, error) {
 	}}
 	d.outbox.Post(m, strings.FieldsFunc(req.Channel, func(r rune) bool { return r == ',' }))
 	err := d.await(ctx, func() bool { return d.attempted([]*outbox.Message{m}) })
+	if err == nil && len(m.Deliveries) == 0 { // so Pending has no channel to name
+		err = errors.Join(d.commit(), fmt.Errorf("the message waits until config.yaml is mended: %w", d.files.vetChannels(nil)))
+	}
 	return Reply{Pending: d.pending(m)}, err
 }
 

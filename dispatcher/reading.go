@@ -56,6 +56,11 @@ func (d *Dispatcher) readFiles() {
 	if newConfig && before != nil {
 		d.outbox.RetryAt(d.files.stillAt)
 	}
+	for _, e := range d.files.entries {
+		if e.Problem == nil && e.After.After(now) && d.files.settled(e, now) {
+			d.records.adopt(e) // the state must know that it waits, should the file be emptied before its first check
+		}
+	}
 	d.plan(d.files.entries...)
 	d.stir()
 }

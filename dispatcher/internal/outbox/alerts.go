@@ -70,14 +70,22 @@ func (o *Outbox) Raise(a Alert) {
 	o.changes.Soon()
 }
 
+// Unraise takes back the alerts about a topic that are in no message yet, and reports whether there were any.
+func (o *Outbox) Unraise(about Topic) bool {
+	before := len(o.stored.Alerts)
+	o.stored.Alerts = slices.DeleteFunc(o.stored.Alerts, func(a Alert) bool { return a.About == about })
+	if len(o.stored.Alerts) == before {
+		return false
+	}
+	o.changes.Soon()
+	return true
+}
+
 // Withdraw takes back what has not yet gone out about a topic, and reports
 // whether the person certainly never saw it.
 func (o *Outbox) Withdraw(about Topic) (unseen bool) {
 	matches := func(a Alert) bool { return a.About == about }
-	if slices.ContainsFunc(o.stored.Alerts, matches) {
-		o.stored.Alerts, unseen = slices.DeleteFunc(o.stored.Alerts, matches), true
-		o.changes.Soon()
-	}
+	unseen = o.Unraise(about)
 	holders := slices.DeleteFunc(slices.Clone(o.stored.Messages), func(m *Message) bool { return !slices.ContainsFunc(m.Alerts, matches) })
 	for i, m := range holders {
 		unseen = (unseen || i == 0) && !m.Escalated && !slices.ContainsFunc(m.Deliveries, (*Delivery).mayHaveArrived)
@@ -120,7 +128,7 @@ func summarise(alerts []Alert) (title, body, link string) {
 
 func (o *Outbox) channelsForAlert(a Alert) []string {
 	switch {
-	case a.isFault() && len(o.ChannelsFor(nil)) == 0:
+	case a.isFault() && !o.routes.Settling && len(o.ChannelsFor(nil)) == 0:
 		return []string{builtinChannel}
 	case o.routes.Unsure:
 		return nil

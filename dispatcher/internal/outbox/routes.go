@@ -9,6 +9,8 @@ import (
 type Routes struct {
 	// Unsure makes messages wait: the file cannot be read, or may be half written.
 	Unsure bool
+	// Settling says that a file was saved a moment ago, so what is wrong with it may not last.
+	Settling bool
 	// Default is for messages that name no channel, and is empty if the file cannot say.
 	Default, Fallback []string
 	// Defined lists every channel, broken ones too.
@@ -52,7 +54,7 @@ func (o *Outbox) RetryAt(at time.Time) {
 // not exist. Unless the person has asked, that is only from one that never did.
 func (o *Outbox) Redirect(m *Message, notify []string, asked bool) {
 	wanted := o.ChannelsFor(notify)
-	if o.routes.Unsure || len(wanted) == 0 {
+	if m.dropped || o.routes.Unsure || len(wanted) == 0 {
 		return
 	}
 	for _, d := range slices.Clone(m.Deliveries) {
