@@ -78,9 +78,12 @@ func (f *faults) noteRestored(text string, now time.Time) {
 	f.changes.Now()
 }
 
-func (f *faults) noteLoss(id string) {
-	if len(f.stored.Lost) == 0 {
+// noteLoss has an alert that is still in its window written again. After one that was sent, the fault shows for a further day.
+func (f *faults) noteLoss(id string, now time.Time) {
+	if len(f.stored.Lost) == 0 || f.outbox.Unraise(outbox.AboutFault(lostFault)) {
 		delete(f.stored.Faults, lostFault)
+	} else if memo := f.stored.Faults[lostFault]; memo != nil {
+		memo.ToldAt = now
 	}
 	if !slices.Contains(f.stored.Lost, id) {
 		f.stored.Lost = append(f.stored.Lost, id)
@@ -158,7 +161,7 @@ func (d *Dispatcher) ReportFault(key string, err error) {
 
 func (d *Dispatcher) reportLoss(id, what string) {
 	d.records.event(id, "lost", what)
-	d.faults.noteLoss(id)
+	d.faults.noteLoss(id, d.now())
 }
 
 // activeFaults are those that raise an alert.

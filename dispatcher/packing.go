@@ -12,7 +12,7 @@ import (
 const (
 	// largestRecord leaves room for an id within 1 KB.
 	largestRecord = 900
-	// markersInState is how many of a watch's latest markers never leave the state file.
+	// markersInState is how many of a watch's latest markers stay in the state file, if they fit.
 	markersInState = 3
 )
 
@@ -55,7 +55,16 @@ func (r *record) pack(history *store.Folder) ([]byte, error) {
 			return whole, err
 		}
 	}
-	lean, older := *r, max(0, len(r.Markers)-markersInState)
+	for markers := markersInState; ; markers-- {
+		if lean, err := r.lean(history, markers); err != nil || len(lean) <= largestRecord || markers == 0 {
+			return lean, err
+		}
+	}
+}
+
+// lean files the rest of r, and returns what is left with so many of its latest markers.
+func (r *record) lean(history *store.Folder, markers int) ([]byte, error) {
+	lean, older := *r, max(0, len(r.Markers)-markers)
 	filed := rest{Markers: r.Markers[:older]}
 	lean.Markers = r.Markers[older:]
 	lean.swap(&filed)

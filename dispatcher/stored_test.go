@@ -1,6 +1,7 @@
 package dispatcher
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -106,4 +107,55 @@ func TestALostFileIsReportedAndTheChangeStillTold(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAWatchWithEveryKindOfTroubleStillTakesAKilobyteAtMost(t *testing.T) {
+	const watch = "- {id: tickets-for-the-autumn-tour, url: 'https://tickets.example.com', changes: true, repeat: true, notify: [phone, mail]"
+	const id = "tickets-for-the-autumn-tour"
+	scenario(t, watch+"}\n", func(h *harness) {
+		h.sleep(123456789) // a real clock has nanoseconds
+		for i := range 4 {
+			h.showing(id, fmt.Sprint(i))
+			h.tick(TickAll)
+		}
+		h.write(h.dir.Watches(), watch+", render: true}\n")
+		h.tick(TickAll)
+		unreachable := failure("connection refused")
+		unreachable.Failure.Unreachable = "tickets.example.com"
+		delete(h.texts, id)
+		for _, result := range []check.Result{broken, notYet, failure("status 503"), unreachable} {
+			result.Memory.Rendered = true
+			h.answer(id, result)
+			for range 3 {
+				h.tick(TickAll)
+			}
+		}
+		var stored struct{ Watches json.RawMessage }
+		if err := json.Unmarshal([]byte(h.read(h.dir.State())), &stored); err != nil || len(stored.Watches) > 1024 {
+			t.Errorf("%d bytes (%v): %s", len(stored.Watches), err, stored.Watches)
+		}
+	})
+}
+
+func TestEachLostTextIsReported(t *testing.T) {
+	scenario(t, manyWatches(3, ", changes: true, every: 30d"), func(h *harness) {
+		for i := range 3 {
+			h.showing(fmt.Sprint("w", i), fmt.Sprint(i))
+		}
+		h.start()
+		h.wait(time.Minute)
+		if err := os.RemoveAll(h.dir.File("texts")); err != nil {
+			t.Fatal(err)
+		}
+		h.do(Run, "w0")
+		h.do(Run, "w1")
+		h.wait(23 * time.Hour)
+		h.do(Run, "w2")
+		h.wait(23 * time.Hour)
+		h.wantInbox("phone alert")
+		h.wantText(h.arrivals()[0].Body, "w0, w1")
+		h.wantFault("w0, w1, w2")
+		h.wait(2 * time.Hour)
+		h.wantRed(false)
+	})
 }
