@@ -119,11 +119,12 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 		}
 		return p, err
 	}
-	if page.Format == document.HTML {
+	switch page.Format {
+	case document.HTML:
 		if summary, ok := product.Summarize(page.Root, page.URL); ok {
 			return proposalOfProduct(summary, p.Name), nil
 		}
-	} else if page.Format == document.JSON {
+	case document.JSON:
 		p.About = "Data, as JSON"
 	}
 	// A page could name a secret in its feed's address, to have that sent to it.

@@ -27,11 +27,11 @@ func outline(t *testing.T, raw document.Raw) *Outline {
 }
 
 func textOf(p *Piece) string {
-	text := p.Text
+	texts := []string{p.Text}
 	for _, child := range p.Children {
-		text += " " + textOf(child)
+		texts = append(texts, textOf(child))
 	}
-	return prose.SingleSpaced(text)
+	return prose.SingleSpaced(strings.Join(texts, " "))
 }
 
 func pick(t *testing.T, body string, number int, items bool) (Part, error) {
@@ -188,12 +188,13 @@ func TestEveryPickReadsItsOwnPiece(t *testing.T) {
 	letters := func(text string) string { return strings.ReplaceAll(text, " ", "") }
 	offered := 0
 	for range 40 {
-		page := "<html>"
+		var source strings.Builder
 		for i := range 25 {
-			page += fmt.Sprintf("<%s %s>%s %s", oneOf("div", "p", "main", "span", "ul", "li", "h2", "h3", "table", "tr", "td", "th", "dt"),
+			fmt.Fprintf(&source, "<%s %s>%s %s", oneOf("div", "p", "main", "span", "ul", "li", "h2", "h3", "table", "tr", "td", "th", "dt"),
 				oneOf("", "", "hidden", "id=a", "id=b", "id=9", `id="a b"`, "class=price", `class="x list x"`, "class='w-1/2'", "itemprop=price", `data-id='a"b'`),
 				oneOf("", fmt.Sprint("word", i)), oneOf("", "</div>", "</span>", "</h2>", "</table>", "</main></ul>"))
 		}
+		page := "<html>" + source.String()
 		for _, p := range outline(t, served(page)).pieces {
 			for _, items := range []bool{false, true} {
 				part, err := pick(t, page, p.Number, items)
