@@ -94,8 +94,14 @@ func TestEveryKindDescribesItself(t *testing.T) {
 	})
 }
 
-// A release that changed one of these would arm every such watch again. They are the first release's own.
+// A release that changed one of these would arm every such watch again.
 var pinned = map[string]string{
+	"url: http://h, changes: true, xpath: //a, ignore_lines: b": "481752588fa3857d",
+	"url: http://h, drops: 10%, variant: M":                     "1e358c822afd7466",
+	"url: http://h, drops: true":                                "2a8bc27f0c7e2687",
+	"url: http://h, ask: Open yet":                              "23f78a224fe7351c",
+
+	// These are as the first release computed them.
 	"run: x, dir: /tmp":  "5fab8ae5271af41f",
 	"run: x, above: 2.5": "5fcb214696c81cd0",
 	"url: http://h, contains: Yes, render: true, headers: {A: b}": "7c209e39d0f49081",
