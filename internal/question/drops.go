@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -115,7 +114,7 @@ func (p *input) onePrice(r reading) (startingPrice, error) {
 		return startingPrice{}, problem.Errorf(causeNoNumber, "%s is not a price; %s", quote(first.Text), p.narrowerCure())
 	case first.Unsettled:
 		return startingPrice{}, problem.Errorf(causeAmbiguous, "the price is ambiguous: %s; %s", readingsOf(r.Figures), decimalCure)
-	case slices.ContainsFunc(r.Figures, func(f number.Figure) bool { return !slices.Equal(f.Readings, first.Readings[:1]) }):
+	case !number.Agree(r.Figures):
 		return startingPrice{}, problem.Errorf(causeAmbiguous, "there is more than one price: %s; %s", readingsOf(r.Figures), p.narrowerCure())
 	}
 	return startingPrice{first.Value(), first.Text, first.Currency}, nil

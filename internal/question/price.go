@@ -38,7 +38,7 @@ func (p *input) read(ctx context.Context, t threshold) (reading, error) {
 	if first := r.Figures[0]; len(first.Readings) == 0 || text != number.Format(first.Value()) {
 		r.shown = p.excerpt(text)
 	}
-	if first := r.Figures[0]; len(r.Figures) == 1 && len(first.Readings) > 0 && first.Currency != "" && p.IsSelected() {
+	if first := r.Figures[0]; number.Agree(r.Figures) && first.Currency != "" && p.IsSelected() {
 		r.page = p.product
 		if all, _ := number.All(text, ""); len(all) > 1 {
 			// A crossed-out price would not show as such.

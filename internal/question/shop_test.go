@@ -54,6 +54,8 @@ func TestPriceDataIsHeldToThePage(t *testing.T) {
 	try(t, map[string]example{
 		"before tax":        {below(280), lampPage(untaxed + `<p>€300.00</p>`), causeAmbiguous, `"€300.00" is 300, "250 EUR" is 250`},
 		"both are shown":    {below(280), lampPage(untaxed + `<p class=price>€300.00 (€250.00 net)</p>`), causeAmbiguous, ""},
+		"untaxed, unsaid":   {below(280), lampPage(lamp(`{"price":250}`) + `<p>€300</p><p>€250 excl. VAT</p>`), causeAmbiguous, ""},
+		"only for members":  {below(280), lampPage(lamp(`{"price":250}`) + `<p>€300</p><p>Members: €250</p>`), causeAmbiguous, ""},
 		"tax is not shown":  {below(280), lampPage(untaxed + `<p>€250.00</p>`), met, ""},
 		"a sale":            {below(250), reduced, causeAmbiguous, `"€223" is 223, "279" is 279; add select: 'body .price' to read "€223"`},
 		"both are below":    {below(300), reduced, met, "Desk lamp: €223, reduced from €279\n223 is below 300"},

@@ -41,7 +41,7 @@ var labels = sync.OnceValue(func() labelPatterns {
 		rate:             after(`(?i)(?:/ ?|per |pro |par )(?:\d+ ?)?\pL+|a day`),
 		count:            after(`(?i)(?:business |working )?(?:left|remaining|available|in stock|sold|items?|units?|out of|hours?|days?|weeks?|months?|years?)`),
 		wait:             before(`(?:ships|shipped|dispatch\pL*|deliver\pL*|arrives|back|lieferbar|lieferzeit|expédié|livré|entrega|consegna|levertijd|` + delivery + `):?(?: (?:in|within|sous|en))?`),
-		rating:           after(`(?i)(?:customer )?(?:reviews?|ratings?|stars?|out of 5 stars|bewertungen|sterne|avis|opiniones|recensioni)`),
+		rating:           after(`(?i)(?:customer )?(?:reviews?|ratings?|stars?|out of 5 stars|bewertungen|sterne|avis|reseñas|recensioni)`),
 		scale:            regexp.MustCompile(`^(?i) ?(?:/|of|out of) ?$`),
 		// Fuel and power are priced to a tenth of a cent.
 		finelyPriced: after(`(?i)(?:/ ?|per |pro |par |a )(?:l|lit(?:er|re|ro)|gal(?:lon)?|kwh)`),

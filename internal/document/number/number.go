@@ -117,6 +117,11 @@ func (f Figure) Value() float64 {
 	return f.Readings[0]
 }
 
+// Agree reports whether the figures have one reading among them.
+func Agree(figures []Figure) bool {
+	return !slices.ContainsFunc(figures, func(f Figure) bool { return len(f.Readings) != 1 || f.Readings[0] != figures[0].Readings[0] })
+}
+
 // Format writes a value the one way that cannot be misread.
 func Format(value float64) string {
 	if text := strconv.FormatFloat(value, 'f', -1, 64); len(text) <= 24 {

@@ -97,5 +97,5 @@ func isInForce(from, until string) bool {
 	}
 	// Such dates sort as text.
 	today := time.Now().Format(time.DateOnly)
-	return !(isDate(from) && from[:len(today)] > today) && !(isDate(until) && until < today)
+	return (!isDate(from) || from[:len(today)] <= today) && (!isDate(until) || until >= today)
 }

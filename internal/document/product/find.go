@@ -1,7 +1,6 @@
 package product
 
 import (
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -26,7 +25,7 @@ type Find struct {
 
 // FindPrice returns the price that a shopper sees, unless the structured data gives it.
 func (p *Page) FindPrice() (Find, bool) {
-	if price, err := p.Price(false); p.Variant != "" || err == nil && (price.Gone || !price.Contradicted && isSettled(price.Figures)) {
+	if price, err := p.Price(false); p.Variant != "" || err == nil && (price.Gone || !price.Contradicted && number.Agree(price.Figures)) {
 		return Find{}, false
 	}
 	shown, ok := p.front().Price()
@@ -41,12 +40,6 @@ func (p *Page) FindPrice() (Find, bool) {
 		}
 	}
 	return find, find.Select != ""
-}
-
-func isSettled(figures []number.Figure) bool {
-	return !slices.ContainsFunc(figures, func(f number.Figure) bool {
-		return len(f.Readings) != 1 || f.Readings[0] != figures[0].Readings[0]
-	})
 }
 
 // FindStock returns the buy button and the stock line, unless the structured data gives the stock.

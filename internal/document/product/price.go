@@ -1,7 +1,6 @@
 package product
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -55,7 +54,9 @@ func (p *Page) Price(free bool) (Price, error) {
 		for _, o := range lowest {
 			price.Figures = append(price.Figures, p.figureOf(o))
 		}
-		price.Name = cmp.Or(price.Name, p.nameOf(lowest[0], a))
+		if len(price.Figures) == len(lowest) {
+			price.Name = p.nameOf(lowest[0], a)
+		}
 	}
 	settle(price.Figures)
 	if stock, err := p.Stock(); err == nil && stock.Contradicted && stock.soldOut {

@@ -4,7 +4,7 @@
 package product
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -79,11 +79,12 @@ func (p *Page) Name() string {
 }
 
 func (p *Page) dataName() string {
-	name := ""
 	for _, product := range p.products {
-		name = cmp.Or(name, product.Name)
+		if product.Name != "" {
+			return product.Name
+		}
 	}
-	return name
+	return ""
 }
 
 // account is the offers that one format gives for one product.
@@ -115,7 +116,7 @@ func (p *Page) picked() ([]offer.Product, error) {
 // tell the wanted thing. There is at least one, and each has an offer.
 func (p *Page) accounts(wanted, cure string, tells func(offer.Offer) bool) ([]account, error) {
 	products, err := p.picked()
-	if failure, ok := err.(*problem.Problem); ok {
+	if failure, ok := errors.AsType[*problem.Problem](err); ok {
 		return nil, failure
 	} else if err != nil {
 		return nil, problem.New(ClassNoData, "the page %v", err).WithCure("%s", cure)

@@ -173,7 +173,10 @@ func (p *Page) onlyVariant(products []offer.Product) ([]offer.Product, error) {
 
 // nameOf is what a message calls an offer: the product's name, and the variant's after it.
 func (p *Page) nameOf(o offer.Offer, a account) string {
-	name := cmp.Or(a.Name, p.Name())
+	name := a.Name
+	if name == "" {
+		name = p.Name()
+	}
 	if own := cmp.Or(o.Name, joined(o.Colour, o.Size)); strings.Contains(fold(own), fold(name)) {
 		name = own
 	} else if own != "" && (len(a.Offers) > 1 || p.Variant != "" || p.addressPicks()) {

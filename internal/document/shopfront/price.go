@@ -183,7 +183,7 @@ func (p *Page) replaces(second, first Price) bool {
 // Shows reports whether value is among the product's prices on the page, and whether the nearest such is an old one.
 func (p *Page) Shows(value float64) (shown, old bool) {
 	for _, price := range p.prices {
-		if slices.Contains(price.Readings, value) {
+		if slices.Contains(price.Readings, value) && !price.listed && !price.aside && price.Role != number.Untaxed {
 			return true, price.struck || price.Role == number.Former || p.isNamedNear(price.node, 1, usualNames)
 		}
 	}

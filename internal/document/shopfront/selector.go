@@ -105,13 +105,13 @@ func (p *Page) byPath(n *html.Node) []string {
 // byLooks returns selectors for n by classes that say nothing of what it is. When the shop changes them, they match nothing.
 func (p *Page) byLooks(n *html.Node) []string {
 	classesOf := func(n *html.Node) string {
-		step := n.Data
+		step := []string{n.Data}
 		for class := range strings.FieldsSeq(markup.Attr(n, "class")) {
 			if patterns().identifier.MatchString(class) && !stateNames.in(identifierWords(class)) {
-				step += "." + class
+				step = append(step, class)
 			}
 		}
-		return step
+		return strings.Join(step, ".")
 	}
 	if own := classesOf(n); own != n.Data {
 		return []string{own, classesOf(n.Parent) + " > " + own}

@@ -5,12 +5,14 @@ var (
 	// addToCart is the label of a button that takes an order.
 	addToCart = phrases(`add to cart, add to bag, add to basket, add to trolley, add to shopping*, add to my bag, add to my basket, add to my cart, add to order, buy it now,
 		in den warenkorb, in den einkaufswagen, zum warenkorb hinzufügen, in die tasche, ajouter au panier, ajouter à mon panier, j'achète,
-		añadir al carrito, añadir a la cesta, añadir a mi cesta, agregar al carr*, agregar a la bolsa, afegir a la cistella, aggiungi al carrello,
-		adicionar ao carrinho, adicionar ao cesto, adicionar à sacola, in winkelwagen, in winkelmand*, in mijn winkel*, toevoegen aan winkel*,
+		añadir al carrito, añadir a la cesta, añadir a mi cesta, agregar al carr*, agregar a la bolsa, añadir a la bolsa, añadir al carro, afegir a la cistella, aggiungi al carrello,
+		adicionar ao carrinho, adicionar ao cesto, adicionar à sacola, adicionar na sacola, in winkelwagen*, in winkelmand*, in mijn winkel*, toevoegen aan winkel*,
 		do koszyka, do košíku, do košíka, kosárba, adaugă în coș, adauga in cos, dodaj u košaricu, v košarico, sepete ekle, στο καλάθι,
-		lägg i varukorg*, lägg i kundvagn*, lägg till i varukorg*, læg i kurv*, tilføj til kurv*, legg i handle*, lisää ostoskoriin, lisää koriin,
+		lägg i varukorg*, lägg i kundvagn*, lägg i korg*, lägg till i varukorg*, læg i kurv*, tilføj til kurv*, legg i handle*, legg til i handle*, lisää ostoskoriin, lisää koriin,
 		lisa ostukorvi, lisa korvi, pievienot grozam, ielikt grozā, į krepšelį, в корзину, до кошика, в кошик, добави в количка*,
-		加入購物車, 加入购物车, カートに入れる, カートに追加, 장바구니 담기, הוסף לסל, הוספה לסל`)
+		加入購物車, 加入购物车, カートに入れる, カートに追加, thêm vào giỏ, tambah ke keranjang, أضف إلى السلة, 장바구니 담기, הוסף לסל, הוספה לסל`)
+	// add is enough on a button whose markup says that it is for the cart.
+	add = phrases(`add, hinzufügen, ajouter, añadir, agregar, aggiungi, adicionar, toevoegen, dodaj, lisää`)
 	// buy may also label a link to a shop.
 	buy = phrases(`buy, order now, purchase, kaufen, bestellen, acheter, commander, comprar, compra, acquista, kopen, koop, bestel, kup, kupi, koupit, kúpiť,
 		köp, køb, kjøp, osta, pirkt, pirkti, cumpără, satın al, купить, купити, купи, 立即購買, 立即购买, 구매하기, 바로구매`)
@@ -40,20 +42,22 @@ var (
 	future = phrases(`soon, expected, due, will, on, from, again, back, bald, ab, am, voraussichtlich, wieder, le, partir, dal, il, el, desde, vanaf, weer, od`)
 	// otherMatter marks a remark on some other case than ordering this product now.
 	otherMatter = phrases(`if, when, once, until, before, why, wenn, sobald, falls, si, quand, lorsque, cuando, se, quando, als, zodra, gdy, jeśli,
-		pickup, pick up, collect*, store, stores, delivery, shipping, filiale*, markt, abholung, magasin*, retrait, tienda*, negozio, loja*, winkel*, sklep*,
-		size, sizes, variant*, option*, color*, colour*, größe*, taille*, talla*, taglia, maat, some, hide, show, filter`)
+		pickup, pick up, collect*, store, stores, filiale*, markt, abholung, magasin*, retrait, tienda*, negozio, loja*, winkel*, sklep*,
+		some, hide, show, filter`)
+	// partly marks a remark on one size or one way of delivery, which may or may not be the only one.
+	partly = phrases(`delivery, shipping, size, sizes, variant*, option*, color*, colour*, größe*, taille*, talla*, taglia, maat`)
 	// fillers may stand beside words for stock without changing their sense.
-	fillers = phrases(`this, the, is, are, it, item, items, product, availability, stock, status, currently, now, today, online, only, left, more, than, over, low, last, few, yes, hurry, sorry,
+	fillers = phrases(`this, the, is, are, it, item, items, product*, availability, stock, status, currently, now, today, online, only, left, more, than, over, low, last, few, yes, hurry, sorry,
 		unit, units, piece, pieces, pcs, and, ready, to, for, ship, ships, shipping, order, dispatch, immediate*, longer, yet, ticket, tickets, with,
 		dieser, artikel, produkt, ist, verfügbarkeit, sofort, jetzt, nur, noch, mehr, stück, derzeit, zurzeit, aktuell, momentan, leider, und, versandfertig,
 		ce, cet, article*, produit*, est, disponibilité, actuellement, maintenant, il, reste, plus, que, exemplaire*, s, en, ligne, immédiate*,
-		este, producto, artículo, está, disponibilidad, actualmente, ahora, ya, solo, sólo, queda*, unidad*, entrada*, prodotto, articolo, è, disponibilità, attualmente, ora, subito, ancora, al, momento, pezzi,
+		este, artículo, está, disponibilidad, actualmente, ahora, ya, solo, sólo, queda*, unidad*, entrada*, prodotto, articolo, è, disponibilità, attualmente, ora, subito, ancora, al, momento, pezzi,
 		produto, disponibilidade, agora, direct, nog, stuks, tijdelijk, momenteel, meer, dostępność, teraz, szt, chwilowo, ks, st, stk, kpl, tk, finns, nu, nå, nyt, есть, товар, шт, сейчас`)
 )
 
 // What the ids and classes of elements say.
 var (
-	cartNames     = phrases(`add to cart, addtocart, add to bag, add to basket, atc, buy`)
+	cartNames     = phrases(`add to cart, addtocart, add to bag, add to basket, add cart, btn cart, atc, buy`)
 	stockNames    = phrases(`availab*, stock, inventory`)
 	disabledNames = phrases(`disabled, sold out, soldout, out of stock, outofstock, unavailable`)
 	choiceNames   = phrases(`sizes, size list, size item, size select*, size pick*, size button, size btn, swatch*, variant, variants, option, options, colours, colors`)

@@ -1,0 +1,84 @@
+package shopfront
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// The most bytes in a stock line, and the most words in one clause of it.
+const (
+	maxStockLine   = 200
+	maxClauseWords = 9
+)
+
+// Claim is what a button or a line says of the stock.
+type Claim int
+
+// The claims.
+const (
+	Nothing  Claim = iota
+	InStock        // in words, or by a buy button that can be pressed
+	Later          // it can be ordered, or soon will be
+	Disabled       // by a buy button that cannot be pressed, which may only be waiting for a size or a script
+	SoldOut
+	Both // in stock, and not
+)
+
+var clauseEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.,;!|()•·]| [-–—] `) })
+
+// claimOf returns what a stock line says, and whether vaguely. Bad news anywhere in it outweighs good.
+func claimOf(text string) (claim Claim, vague bool) {
+	if len(text) > maxStockLine || strings.ContainsAny(text, "?{") {
+		return Nothing, false
+	}
+	for i, clause := range clauseEnd().Split(text, -1) {
+		// After other words, a bare "available" is said of those.
+		if c, v := claimOfClause(words(clause)); c > claim && (i == 0 || c != InStock || !v) {
+			claim, vague = c, v
+		}
+	}
+	return claim, vague
+}
+
+func claimOfClause(clause string) (claim Claim, vague bool) {
+	if strings.Count(clause, " ") > maxClauseWords+1 {
+		return Nothing, false
+	}
+	rest, stocked := inStock.cut(clause)
+	offered := false
+	if !stocked {
+		rest, offered = available.cut(clause)
+	}
+	affirmed, negated := negations.cut(rest)
+	if (stocked || offered) && !negated && fillers.covers(rest) && !soldOut.in(clause) {
+		return InStock, offered
+	}
+	if otherMatter.in(clause) {
+		return Nothing, false
+	}
+	if rest, found := soldOut.cut(clause); found {
+		return SoldOut, !fillers.covers(rest)
+	}
+	if partly.in(clause) && (!stocked || !negated) {
+		return Nothing, false
+	}
+	if rest, found := later.cut(rest); found {
+		rest, _ = future.cut(rest)
+		return Later, !fillers.covers(rest)
+	}
+	if rest, found := unavailable.cut(clause); found && fillers.covers(rest) {
+		return SoldOut, strings.TrimSpace(rest) == ""
+	}
+	switch {
+	case stocked && negated:
+		return SoldOut, !fillers.covers(affirmed)
+	case stocked && future.in(rest):
+		return Later, false
+	case offered && negated && fillers.covers(affirmed):
+		return SoldOut, strings.TrimSpace(affirmed) == ""
+	case offered && !negated && sellers.in(rest):
+		return InStock, true
+	}
+	return Nothing, false
+}
