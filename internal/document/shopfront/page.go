@@ -21,6 +21,12 @@ const (
 	linesAfter  = 200
 )
 
+// Bounds on the work that one line, and one look at an element, can make.
+const (
+	maxPieces = 30
+	maxNodes  = 2000
+)
+
 // Page is what stands near the title of a product's page.
 type Page struct {
 	root    *html.Node
@@ -127,7 +133,7 @@ func (p *Page) linesOf(part *html.Node) []line {
 		text.Reset()
 	}
 	add := func(n *html.Node, piece string) {
-		if piece = strings.TrimSpace(piece); piece != "" {
+		if piece = strings.TrimSpace(piece); piece != "" && len(current.pieces) < maxPieces {
 			current.pieces = append(current.pieces, n)
 			text.WriteString(piece + " ")
 		}
@@ -185,8 +191,14 @@ func holds(outer, inner *html.Node) bool {
 	return markup.Within(inner, func(n *html.Node) bool { return n == outer })
 }
 
-// shortText returns n's text, or "" if that is longer than limit bytes.
+// shortText returns n's text, or "" if that is longer than limit bytes or n is vast.
 func shortText(n *html.Node, limit int) string {
+	nodes := 0
+	for range n.Descendants() {
+		if nodes++; nodes > maxNodes {
+			return ""
+		}
+	}
 	if text, short := markup.ShortText(n, limit); short {
 		return text
 	}

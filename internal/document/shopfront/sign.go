@@ -67,10 +67,11 @@ func isDisabled(n *html.Node) bool {
 	if _, disabled := markup.LookupAttr(n, "disabled"); disabled || markup.Attr(n, "aria-disabled") == "true" {
 		return true
 	}
-	return (n.DataAtom == atom.Input || isNamed(n, buttonNames) || isControl(n)) && slices.ContainsFunc(strings.Fields(markup.Attr(n, "class")), func(class string) bool {
+	isState := func(class string) bool {
 		// "disabled:grey" is how it would look if it were.
 		return !strings.Contains(class, ":") && disabledNames.in(identifierWords(class))
-	})
+	}
+	return slices.ContainsFunc(strings.Fields(markup.Attr(n, "class")), isState) && (n.DataAtom == atom.Input || isNamed(n, buttonNames) || isControl(n))
 }
 
 // signsIn returns the signs among lines that are about the product, and not

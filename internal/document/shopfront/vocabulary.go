@@ -49,10 +49,10 @@ var (
 	// fillers may stand beside words for stock without changing their sense.
 	fillers = phrases(`this, the, is, are, it, item, items, product*, availability, stock, status, currently, now, today, online, only, left, more, than, over, low, last, few, yes, hurry, sorry,
 		unit, units, piece, pieces, pcs, and, ready, to, for, ship, ships, shipping, order, dispatch, immediate*, longer, yet, ticket, tickets, with,
-		dieser, artikel, produkt, ist, verfügbarkeit, sofort, jetzt, nur, noch, mehr, stück, derzeit, zurzeit, aktuell, momentan, leider, und, versandfertig,
+		dieser, artikel, produkt, ist, verfügbarkeit, sofort, jetzt, nur, noch, mehr, stück, derzeit, zurzeit, aktuell, leider, und, versandfertig,
 		ce, cet, article*, produit*, est, disponibilité, actuellement, maintenant, il, reste, plus, que, exemplaire*, s, en, ligne, immédiate*,
-		este, artículo, está, disponibilidad, actualmente, ahora, ya, solo, sólo, queda*, unidad*, entrada*, prodotto, articolo, è, disponibilità, attualmente, ora, subito, ancora, al, momento, pezzi,
-		produto, disponibilidade, agora, direct, nog, stuks, tijdelijk, momenteel, meer, dostępność, teraz, szt, chwilowo, ks, st, stk, kpl, tk, finns, nu, nå, nyt, есть, товар, шт, сейчас`)
+		este, artículo, está, disponibilidad, actualmente, ahora, ya, solo, sólo, queda*, unidad*, entrada*, prodotto, articolo, è, disponibilità, attualmente, ora, subito, ancora, al, moment*, pezzi,
+		produto, disponibilidade, agora, direct, nog, stuks, tijdelijk, meer, dostępność, teraz, szt, chwilowo, ks, st, stk, kpl, tk, finns, nu, nå, nyt, есть, товар, шт, сейчас`)
 )
 
 // What the ids and classes of elements say.
