@@ -139,24 +139,30 @@ func (d *Dispatcher) endCheck(c *schedule.Check, result *check.Result) {
 func (d *Dispatcher) conclude(e *entry, began time.Time, result *check.Result) {
 	r := d.records.adopt(e)
 	awakeSince := clock.Latest(r.LastChecked, d.schedule.WokeAt())
-	r.LastChecked, r.Revived = began, false
+	r.LastChecked, r.DueNow = began, false
 	d.state.LastCheck = d.now()
 	d.changes.Routine()
 	if result.Answered != "" {
 		defer func() { d.plan(d.records.noteAnswer(result.Answered, d.files.byID)...) }()
 	}
 	if result.Failure != nil {
+		d.records.noteFailure(e, r, *result.Failure, awakeSince)
 		if result.NewBaseline {
 			d.records.remember(e, r, result.Memory, true)
+			if e.Condition.Kind.Traits().Model {
+				r.spareModel()
+			}
 		}
-		d.records.noteFailure(e, r, *result.Failure, awakeSince)
 		return
 	}
 	if r.Errors > 0 {
 		d.records.event(e.ID, "recovered", "the check works again")
 		d.changes.Soon()
 	}
-	d.records.clearErrors(e.ID)
+	modelIsBack := r.OfModel && result.NewBaseline // otherwise it was not called
+	if d.records.clearErrors(e.ID); modelIsBack {
+		d.plan(d.records.askModelAgain(d.files.byID)...)
+	}
 	if result.Met && e.Condition.Kind.Traits().Threshold {
 		result.Evidence += formerValue(r, result)
 	}

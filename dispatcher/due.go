@@ -21,7 +21,7 @@ const (
 func dueTime(e *entry, r *record, now time.Time) time.Time {
 	repaired := e.Problem == nil && r.FailedDigest != "" && r.FailedDigest != e.Digest
 	clockSetBack := r.LastChecked.After(now.Add(clock.Tolerance))
-	if r.LastChecked.IsZero() || r.Revived || repaired || clockSetBack {
+	if r.LastChecked.IsZero() || r.DueNow || repaired || clockSetBack {
 		return clock.Latest(now, e.After)
 	}
 	due := e.Next(r.LastChecked)

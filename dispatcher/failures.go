@@ -47,7 +47,7 @@ func (h *health) retryDelay() time.Duration {
 // noteFailure takes awakeSince, the later of the check before and the last wake.
 func (rs *records) noteFailure(e *entry, r *record, failure check.Failure, awakeSince time.Time) {
 	r.LastError, r.Problem, r.Invalid = failure.Text, failure.Problem, e.Problem != nil
-	r.FailedDigest, r.NotBefore = e.Digest, time.Time{}
+	r.FailedDigest, r.NotBefore, r.OfModel = e.Digest, time.Time{}, false
 	if failure.RetryAfter > 0 {
 		r.NotBefore = clock.Earliest(rs.now().Add(failure.RetryAfter), r.LastChecked.Add(longestErrorWait))
 	}
@@ -107,12 +107,10 @@ func (rs *records) countError(e *entry, r *record, cause string) {
 		rs.event(e.ID, "error", r.LastError)
 		rs.changes.Soon()
 	}
-	if r.Errors < errorsBeforeAlert {
-		return
-	}
-	r.AlertPending = true
 	if r.OfModel = cause == modelFault; r.OfModel {
 		rs.awaitingModel[e.ID] = true
+	}
+	if r.AlertPending = r.Errors >= errorsBeforeAlert; !r.AlertPending || r.OfModel {
 		return
 	}
 
@@ -140,23 +138,6 @@ func (rs *records) clearErrors(id string) {
 		delete(r.Alerted, r.AlertCause)
 	}
 	r.health = health{}
-}
-
-// modelTrouble is the latest error of the model that has turned a watch red, or nil.
-func (rs *records) modelTrouble(entries map[string]*entry) error {
-	var latest *record
-	for id := range rs.awaitingModel {
-		switch r := rs.get(id); {
-		case r == nil || !r.OfModel:
-			delete(rs.awaitingModel, id)
-		case entries[id] != nil && (latest == nil || r.LastChecked.After(latest.LastChecked)):
-			latest = r
-		}
-	}
-	if latest == nil {
-		return nil
-	}
-	return latest.trouble()
 }
 
 // trouble is LastError in parts, or nil.

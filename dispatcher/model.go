@@ -1,6 +1,8 @@
 package dispatcher
 
 import (
+	"time"
+
 	"apollobar/internal/model"
 	"apollobar/internal/question"
 )
@@ -16,8 +18,11 @@ type ModelCalls struct {
 
 // model gives the model as config.yaml has it now, to a check that runs without the mutex.
 func (f *files) model() func() (*model.Model, error) {
-	config, dir := f.config, f.dir
+	config, configErr, dir := f.config, f.configErr, f.dir
 	return func() (*model.Model, error) {
+		if configErr != nil {
+			return nil, model.Unusable(configErr)
+		}
 		settings, err := config.Model()
 		if err != nil {
 			return nil, err
@@ -32,4 +37,56 @@ func (d *Dispatcher) modelCalls(e *entry, r *record) *ModelCalls {
 	today, _ := model.CallsToday(d.dir)
 	settings, _ := d.files.config.Model()
 	return &ModelCalls{Watch: question.ModelCalls(memory.Baseline), Today: today, PerDay: settings.CallsPerDay}
+}
+
+// failedOnModel lists the watches whose last error was the model's.
+func (rs *records) failedOnModel(entries map[string]*entry) (failed []*entry) {
+	for id := range rs.awaitingModel {
+		if r := rs.get(id); r == nil || !r.OfModel {
+			delete(rs.awaitingModel, id)
+		} else if e := entries[id]; e != nil {
+			failed = append(failed, e)
+		}
+	}
+	return failed
+}
+
+// modelTrouble is the latest error of the model that has turned a watch red, or nil.
+func (rs *records) modelTrouble(entries map[string]*entry) error {
+	var latest *record
+	for _, e := range rs.failedOnModel(entries) {
+		if r := rs.get(e.ID); r.AlertPending && (latest == nil || r.LastChecked.After(latest.LastChecked)) {
+			latest = r
+		}
+	}
+	if latest == nil {
+		return nil
+	}
+	return latest.trouble()
+}
+
+// askModelAgain makes due, and returns, the watches that would otherwise take up to an hour to find that the model is back.
+func (rs *records) askModelAgain(entries map[string]*entry) []*entry {
+	failed := rs.failedOnModel(entries)
+	for _, e := range failed {
+		rs.get(e.ID).DueNow = true
+	}
+	return failed
+}
+
+// askModelOnceSettled follows an edit of config.yaml, which may be the cure.
+func (d *Dispatcher) askModelOnceSettled() {
+	if !d.agent {
+		return
+	}
+	for _, e := range d.records.askModelAgain(d.files.byID) {
+		e.edited = true
+	}
+}
+
+// spareModel slows a red watch whose failures cost calls, so that it does not spend the other watches' day.
+func (r *record) spareModel() {
+	if more := r.Errors - errorsBeforeAlert; more >= 0 {
+		r.NotBefore = r.LastChecked.Add(min(time.Minute<<min(more, 10), longestErrorWait))
+	}
 }

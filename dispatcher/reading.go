@@ -55,6 +55,7 @@ func (d *Dispatcher) readFiles() {
 	d.route()
 	if newConfig && before != nil {
 		d.outbox.RetryAt(d.files.stillAt)
+		d.askModelOnceSettled()
 	}
 	for _, e := range d.files.entries {
 		if e.Problem == nil && e.After.After(now) && d.files.settled(e, now) {

@@ -36,9 +36,10 @@ type progress struct {
 	Generation  int       `json:"generation"`
 	Question    string    `json:"question,omitempty"`
 	LastChecked time.Time `json:"last_checked,omitzero"`
-	Revived     bool      `json:"revived,omitempty"`
-	Seen        string    `json:"seen,omitempty"`
-	Why         string    `json:"why,omitempty"`
+	// DueNow asks for a check whatever the time of the last, as after Revive.
+	DueNow bool   `json:"revived,omitempty"`
+	Seen   string `json:"seen,omitempty"`
+	Why    string `json:"why,omitempty"`
 	baseline
 	// Unswitched is the baseline from before `render` was switched, in case that is undone.
 	Unswitched *unswitched `json:"unswitched,omitempty"`

@@ -90,7 +90,7 @@ func (rs *records) revive(e *entry) {
 	r := rs.adopt(e)
 	r.Generation = r.nextGeneration()
 	r.Retired, r.RetiredAt, r.ExpiredAt = "", time.Time{}, ""
-	r.WasTrue, r.Unread, r.Revived = false, false, true
+	r.WasTrue, r.Unread, r.DueNow = false, false, true
 	rs.event(e.ID, "revived", "armed again")
 	rs.changes.Routine()
 }
