@@ -59,7 +59,12 @@ func (m Message) withTitleCut(limit int) Message {
 func (m Message) text() string { return lines(m.Title, m.Body, m.Link) }
 
 // details is what follows the title.
-func (m Message) details() string { return lines(m.Body, m.Link) }
+func (m Message) details() string {
+	if strings.HasSuffix(m.Body, m.Link) {
+		return m.Body
+	}
+	return lines(m.Body, m.Link)
+}
 
 func lines(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")

@@ -28,14 +28,16 @@ func Find(pid int) (id ID, name string, running bool) {
 	return p.ID, p.name, ok && !p.zombie
 }
 
-// Running reports whether the process has yet to end.
+// Running reports whether the process has yet to end. In doubt, it has.
 func (id ID) Running() bool {
-	now, _, running := Find(id.PID)
-	return running && now == id
+	if now, ok := lookUp(id.PID); ok {
+		return now.ID == id && !now.zombie
+	}
+	return id.PID > 0 && syscall.Kill(id.PID, 0) != syscall.ESRCH
 }
 
 func (id ID) signal(signal syscall.Signal) {
-	if id.Running() {
+	if now, _, running := Find(id.PID); running && now == id {
 		_ = syscall.Kill(id.PID, signal)
 	}
 }

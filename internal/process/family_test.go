@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
@@ -151,5 +152,18 @@ func TestAWritersErrorEndsTheChild(t *testing.T) {
 	cmd.Stdout = writerFunc(func([]byte) (int, error) { return 0, full })
 	if err := cmd.Run(); !errors.Is(err, full) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestArgumentsAsMacOSGivesThem(t *testing.T) {
+	for raw, want := range map[string]string{
+		"\x03\x00\x00\x00/bin/sleep\x00\x00\x00\x00sleep\x00\x0030\x00TOKEN=x\x00": `["sleep" "" "30"]`,
+		"\x02\x00\x00\x00/bin/sleep\x00sleep\x003":                                 `["sleep"]`,
+		"\x02\x00\x00\x00": `[]`,
+		"":                 `[]`,
+	} {
+		if got := fmt.Sprintf("%q", parseProcArgs([]byte(raw))); got != want {
+			t.Errorf("%q: got %s", raw, got)
+		}
 	}
 }

@@ -56,3 +56,6 @@ func environOf(pid int) []byte {
 	text, _ := unix.SysctlRaw("kern.procargs2", pid)
 	return text
 }
+
+// Args returns a process's command line, or nothing if that cannot be read.
+func Args(pid int) []string { return parseProcArgs(environOf(pid)) }

@@ -60,3 +60,9 @@ func environOf(pid int) []byte {
 	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
 	return text
 }
+
+// Args returns a process's command line, or nothing if that cannot be read.
+func Args(pid int) []string {
+	text, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
+	return strings.FieldsFunc(string(text), func(r rune) bool { return r == 0 })
+}

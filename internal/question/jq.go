@@ -3,6 +3,7 @@ package question
 import (
 	"context"
 	"errors"
+	"regexp"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -39,6 +40,13 @@ func runFilter(ctx context.Context, p *document.Part, filter string) (err error)
 	return err
 }
 
+var nowWord = regexp.MustCompile(`\bnow\b`)
+
+// readsClock reports whether a jq program may judge the same bytes differently later.
+func (q Question) readsClock() bool {
+	return nowWord.MatchString(q.JQ) || q.Condition.Kind == "when" && nowWord.MatchString(q.Condition.Text)
+}
+
 // runJQ runs the program that is key's value on text, which comes from p.
 func runJQ(ctx context.Context, key, source string, p *document.Part, text string) ([]any, error) {
 	// jq compares bytes, and an accented letter has two spellings.
@@ -52,8 +60,10 @@ func runJQ(ctx context.Context, key, source string, p *document.Part, text strin
 	switch {
 	case inInput && pastLimit:
 		return nil, problem.Errorf("JSON too large", "the JSON %v; ask the service for less", err)
+	case inInput && key != "jq":
+		return nil, problem.Errorf("not JSON", "%s is not JSON (%v): it starts %s; give {%s} a source that answers JSON, or use {contains}", p.Name(), err, quote(text), key)
 	case inInput:
-		return nil, problem.Errorf("not JSON", "%s is not JSON (%v): it starts %s; give {%s} a source that answers JSON, or use {select}", p.Name(), err, quote(text), key)
+		return nil, problem.Errorf("not JSON", "%s is not JSON (%v): it starts %s; give {jq} a source that answers JSON, or use {select}", p.Name(), err, quote(text))
 	case pastLimit:
 		return nil, problem.Errorf("jq too large", "%s %s %v; make the program pick out less", key, quote(source), err).WithKey(key)
 	case err != nil:

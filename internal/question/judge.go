@@ -144,7 +144,7 @@ func (q Question) Again(v Verdict, old Baseline) (Verdict, bool) {
 		v.Met, v.Why = false, c.unchanged
 	}
 	// A model may have been changed, or have left some of the text for the next check.
-	return v, !v.Met && !q.Condition.Kind.Traits().Model
+	return v, !v.Met && !q.Condition.Kind.Traits().Model && !q.readsClock()
 }
 
 // Reading returns q with read in place of its condition, to look at a document just as a check does.

@@ -3,6 +3,7 @@ package question
 import (
 	"context"
 	"slices"
+	"time"
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/product"
@@ -35,6 +36,8 @@ type Source struct {
 	About
 	// Remembers says that its verdicts carry a Baseline, from the check that add makes on.
 	Remembers bool
+	// Every, if set, is how often to look when the watch does not say.
+	Every time.Duration
 
 	// subject is zero for a source that gives no document, and so takes no condition.
 	subject subject

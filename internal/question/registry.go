@@ -22,6 +22,8 @@ func init() {
 	sources = []*Source{
 		runSource,
 		urlSource,
+		pidSource,
+		portSource,
 	}
 	narrowings = []*Narrowing{
 		selectNarrowing,
@@ -43,6 +45,8 @@ func init() {
 		changesCondition,
 		newItemCondition,
 		existsCondition,
+		newerThanCondition,
+		whenCondition,
 	}
 }
 

@@ -24,7 +24,7 @@ var keys = sync.OnceValue(func() []*question.Key {
 		{Name: "title", Help: "the `text` that heads the message (default: the id)", Syntax: yamlfile.Prose, Aliases: []string{"name", "description"}},
 		{Name: "link", Help: "the `address` that the message opens (default: the url)"},
 	}, question.Keys(), []*question.Key{
-		{Name: "every", Help: "the `interval` between checks, such as 10m, 2 hours or daily (default: 1h)", Aliases: []string{"interval", "frequency"}},
+		{Name: "every", Help: "the `interval` between checks, such as 10m, 2 hours or daily (default: 1h, or 10s for pid and port)", Aliases: []string{"interval", "frequency"}},
 		{Name: "cron", Help: "check on this `schedule` instead, such as \"*/15 9-17 * * mon-fri\"", Aliases: []string{"schedule"}},
 		{Name: "after", Help: "start checking at this local `date` or time"},
 		{Name: "until", Help: "give up at the end of this local `date`, or at this time", Aliases: []string{"expires", "deadline"}},

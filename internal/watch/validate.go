@@ -53,6 +53,9 @@ func (v *validator) watch(d *Draft) (Watch, *Problem) {
 	headers, badHeaders := parseHeaders(d.Headers)
 	w.Question, asked = v.questions.Parse(d.Get, headers)
 	w.Schedule, schedule = v.schedule(d)
+	if s := w.Source(); s != nil && d.Every == "" {
+		w.Every = cmp.Or(s.Every, w.Every)
+	}
 	w.Timeout, timeout = setting.ParseTimeout(d.Timeout)
 	w.Notify, notify = setting.ParseChannels(notifyKey, d.Notify)
 	return w, cmp.Or(badHeaders, asked, question.CheckAddress("link", w.Link), schedule, timeout, notify)

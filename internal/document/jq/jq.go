@@ -51,6 +51,16 @@ func mostValues(source string) int {
 	return strings.Count(source, ",") + strings.Count(source, "[") + strings.Count(source, "{")
 }
 
+// Encode returns values as JSON, one to a line.
+func Encode(values []any) string {
+	var text []byte
+	for _, value := range values {
+		line, _ := gojq.Marshal(value) // it never fails
+		text = append(append(text, line...), '\n')
+	}
+	return string(text)
+}
+
 // Text returns a string as it is, and any other value as compact JSON with sorted keys.
 func Text(value any) string {
 	if s, ok := value.(string); ok {

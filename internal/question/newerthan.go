@@ -1,0 +1,173 @@
+package question
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"apollobar/internal/document/prose"
+	"apollobar/internal/problem"
+	"apollobar/internal/yamlfile"
+)
+
+var newerThanCondition = &Condition{
+	About: About{Safe: true, Key: Key{
+		Name: "newer_than", Help: "resolve when the version in the text is later than this `version`", Syntax: yamlfile.Prose,
+		Aliases: []string{"version", "newer"}, Example: "3.9",
+		Label: "Version", Hint: "3.10 is after 3.9. Betas and other pre-releases count only if this is one.", Rare: true,
+		check: func(value string) *problem.Problem {
+			if _, ok := typedVersion(value); !ok {
+				return problem.Of("newer_than", "%s is not a version; write one such as 3.9, v1.2.3 or 2.0.0-rc.1", Shown(value))
+			}
+			return nil
+		},
+	}},
+	Offer: "A newer version is out…", Title: "A version after VALUE on SITE",
+	describe: func(g Goal, of subject) string {
+		return "the version in " + of.text + " is later than " + strings.TrimSpace(g.Text)
+	},
+	judge: judgeNewerThan,
+}
+
+const maxVersionText = 1 << 20
+
+func judgeNewerThan(_ context.Context, p *input) (Verdict, error) {
+	goal, _ := typedVersion(p.goal.Text)
+	text, err := p.Text()
+	if err != nil {
+		return Verdict{}, err
+	}
+	if err := p.StandIn(text); err != nil {
+		return Verdict{}, err
+	}
+	const narrow = "pick out the version with {select} or {jq}"
+	if len(text) > maxVersionText {
+		return Verdict{}, problem.Errorf("too large", "%s is over the limit of 1 MiB for finding a version; "+narrow, p.Name())
+	}
+	found, isList := versionsIn(prose.Seamless(text), len(goal.numbers) == 1)
+	if len(found) == 0 {
+		return Verdict{}, problem.Errorf("no version", "there is no version in %s, which starts %s; "+narrow, p.Name(), quote(text))
+	}
+	if other := slices.IndexFunc(found, func(v version) bool { return v.compare(found[0]) != 0 }); other >= 0 && !isList {
+		return Verdict{}, problem.Errorf("several versions", "%s has more than one version, such as %s and %s; "+narrow, p.Name(), found[0].text, found[other].text)
+	}
+	latest := slices.MaxFunc(found, version.compare)
+	if goal.stage != preRelease {
+		if found = slices.DeleteFunc(found, func(v version) bool { return v.stage == preRelease }); len(found) == 0 {
+			return Verdict{Seen: latest.text, Why: latest.text + " is a pre-release, which does not count"}, nil
+		}
+		latest = slices.MaxFunc(found, version.compare)
+	}
+	if latest.compare(goal) <= 0 {
+		return Verdict{Seen: latest.text, Why: latest.text + " is not later than " + goal.text}, nil
+	}
+	return Verdict{
+		Met: true, Seen: latest.text, Why: latest.text + " is later than " + goal.text,
+		Evidence: fmt.Sprintf("Version %s is out, which is later than %s.", latest.text, goal.text),
+	}, nil
+}
+
+// A version's stage orders those with the same numbers.
+const (
+	preRelease = iota - 1
+	release
+	patched
+)
+
+type version struct {
+	text    string
+	numbers []string
+	stage   int
+	// tag is the words and numbers of a stage other than release.
+	tag []string
+}
+
+var versionPatterns = sync.OnceValue(func() (p struct{ version, piece, notAStage, notAVersion *regexp.Regexp }) {
+	p.version = regexp.MustCompile(`(?i)(\d+(?:\.\d+)*)(?:` +
+		`([-. ]?(?:dev|alpha|beta|preview|pre|rc)(?:[-. ]?\d+\b)?(?:[-.]?\d+|\.[a-z]+)*\b|[abc]\d+\b(?:\.dev\d*)?|-[a-z\d]+(?:[-.][a-z\d]+)*)` + // 3.0rc1, 3.0 beta 2, 1.0.0-next.3
+		`|(\.post\d+|p\d+|[a-z])\b)?` + // 1.0.post1, 9.6p1, 3.3a
+		`(?:\+[a-z\d.-]+)?`)
+	p.piece = regexp.MustCompile(`\d+|[a-z]+`)
+	p.notAStage = regexp.MustCompile(`^-(?:final|stable|release|lts|ga|linux|darwin|mac|osx|win|universal|a(?:md|rm|arch)64|x86|x64)`)
+	p.notAVersion = regexp.MustCompile(`^ ?(?:%|\p{Sc}|[kKMG]i?B\b)`)
+	return p
+})
+
+// versionAt reads a match of the version pattern.
+func versionAt(text string, at []int) version {
+	patterns := versionPatterns()
+	v := version{text: text[at[0]:at[1]], numbers: strings.Split(text[at[2]:at[3]], ".")}
+	switch suffix := strings.ToLower(text[at[3]:max(at[3], at[5], at[7])]); {
+	case suffix == "", patterns.notAStage.MatchString(suffix):
+	case at[4] >= 0:
+		v.stage = preRelease
+		for _, piece := range patterns.piece.FindAllString(suffix, -1) {
+			// The other names of the stages, spelled so that the alphabet orders them.
+			v.tag = append(v.tag, cmp.Or(map[string]string{"dev": "a", "a": "alpha", "b": "beta", "c": "rc"}[piece], piece))
+		}
+	default:
+		v.stage, v.tag = patched, patterns.piece.FindAllString(suffix, -1)
+	}
+	return v
+}
+
+func typedVersion(typed string) (version, bool) {
+	typed = strings.TrimLeft(strings.TrimSpace(typed), "vV")
+	at := versionPatterns().version.FindStringSubmatchIndex(typed)
+	if at == nil || at[0] != 0 || at[1] != len(typed) {
+		return version{}, false
+	}
+	return versionAt(typed, at), true
+}
+
+// versionsIn finds the versions in text, and says whether it is a list: one to a line, in
+// lines that are otherwise alike. A number with no dot needs a v, a line of its own, or anyNumber.
+func versionsIn(text string, anyNumber bool) (found []version, isList bool) {
+	patterns := versionPatterns()
+	around := map[[2]string]bool{}
+	isList = true
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		count := 0
+		for _, at := range patterns.version.FindAllStringSubmatchIndex(line, -1) {
+			v, before, after := versionAt(line, at), line[:at[0]], line[at[1]:]
+			marked := before == "" && after == "" || before == "v" || strings.HasSuffix(before, " v")
+			isPrice := strings.TrimRight(before, "$€£¥") != before
+			if (len(v.numbers) > 1 || marked || anyNumber) && !isPrice && !patterns.notAVersion.MatchString(after) {
+				found, count = append(found, v), count+1
+				around[[2]string{strings.TrimSuffix(before, "v"), after}] = true
+			}
+		}
+		isList = isList && count == 1
+	}
+	return found, isList && len(around) == 1
+}
+
+func (v version) compare(other version) int {
+	for i := range max(len(v.numbers), len(other.numbers)) {
+		if order := comparePieces(v.number(i), other.number(i)); order != 0 {
+			return order
+		}
+	}
+	return cmp.Or(cmp.Compare(v.stage, other.stage), slices.CompareFunc(v.tag, other.tag, comparePieces))
+}
+
+func (v version) number(i int) string {
+	if i >= len(v.numbers) {
+		return "0"
+	}
+	return v.numbers[i]
+}
+
+// comparePieces orders numbers of any length by size, and before words.
+func comparePieces(a, b string) int {
+	if a[0] > '9' || b[0] > '9' {
+		return cmp.Compare(a, b)
+	}
+	a, b = strings.TrimLeft(a, "0"), strings.TrimLeft(b, "0")
+	return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+}

@@ -1,0 +1,74 @@
+package question
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"apollobar/internal/document/jq"
+	"apollobar/internal/plain"
+	"apollobar/internal/problem"
+	"apollobar/internal/yamlfile"
+)
+
+var whenCondition = &Condition{
+	About: About{Safe: true, Key: Key{
+		Name: "when", Help: "resolve when this jq `program` gives anything but null or false; a string is the message", Syntax: yamlfile.Code,
+		Aliases: []string{"if"}, Example: `select(.state == "closed") | "Closed: \(.title)"`,
+		Label: "jq program", Hint: "For an address that answers with JSON. Nothing, null or false is “not yet”, and a string is the message.", Rare: true,
+		check: func(program string) *problem.Problem {
+			if _, err := jq.Compile(program); err != nil {
+				return problem.Of("when", `when is not a jq program (%s); write one such as .state == "closed", or use {contains} for a phrase`, brief(err))
+			}
+			return nil
+		},
+	}},
+	Offer: "A jq program says so…", Title: "News from SITE",
+	describe: func(g Goal, of subject) string { return of.text + " satisfies " + cite(g.Text) },
+	judge:    judgeWhen,
+}
+
+func judgeWhen(ctx context.Context, p *input) (Verdict, error) {
+	program := p.goal.Text
+	text, err := p.asJSON()
+	if err != nil {
+		return Verdict{}, err
+	}
+	results, err := runJQ(ctx, "when", program, p.Part, text)
+	if err != nil {
+		return Verdict{}, err
+	}
+	// A service's failure is neither answer, unless the program looks for it.
+	if !strings.Contains(program, "error") {
+		if err := p.StandIn(text); err != nil {
+			return Verdict{}, err
+		}
+	}
+	if results = slices.DeleteFunc(results, func(result any) bool { return result == false }); len(results) == 0 {
+		return Verdict{Seen: p.Summary(plain.Line(text[:min(len(text), 4*maxSeen)], maxSeen)), Why: "the program gives nothing, null or false"}, nil
+	}
+	var lines []string
+	for _, result := range results {
+		if result != true {
+			lines = append(lines, jq.Text(result))
+		}
+	}
+	message := cmp.Or(strings.TrimSpace(strings.Join(lines, "\n")), "This is now true: "+plain.Line(program, maxSeen))
+	v := Verdict{Met: true, Seen: message, Why: "the program gives " + quote(jq.Text(results[0])), Evidence: message}
+	if last := message[strings.LastIndexAny(message, " \n")+1:]; len(lines) > 0 && plain.IsWebLink(last) {
+		v.Link = strings.Clone(last)
+	}
+	return v, nil
+}
+
+// asJSON is what the narrowings left, as the input of a program.
+func (p *input) asJSON() (string, error) {
+	switch {
+	case p.IsComputed():
+		return jq.Encode(p.Values), nil
+	case p.IsSelected(), p.Ignored != nil:
+		return p.Text()
+	}
+	return p.Body, nil
+}
