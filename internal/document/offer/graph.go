@@ -9,7 +9,9 @@ import (
 const (
 	// maxSteps ends a walk through references that loop or multiply.
 	maxSteps = 200_000
-	maxDepth = 8
+	// offerSteps is what an offer counts as, since it is far more work than following a reference.
+	offerSteps = 10
+	maxDepth   = 8
 )
 
 // graph finds the products among schema.org items.
@@ -160,6 +162,7 @@ func (g *graph) variant(t thing, base Offer, depth int) Offer {
 
 // offer returns an offer, or those that an aggregate offer lists.
 func (g *graph) offer(t thing, base Offer, depth int) []Offer {
+	g.steps += offerSteps
 	own := g.variant(t, g.terms(t, base, depth), depth)
 	for _, item := range g.things(t, "itemOffered", depth+1) {
 		own = g.variant(item, own, depth)
