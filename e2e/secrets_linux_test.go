@@ -6,14 +6,18 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"apollobar/internal/secret/secrettest"
 )
@@ -45,6 +49,26 @@ func echo(arrivals *atomic.Int32) http.HandlerFunc {
 	}
 }
 
+// askAssistant returns all that the MCP server says of the watches.
+func askAssistant(p *person, ids []string) string {
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(p.t.Context(), &mcp.CommandTransport{Command: p.command("mcp", "--allow-commands")}, nil)
+	p.must(err)
+	defer session.Close()
+	calls := []*mcp.CallToolParams{{Name: "list_watches"}}
+	for _, id := range ids {
+		for _, tool := range []string{"run_watch", "show_watch"} {
+			calls = append(calls, &mcp.CallToolParams{Name: tool, Arguments: map[string]string{"id": id}})
+		}
+	}
+	var said strings.Builder
+	for _, call := range calls {
+		result, err := session.CallTool(p.t.Context(), call)
+		p.must(err)
+		p.must(json.NewEncoder(&said).Encode(result))
+	}
+	return said.String()
+}
+
 func TestASecretReachesNothingThatWeProduce(t *testing.T) {
 	var arrivals atomic.Int32
 	site := httptest.NewServer(echo(&arrivals))
@@ -57,6 +81,7 @@ func TestASecretReachesNothingThatWeProduce(t *testing.T) {
 		"nan":     `url: "SITE", jq: .message | tonumber, above: 1, ` + key,
 		"refused": `url: "SITE/refuse/${env:DOOR}", contains: x, ` + key,
 		"gated":   `url: "SITE/gate", contains: x, headers: {X-Key: "${env:DOOR}"}`,
+		"asked":   `url: "SITE", ask: Is it open?, ` + key,
 		"stuck":   `run: "true", notify: [hook, push, chat, loud]`,
 	}
 	var file strings.Builder
@@ -96,6 +121,7 @@ model: {url: "SITE/refuse", name: m, key: "${secret:door}"}`, "SITE", site.URL))
 	for _, command := range []string{"list", "list --json", "status", "status --json", "validate", "doctor", "doctor --model", "doctor --send hook"} {
 		say("", strings.Fields(command)...)
 	}
+	produced["mcp"] = askAssistant(p, slices.Collect(maps.Keys(watches)))
 	dashboard := strings.TrimSpace(say("", "dashboard", "--print"))
 	for _, path := range pages {
 		resp, err := http.Get(strings.Replace(dashboard, "/?", path+"?", 1))
@@ -121,7 +147,7 @@ model: {url: "SITE/refuse", name: m, key: "${secret:door}"}`, "SITE", site.URL))
 		}
 	}
 	// The secrets did travel, and their echoes did come back.
-	for _, where := range []string{"file inbox", "file watches_state.json", "page /", "show basic", "show changed --json", "show nan", "show stuck", "show gated"} {
+	for _, where := range []string{"file inbox", "file watches_state.json", "page /", "mcp", "show basic", "show changed --json", "show nan", "show stuck", "show gated"} {
 		if !strings.Contains(produced[where], "•••") || arrivals.Load() == 0 {
 			t.Errorf("%s hides nothing: %s", where, produced[where])
 		}
