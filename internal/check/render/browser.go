@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"syscall"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -89,6 +91,20 @@ func (p *instance) Read(b []byte) (int, error) {
 		p.fail(errHungUp)
 	}
 	return n, err
+}
+
+// killFirst makes the end of the render kill the browser, and returns what ends it. One
+// that is asked to quit first lets go the requests that it had paused, those with a secret too.
+func (p *instance) killFirst() context.CancelCauseFunc {
+	var once sync.Once
+	fail := p.fail
+	p.fail = func(cause error) {
+		once.Do(func() {
+			p.cmd.Signal(syscall.SIGKILL)
+			fail(cause)
+		})
+	}
+	return p.fail
 }
 
 // close returns when the browser's processes and files are gone.

@@ -38,6 +38,9 @@ func (b Browser) Get(ctx context.Context, req fetch.Request, into *body.Buffer, 
 	if err != nil {
 		return nil, browserError(program, err.Error())
 	}
+	if req.Secrets != nil {
+		fail = browser.killFirst()
+	}
 	page, err := func() (*fetch.Page, error) {
 		defer browser.close()
 		l := &loader{Browser: b, req: req, header: req.OwnHeader(), progress: progress, fail: fail, open: map[network.RequestID]*request{}}
