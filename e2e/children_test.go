@@ -91,13 +91,13 @@ func TestALimitIsChargedToTheWatchThatSpentIt(t *testing.T) {
 	large := strings.Repeat(`<p a b c>In stock`, 14<<20/17)
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, large, r.URL.Path) }))
 	defer site.Close()
-	var pages string
+	var pages strings.Builder
 	for i := range 4 {
-		pages += fmt.Sprintf("- {id: page%d, url: '%s/%[1]d', contains: Sold out}\n", i, site.URL)
+		fmt.Fprintf(&pages, "- {id: page%d, url: '%s/%[1]d', contains: Sold out}\n", i, site.URL)
 	}
 	for name, neighbours := range map[string]string{
 		"a spender":   `- {id: spender, run: sleep 0.1; echo 1, jq: '[range(1e9)|"x"*100000]', contains: x}` + "\n",
-		"large pages": pages,
+		"large pages": pages.String(),
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newPerson(t, "- {id: job, run: echo 1, jq: 'last(range(1e7))', contains: never}\n"+neighbours, toInbox)

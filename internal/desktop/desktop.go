@@ -4,7 +4,6 @@ package desktop
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 	"apollobar/internal/process"
 )
 
@@ -47,14 +47,14 @@ func open(ctx context.Context, macFlags []string, target string) error {
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "APOLLO_") })
 	cmd.Kind = process.Independent
 	if err := cmd.Start(); err != nil {
-		return fmt.Errorf("%w; install it, or open the page or file yourself", err)
+		return problem.Errorf("opener", "%v; install it, or open the page or file yourself", err).Wrapping(err)
 	}
 	done := make(chan error, 1)
 	go func() { done <- cmd.Wait() }()
 	select {
 	case err := <-done:
 		if err != nil {
-			return fmt.Errorf("%s failed (%w); check that a default browser and text editor are set", cmd.Args[0], err)
+			return problem.Errorf("opener", "%s failed (%v); check that a default browser and text editor are set", cmd.Args[0], err)
 		}
 	case <-time.After(verdictWait):
 	case <-ctx.Done():

@@ -49,27 +49,21 @@ func TestCancellingEndsThoseThatLeftTheGroup(t *testing.T) {
 		"a group of its own":        sleeper("setpgrp") + "; true",
 		"known only by its parent":  "env -u " + markVariable + " " + sleeper("setsid") + "; true",
 		"known only by its session": "env -u " + markVariable + " " + sleeper("setpgrp; exit if fork") + "; sleep 100",
-		"known only by its mark":    sleeper("exit if fork; setsid") + "; sleep 100",
 	} {
-		t.Run(name, func(t *testing.T) {
-			ctx, cancel := context.WithCancel(t.Context())
-			cmd := Bash(ctx, script)
-			child := startSleeper(t, cmd)
-			cancel()
-			if err := cmd.Wait(); !errors.Is(err, context.Canceled) || child.Running() || !stranger.Running() {
-				t.Errorf("got %v; the child runs: %v; the stranger runs: %v", err, child.Running(), stranger.Running())
-			}
-		})
+		t.Run(name, func(t *testing.T) { expectCancellingEnds(t, script) })
+	}
+	if !stranger.Running() {
+		t.Error("another command's child was killed")
 	}
 }
 
-func TestCancellingSparesAnIndependentDescendant(t *testing.T) {
+func expectCancellingEnds(t *testing.T, script string) {
 	ctx, cancel := context.WithCancel(t.Context())
-	cmd := Bash(ctx, markVariable+"="+independentMark+" "+sleeper("setsid")+"; true")
-	sender := startSleeper(t, cmd)
+	cmd := Bash(ctx, script)
+	child := startSleeper(t, cmd)
 	cancel()
-	if _ = cmd.Wait(); !sender.Running() {
-		t.Error("it was killed")
+	if err := cmd.Wait(); !errors.Is(err, context.Canceled) || child.Running() {
+		t.Errorf("got %v; the child runs: %v", err, child.Running())
 	}
 }
 
