@@ -53,7 +53,7 @@ func Shorten(s string, limit int) string {
 	count, cut, state := 0, 0, -1
 	for rest := s; rest != ""; {
 		var cluster string
-		cluster, rest, _, state = uniseg.StepString(rest, state)
+		cluster, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
 		for range cluster {
 			count++
 		}

@@ -21,9 +21,10 @@ const (
 	// patience is how long a source may take over the rest of a large body
 	// before it gives its slot up, so that one that hangs holds up no other.
 	patience = time.Second
-	// firstSize fits most pages, so that most buffers are reused as they are.
-	firstSize = 256 << 10
-	maxSpare  = 32
+	// firstSize fits many pages. Growing a buffer costs as much as fetching into it, so grown ones are reused too.
+	firstSize    = 256 << 10
+	largestSpare = 2 * Large
+	maxSpare     = 32
 )
 
 // ErrTooLarge means that the source has more than Limit bytes.
@@ -140,7 +141,7 @@ func (b *Buffer) Reset() {
 		b.overdue.Stop()
 		b.release()
 	}
-	if b.data.Cap() == firstSize {
+	if size := b.data.Cap(); size > 0 && size <= largestSpare {
 		select {
 		case b.store.spare <- b.Head(0):
 		default:

@@ -143,8 +143,10 @@ func (l *lexer) rawText(start *html.Token) (string, bool) {
 			text = unescape(text, false)
 		}
 		// A script that writes a script inside a comment hides an end tag.
-		if _, commented, found := strings.Cut(text, "<!--"); found && strings.Contains(strings.ToLower(commented), "<script") {
-			return "", false
+		if start.DataAtom == atom.Script {
+			if _, commented, found := strings.Cut(text, "<!--"); found && strings.Contains(strings.ToLower(commented), "<script") {
+				return "", false
+			}
 		}
 		return text, ok && end.Data == start.Data
 	}

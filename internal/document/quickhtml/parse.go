@@ -23,7 +23,9 @@ func Parse(source string) (*Tree, bool) {
 	if len(source) > maxSource || strings.IndexByte(source, 0) >= 0 {
 		return nil, false
 	}
-	source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
+	if strings.IndexByte(source, '\r') >= 0 {
+		source = strings.ReplaceAll(strings.ReplaceAll(source, "\r\n", "\n"), "\r", "\n")
+	}
 	tree := &Tree{Root: &html.Node{Type: html.DocumentNode}}
 	b := builder{lexer: lexer{rest: source}, tree: tree, top: tree.Root}
 	for b.rest != "" {

@@ -66,7 +66,7 @@ var tidyPages = []string{
 	`<head></head><link><noscript>a</noscript></head><body id=a><html lang=en><body id=b class=c></body><script></script>x<?xml?></><!doctype a>`,
 	`<picture><source></source></picture></p></br><div><span>a</div></span><h3>b</h1><p><span>c<div>d</div><a><span>e</a></a>`,
 	`<table><style></style><tr><td><div><b>a</td></table><a / b="c/d" e/f>&notit; &notin; &#x41 &semi;<a-b c="&notit; &not &not= &semi; &#65=">`,
-	`<svg><clippath clippathunits=a><use xlink:href="#a"><g></clippath><text>a &amp; b</text><?x?></svg>`,
+	`<svg><clippath clippathunits=a><use xlink:href="#a"><g></clippath><style><![CDATA[a>b{}]]></style><text>a &amp; b</text><?x?></svg>`,
 }
 
 func TestTidyPagesTakeTheQuickPath(t *testing.T) {

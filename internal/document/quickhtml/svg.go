@@ -35,6 +35,14 @@ func (b *builder) drawing(start *html.Token) bool {
 		if b.top == outside {
 			return true
 		}
+		// Only in a drawing is this text, and not a comment.
+		if inside, found := strings.CutPrefix(b.rest, "<![CDATA["); found {
+			data, rest, _ := strings.Cut(inside, "]]>")
+			b.rest = rest
+			if b.addText(data); strings.Contains(data, "&") {
+				return false
+			}
+		}
 	}
 	return false
 }
