@@ -14,6 +14,8 @@ const (
 	largestRecord = 900
 	// markersInState is how many of a watch's latest markers stay in the state file, if they fit.
 	markersInState = 3
+	// shortWhy stays there too. It is all that differs at a watch's second check, which would otherwise cost a file.
+	shortWhy = 40
 )
 
 // rest is the part of a record that can grow. Losing it repeats nothing and retires nothing.
@@ -34,7 +36,9 @@ type rest struct {
 // swap exchanges the fields that r and other share, but for the markers.
 func (r *record) swap(other *rest) {
 	exchange(&r.Seen, &other.Seen)
-	exchange(&r.Why, &other.Why)
+	if len(r.Why) > shortWhy || other.Why != "" {
+		exchange(&r.Why, &other.Why)
+	}
 	exchange(&r.Memory.Last, &other.Last)
 	exchange(&r.Readings, &other.Readings)
 	exchange(&r.LastError, &other.LastError)

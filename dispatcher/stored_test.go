@@ -2,6 +2,7 @@ package dispatcher
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,7 +10,9 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
+	"apollobar/internal/home"
 )
 
 const changing = "- {id: a, run: x, changes: true, repeat: true}\n"
@@ -158,4 +161,23 @@ func TestEachLostTextIsReported(t *testing.T) {
 		h.wait(2 * time.Hour)
 		h.wantRed(false)
 	})
+}
+
+func TestTheCheckAfterTheFirstRewritesNoHistory(t *testing.T) {
+	history := store.New(home.Dir(t.TempDir()), nil).History
+	var r record
+	r.Text, r.Seen = "a text", "May 4"
+	files := store.Names{}
+	for _, why := range []string{"this first check sets the baseline", "the text has not changed", strings.Repeat("a long reason ", 40)} {
+		r.Why = why
+		packed, err := r.pack(history)
+		var read record
+		if err := errors.Join(err, json.Unmarshal(packed, &read), read.unpack(history)); err != nil || read.Why != why || len(packed) > 200 {
+			t.Errorf("%s reads back as %q, %v", packed, read.Why, err)
+		}
+		files[r.Rest] = true
+	}
+	if len(files) != 2 {
+		t.Errorf("wrote %d files, want one for both short reasons and one for the long", len(files))
+	}
 }

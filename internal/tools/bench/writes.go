@@ -40,11 +40,11 @@ func (b *bench) writes() {
 		after, end = afterMessage(n + 2)
 	}
 	if after == before {
-		log.Fatalf("Linux counts no writes to %s; set TMPDIR to a folder on a disk", b.scratch)
+		log.Printf("Linux counts no writes to %s; set TMPDIR to a folder on a disk", b.scratch)
 	}
 	perHour := float64(after-before) / 1e9 / end.Sub(start).Hours()
 	b.row("serve, 1,000 texts and a busy one: written", fmt.Sprintf("%.2f GB an hour (%d KB a change)", perHour, (after-before)/changes/1000),
-		"under 1 GB", perHour < 1)
+		"under 1 GB", 0 < perHour && perHour < 1)
 }
 
 func (s *site) article(w http.ResponseWriter, r *http.Request) {
