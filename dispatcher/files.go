@@ -266,6 +266,9 @@ func (f *files) timeoutOf(name string) time.Duration {
 	return setting.DefaultTimeout
 }
 
+// NoWatch is the class of the error for an id that is not in watches.yaml.
+const NoWatch = "no watch"
+
 func (f *files) find(id string) (*entry, error) {
 	if e := f.byID[id]; e != nil {
 		return e, nil
@@ -273,5 +276,5 @@ func (f *files) find(id string) (*entry, error) {
 	if f.watchesErr != nil {
 		return nil, f.watchesErr
 	}
-	return nil, problem.New("no watch", "no watch has the id %q", id).WithCure("see `apollo-watch list`")
+	return nil, problem.New(NoWatch, "no watch has the id %q", id).WithCure("see `apollo-watch list`")
 }

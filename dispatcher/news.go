@@ -97,6 +97,19 @@ func deadlineInWords(until time.Time) string {
 	return until.Format(momentLayout)
 }
 
+// addressOf is what the person's own browser should open, where that is more than linkOf gives.
+func addressOf(e *entry) string {
+	if e.Link != "" || !strings.ContainsAny(e.URL, "?#") || secret.In(e.URL) {
+		return ""
+	}
+	address, err := url.Parse(e.URL)
+	if err != nil {
+		return ""
+	}
+	address.User = nil
+	return address.String()
+}
+
 // linkOf leaves the credentials of a watch's address out of its messages.
 func linkOf(e *entry) string {
 	if e.Link != "" || !strings.ContainsAny(e.URL, "@?#{") {

@@ -24,6 +24,7 @@ type rest struct {
 	Why         string           `json:"why,omitempty"`
 	Last        check.Answer     `json:"last,omitzero"`
 	Readings    []Reading        `json:"readings,omitempty"`
+	ReadingsOf  string           `json:"readings_of,omitempty"`
 	LastError   string           `json:"last_error,omitempty"`
 	Problem     *problem.Problem `json:"problem,omitempty"`
 	News        *News            `json:"news,omitempty"`
@@ -41,6 +42,7 @@ func (r *record) swap(other *rest) {
 	}
 	exchange(&r.Memory.Last, &other.Last)
 	exchange(&r.Readings, &other.Readings)
+	exchange(&r.ReadingsOf, &other.ReadingsOf)
 	exchange(&r.LastError, &other.LastError)
 	exchange(&r.Problem, &other.Problem)
 	exchange(&r.News, &other.News)

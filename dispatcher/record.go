@@ -8,6 +8,7 @@ import (
 	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 )
 
 // How much of a watch's past is kept.
@@ -44,6 +45,8 @@ type progress struct {
 	// Unswitched is the baseline from before `render` was switched, in case that is undone.
 	Unswitched *unswitched `json:"unswitched,omitempty"`
 	Readings   []Reading   `json:"readings,omitempty"`
+	// ReadingsOf identifies the number that they are of, which another threshold leaves the same.
+	ReadingsOf string `json:"readings_of,omitempty"`
 	// WasTrue says that the person has been told, and the condition has held since.
 	WasTrue bool `json:"was_true,omitempty"`
 	// ExpiredAt is the `until` that passed, without a zone, so that travel does not move it.
@@ -104,6 +107,16 @@ type history struct {
 
 func deadline(e *entry) string { return e.Until.Format(time.DateTime) }
 
+// numberOf identifies the number that e reads, whatever it waits for that to do. It is empty if e reads none.
+func numberOf(e *entry) string {
+	q := e.Question
+	if !q.Condition.Kind.Traits().Numeric {
+		return ""
+	}
+	q.Condition = question.Goal{Decimal: q.Condition.Decimal}
+	return q.Fingerprint()
+}
+
 // answers reports whether p is the progress of e's question. An invalid entry asks nothing new.
 func (p *progress) answers(e *entry) bool {
 	return e.Problem != nil || p.Question == e.question && (p.ExpiredAt == "" || p.ExpiredAt == deadline(e))
@@ -130,6 +143,9 @@ func (r *record) turnTo(e *entry, now time.Time) *record {
 		}
 	} else if next.arm(e); r.Question == e.question { // only its deadline has moved
 		next.baseline, next.Readings = r.baseline, r.Readings
+	}
+	if r.ReadingsOf != "" && r.ReadingsOf == numberOf(e) {
+		next.Readings, next.ReadingsOf = slices.Clone(r.Readings), r.ReadingsOf
 	}
 	if r.Question != "" {
 		next.Former = appendCapped(next.Former, formerQuestion{r.progress, now}, keptQuestions)

@@ -115,6 +115,7 @@ func (rs *records) noteSighting(e *entry, r *record, result *check.Result) {
 	r.Seen, r.Why = result.Seen, result.Why
 	if result.Value != nil {
 		r.Readings = appendCapped(r.Readings, Reading{At: r.LastChecked, Value: *result.Value}, keptReadings)
+		r.ReadingsOf = numberOf(e)
 	}
 	rs.remember(e, r, result.Memory, result.NewBaseline)
 	if result.Met {

@@ -74,8 +74,10 @@ type Watch struct {
 	Condition watch.Kind `json:"condition"`
 	Question  string     `json:"question"`
 	Link      string     `json:"link"`
-	Repeat    bool       `json:"repeat"`
-	Checking  bool       `json:"checking"`
+	// Address is Link with the whole of its query, which may hold a token, so it never leaves the process.
+	Address  string `json:"-"`
+	Repeat   bool   `json:"repeat"`
+	Checking bool   `json:"checking"`
 	// Channels are those that its news goes to.
 	Channels []string `json:"channels"`
 	// Offline says that LastError may be this machine's fault, and was not counted.

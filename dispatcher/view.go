@@ -82,7 +82,7 @@ func listOf[T any](items []T) []T { return append([]T{}, items...) }
 func (d *Dispatcher) view(e *entry) Watch {
 	r, zone, waited := d.records.current(e), d.files.zone, d.schedule.Waited(e.ID)
 	w := Watch{
-		ID: e.ID, Title: e.Title, Line: e.Line, Link: linkOf(e), Repeat: e.Repeat, Channels: listOf(d.files.channelsFor(e.Notify)),
+		ID: e.ID, Title: e.Title, Line: e.Line, Link: linkOf(e), Address: addressOf(e), Repeat: e.Repeat, Channels: listOf(d.files.channelsFor(e.Notify)),
 		AlertPending: r.AlertPending || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.trouble(), Offline: r.offline(),
 		LastChecked: shown(r.LastChecked, zone), NextDue: shown(d.files.startTime(e), zone), Checking: d.schedule.Checking(e.ID),
 		RetiredReason: r.Retired, RetiredAt: shown(r.RetiredAt, zone),

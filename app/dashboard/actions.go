@@ -20,18 +20,22 @@ func (s *site) actOnWatch(r *http.Request) outcome {
 	}
 	before, err := s.dispatcher.Detail(r.PathValue("id"))
 	if err != nil {
-		return refused(http.StatusNotFound, goneText)
+		return notFound(err)
 	}
 	reply, err := s.dispatcher.Do(r.Context(), dispatcher.Request{Action: action, ID: before.ID})
 	if err != nil {
-		return refused(http.StatusConflict, terms.Refusal(err).Error())
+		return refused(http.StatusConflict, termsFor(&before).Refusal(err).Error())
 	}
 	name := present.Name(before.Watch)
 	switch action {
 	case dispatcher.Run:
-		report := terms.Ran(name, reply, time.Now())
+		report := termsFor(&before).Ran(name, reply, time.Now())
 		if report.Error != nil {
-			return outcome{Failed: true, Text: report.Summary + " " + sentence(report.Error.Error())}
+			o := outcome{Failed: true, Text: report.Summary + " " + sentence(report.Error.Error())}
+			if report.Verdict == present.Failed || report.Verdict == present.Undelivered {
+				o.While = "watch-" + before.ID
+			}
+			return o
 		}
 		return outcome{Text: strings.TrimSpace(report.Summary + " " + sentence(report.Why))}
 	case dispatcher.MarkRead:

@@ -147,6 +147,7 @@ func TestDismissMovesNewsToRetired(t *testing.T) {
 	tb.sees("#section-retired .badge", "Resolved")
 	tb.click("#title-job")
 	tb.sees("#last-news", "all done")
+	tb.click("#details > summary")
 	tb.sees("#markers tbody", "log\tresolved\t0\taccepted")
 }
 

@@ -35,12 +35,21 @@ func groupOf(w *dispatcher.Watch) group {
 	return isWaiting
 }
 
+func signOf(w *dispatcher.Watch) string {
+	g := groupOf(w)
+	if g == hasNews && w.News != nil && w.News.Kind == notifiers.Expired || g == isRetired && w.RetiredReason == dispatcher.Expired {
+		return "expired"
+	}
+	return string(g)
+}
+
 // card is how one watch stands, in the list and atop its own page.
 type card struct {
 	ID, Path, Title, Question string
 	Group                     group
-	State                     string
-	Repeat, Checking          bool
+	// Sign is the icon and the tint: that of the Group, unless its time ran out.
+	Sign, State      string
+	Repeat, Checking bool
 
 	Trouble trouble
 	Errors  int
@@ -60,6 +69,7 @@ type news struct {
 	Lines    []line
 	Diff     bool
 	Observed moment
+	Rules    []rule
 }
 
 // line is one of a piece of evidence. In a diff its Change is "added", "removed" or empty.
@@ -83,7 +93,7 @@ func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
 	c := card{
 		ID: w.ID, Path: watchPath(w.ID), Title: plain.Line(w.Title, maxTitle), Question: shown(w.Question),
 		Group: groupOf(w), State: present.Capital(present.State(*w)), Repeat: w.Repeat, Checking: w.Checking,
-		Trouble: troubleOf(w.LastError, w.Problem), Errors: w.ConsecutiveErrors, Link: s.linkOf(w), Buttons: s.buttonsOf(w),
+		Sign: signOf(w), Trouble: troubleOf(w.LastError, w.Problem), Errors: w.ConsecutiveErrors, Link: s.linkOf(w), Buttons: s.buttonsOf(w),
 	}
 	if w.News != nil && (w.Unread || w.Status == dispatcher.Delivering) {
 		c.News = newsOf(w, *w.News, now)
@@ -109,6 +119,7 @@ func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
 func (c *card) offerEdit(w *dispatcher.Detail) {
 	c.Locked = whyLocked(w)
 	c.Edit = c.Locked == ""
+	c.Trouble = troubleIn(termsFor(w), w.LastError, w.Problem)
 }
 
 func newsOf(w *dispatcher.Watch, told dispatcher.News, now time.Time) *news {

@@ -1,8 +1,10 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,7 +16,7 @@ import (
 // chartMargin keeps the highest and lowest values this many percent from the edges.
 const chartMargin = 14
 
-// chart is the recent readings against the threshold. Positions are percentages, from the top left.
+// chart is the recent readings against any threshold. Positions are percentages, from the top left.
 type chart struct {
 	Points []point
 	// Line joins the points in steps, since a price holds until it is changed.
@@ -32,7 +34,7 @@ type point struct {
 }
 
 func chartOf(readings []dispatcher.Reading, threshold *float64, now time.Time) *chart {
-	if threshold == nil || len(readings) == 0 {
+	if len(readings) == 0 {
 		return nil
 	}
 	first, last := readings[0], readings[len(readings)-1]
@@ -40,14 +42,18 @@ func chartOf(readings []dispatcher.Reading, threshold *float64, now time.Time) *
 	for _, r := range readings {
 		low, high = min(low, r.Value), max(high, r.Value)
 	}
-	bottom, top := min(low, *threshold), max(high, *threshold)
+	number, mark := numberFormat(readings), *cmp.Or(threshold, &low)
+	bottom, top := min(low, mark), max(high, mark)
 	y := func(value float64) float64 {
 		// Halved, so that the span of the largest numbers is still a number.
 		return percent(chartMargin + (100-2*chartMargin)*share(top/2-value/2, top/2-bottom/2, 0.5))
 	}
 	c := &chart{
-		Threshold: number(*threshold), Latest: number(last.Value), Low: number(low), High: number(high),
-		ThresholdY: y(*threshold), LabelBelow: first.Value >= *threshold, To: present.Clock(last.At, now),
+		Latest: number(last.Value), Low: number(low), High: number(high),
+		ThresholdY: y(mark), LabelBelow: first.Value >= mark, To: present.Clock(last.At, now),
+	}
+	if threshold != nil {
+		c.Threshold = number(mark)
 	}
 	if len(readings) > 1 {
 		c.From = present.Clock(first.At, now)
@@ -77,9 +83,20 @@ func share(part, whole, ifNoWhole float64) float64 {
 
 func percent(x float64) float64 { return math.Round(x*100) / 100 }
 
-func number(x float64) string {
-	if math.Abs(x) >= 1e15 {
-		return strconv.FormatFloat(x, 'g', 6, 64)
+// numberFormat gives every value its cents if one has some, as prices do: 289.90 beside 349.00.
+func numberFormat(readings []dispatcher.Reading) func(float64) string {
+	places := func(x float64) int {
+		_, fraction, _ := strings.Cut(strconv.FormatFloat(x, 'f', -1, 64), ".")
+		return len(fraction)
 	}
-	return strconv.FormatFloat(x, 'f', -1, 64)
+	cents := slices.ContainsFunc(readings, func(r dispatcher.Reading) bool { return places(r.Value) > 0 })
+	return func(x float64) string {
+		switch {
+		case math.Abs(x) >= 1e15:
+			return strconv.FormatFloat(x, 'g', 6, 64)
+		case cents && places(x) < 2:
+			return strconv.FormatFloat(x, 'f', 2, 64)
+		}
+		return strconv.FormatFloat(x, 'f', -1, 64)
+	}
 }

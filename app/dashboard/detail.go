@@ -7,16 +7,15 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/present"
+	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
 
-const goneText = "it was removed or renamed; go back to Active Watches"
-
 // detail is the page of one watch. Its lists are newest first.
 type detail struct {
 	card
-	Why string
+	Why, ModelCalls string
 	// ReadNews is the last news, once the card no longer shows it.
 	ReadNews    *news
 	EarlierNews []*news
@@ -37,18 +36,32 @@ type event struct {
 	Kind, Text string
 }
 
-func gonePage() page {
-	return explanationPage(http.StatusNotFound, "This watch is gone", "It was removed, or its id was changed.")
+// isGone tells a watch that is not in the file from one that cannot be read just now.
+func isGone(err error) bool { return problem.From(err).Class == dispatcher.NoWatch }
+
+func notFound(err error) outcome {
+	if isGone(err) {
+		return refused(http.StatusNotFound, "it was removed or renamed; go back to Active Watches")
+	}
+	return refused(http.StatusConflict, err.Error())
+}
+
+func notFoundPage(err error) page {
+	if isGone(err) {
+		return explanationPage(http.StatusNotFound, "This watch is gone", "It was removed, or its id was changed.")
+	}
+	return explanationPage(http.StatusServiceUnavailable, "This watch cannot be shown", "It comes back as soon as the trouble above is mended.")
 }
 
 func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	w, err := s.dispatcher.Detail(r.PathValue("id"))
 	if err != nil {
-		return gonePage()
+		return notFoundPage(err)
 	}
 	now := snapshot.Now
 	d := detail{card: s.cardOf(&w.Watch, now), Line: w.Line, Chart: chartOf(w.Readings, w.Threshold, now)}
 	d.offerEdit(&w)
+	d.ModelCalls = present.ModelCalls(w.ModelCalls)
 	d.Buttons = append(d.Buttons, s.removeButton(&w.Watch))
 	if d.Seen != "" {
 		d.Why = sentence(w.Why)
@@ -58,6 +71,9 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	}
 	for _, told := range slices.Backward(w.EarlierNews) {
 		d.EarlierNews = append(d.EarlierNews, newsOf(&w.Watch, told, now))
+	}
+	for _, n := range append([]*news{d.News, d.ReadNews}, d.EarlierNews...) {
+		s.offerRules(n, &w)
 	}
 	for _, field := range w.Definition {
 		switch field.Key {

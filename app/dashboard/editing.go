@@ -59,7 +59,7 @@ func (s *site) baseOf(r *http.Request) (watch.Draft, *outcome) {
 	w, err := s.dispatcher.Detail(id)
 	switch {
 	case err != nil:
-		return watch.Draft{}, new(refused(http.StatusNotFound, goneText))
+		return watch.Draft{}, new(notFound(err))
 	case whyLocked(&w) != "":
 		return watch.Draft{}, new(refused(http.StatusForbidden, whyLocked(&w)))
 	case r.PostForm.Get("version") != s.versionOf(&w.Draft):

@@ -26,6 +26,8 @@ type outcome struct {
 	Text   string `json:"text,omitempty"`
 	Field  string `json:"field,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
+	// While is the id of the element whose trouble Text is about, and that it does not outlast.
+	While string `json:"while,omitempty"`
 	// HTML is the result of a Try.
 	HTML template.HTML `json:"html,omitempty"`
 	// Set has new values for fields of the form, as a query, and Piece is the one of a drawn page that they pick.

@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"apollobar/dispatcher"
 	"apollobar/internal/present"
@@ -40,10 +43,10 @@ func (s *site) listPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	if snapshot.Gap != nil {
 		l.Gap = present.Gap(*snapshot.Gap, snapshot.Now)
 	}
-	words := strings.Fields(strings.ToLower(l.Filter))
+	words := strings.Fields(loosely(l.Filter))
 	groups := map[group][]*dispatcher.Watch{}
 	for i := range snapshot.Watches {
-		if w := &snapshot.Watches[i]; matches(w, words) {
+		if w := &snapshot.Watches[i]; matches(w, words, snapshot.Now) {
 			g := groupOf(w)
 			groups[g] = append(groups[g], w)
 			l.Matching++
@@ -94,18 +97,32 @@ func happened(w *dispatcher.Watch) time.Time {
 	return *cmp.Or(w.RetiredAt, &time.Time{})
 }
 
-// matches reports whether each of the lower-case words is somewhere in what is shown of w.
-func matches(w *dispatcher.Watch, words []string) bool {
+// matches reports whether each of the words is somewhere in what is shown of w.
+func matches(w *dispatcher.Watch, words []string, now time.Time) bool {
 	if len(words) == 0 {
 		return true
 	}
 	parts := []string{w.ID, w.Title, w.Question, hostOf(w.Link), present.State(*w), string(groupOf(w)), w.LastError, w.Seen}
+	parts = append(parts, terms.Delays(*w, now)...)
 	if present.IsUndelivered(*w) {
 		parts = append(parts, "undelivered")
 	}
 	if w.Unread && w.News != nil {
 		parts = append(parts, "unread", w.News.Body)
 	}
-	text := strings.ToLower(strings.Join(parts, "\n"))
+	text := loosely(strings.Join(parts, "\n"))
 	return !slices.ContainsFunc(words, func(term string) bool { return !strings.Contains(text, term) })
+}
+
+// loosely is text without the capitals, accents and curly marks that nobody types into a filter.
+func loosely(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Mn, r), strings.ContainsRune(`'‘’ʼ"“”`, r):
+			return -1
+		case unicode.Is(unicode.Pd, r):
+			return '-'
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text))
 }

@@ -77,7 +77,7 @@ func (s *site) page(build func(*http.Request, dispatcher.Snapshot) page) http.Ha
 		p := build(r, snapshot)
 		p.frame.Revision = revision
 		for _, f := range snapshot.Faults {
-			p.frame.Faults = append(p.frame.Faults, fault{troubleOf(f.Text, f.Problem), f.Key, f.Dismissible, present.NotificationsOff(f)})
+			p.frame.Faults = append(p.frame.Faults, fault{troubleIn(present.Buttons, f.Text, f.Problem), f.Key, f.Dismissible, present.NotificationsOff(f)})
 		}
 		var whole template.HTML
 		var err error

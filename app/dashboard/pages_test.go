@@ -134,7 +134,7 @@ func TestTroubleOf(t *testing.T) {
 		{Cause: `the page starts "a; b" (c; d)`, Cure: "correct it; or not"}:       {`The page starts "a; b" (c; d).`, "Correct it; or not."},
 		{File: "watches.yaml", Line: 3, Cause: "odd", Cure: `did you mean "run"?`}: {"watches.yaml line 3: odd.", `Did you mean "run"?`},
 		{Cause: `it starts "Moved."`}:                                              {`It starts "Moved."`, ""},
-		{Cause: "empty", Cure: "try {render: true} or {dir}"}:                      {"Empty.", "Try “Render in Chrome” or dir."},
+		{Cause: "empty", Cure: "try {render: true} or {dir}"}:                      {"Empty.", "Try “Render in Chrome” or dir (set through Edit Watches in the menu)."},
 		{Cause: "jq failed"}: {"jq failed.", ""},
 	} {
 		if got := troubleOf(p.Error(), p); !slices.Equal([]string{got.Cause, got.Cure}, want) {

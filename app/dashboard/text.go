@@ -2,15 +2,14 @@ package dashboard
 
 import (
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
+	"apollobar/dispatcher"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
 )
 
 // shown is someone else's text without control characters or credentials. The templates escape it.
@@ -35,20 +34,48 @@ func shownAddress(address string) string {
 // sentence sets one of the product's messages, which may quote someone else's text, as a sentence.
 func sentence(text string) string { return present.Sentence(shown(text)) }
 
-// terms name a key by the label of its field, if the form has one for it alone.
+// labels are those of the fields that every watch has.
+var labels = map[string]string{
+	"title": "Title", "every": "Check", "cron": "Check", "notify": "Tell Me Through", "repeat": "Keep watching",
+	"after": "Start on", "until": "Give up after", "link": "Link to open", "timeout": "Time limit",
+}
+
+// terms name a key as the form does.
 var terms = present.Terms{Action: present.Buttons.Action, Key: func(key, value string) string {
-	for _, k := range watch.Keys() {
-		if k.Name == key && k.Label != "" && (value == "" || value == "true") && !slices.ContainsFunc(question.Conditions(), func(c *question.Condition) bool { return c.Name == key }) {
-			return "“" + k.Label + "”"
+	label := labels[key]
+	for _, k := range question.Keys() {
+		if k.Name == key {
+			label = k.Label
 		}
 	}
-	return problem.YAMLTerms(key, value)
+	for _, c := range question.Conditions() {
+		if c.Name == key {
+			label = strings.TrimSuffix(c.Offer, "…")
+		}
+	}
+	switch {
+	case label == "":
+		return key + " (set through Edit Watches in the menu)"
+	case value == "" || value == "true":
+		return "“" + label + "”"
+	}
+	return "“" + label + "” " + value
 }}
+
+// termsFor keeps the file's own words for a watch that has no form.
+func termsFor(w *dispatcher.Detail) present.Terms {
+	if whyLocked(w) != "" {
+		return present.Buttons
+	}
+	return terms
+}
 
 // trouble is an error as a page shows it.
 type trouble struct{ Cause, Cure string }
 
-func troubleOf(text string, parts *problem.Problem) trouble {
+func troubleOf(text string, parts *problem.Problem) trouble { return troubleIn(terms, text, parts) }
+
+func troubleIn(terms present.Terms, text string, parts *problem.Problem) trouble {
 	t := terms.Trouble(text, parts)
 	return trouble{sentence(t.Cause), sentence(t.Cure)}
 }

@@ -175,13 +175,13 @@ func NotificationsOff(f dispatcher.Fault) bool {
 	return f.Problem != nil && f.Problem.Class == notifycenter.ClassOff
 }
 
-// Link is what Open Link opens, or empty.
+// Link is what Open Link opens, or empty. It may hold a token.
 func Link(w dispatcher.Watch) string {
 	switch {
-	case w.News != nil && (w.Unread || w.Status == dispatcher.Retired) && plain.IsWebLink(w.News.Link):
+	case w.News != nil && (w.Unread || w.Status == dispatcher.Retired) && w.News.Link != w.Link && plain.IsWebLink(w.News.Link):
 		return w.News.Link
 	case plain.IsWebLink(w.Link):
-		return w.Link
+		return cmp.Or(w.Address, w.Link)
 	}
 	return ""
 }

@@ -44,7 +44,9 @@ func flag(key, value string) string {
 	if key == "headers" {
 		key = "header"
 	}
-	if value == "true" {
+	if strings.Contains(value, " ") {
+		value = "'" + value + "'"
+	} else if value == "true" {
 		value = ""
 	}
 	return strings.TrimSpace("--" + strings.ReplaceAll(key, "_", "-") + " " + value)
@@ -70,7 +72,11 @@ func (t Terms) Trouble(text string, parts *problem.Problem) *Trouble {
 	if parts == nil {
 		return &Trouble{Cause: text}
 	}
-	return &Trouble{parts.WithCure("").Error(), parts.CureIn(t.Key), parts.Key}
+	cause := parts.WithCure("")
+	if rest, ok := strings.CutPrefix(parts.Cause, parts.Key+" "); ok && parts.Key != "" { // the key is its subject
+		cause.Cause = t.Key(parts.Key, "") + " " + rest
+	}
+	return &Trouble{cause.Error(), parts.CureIn(t.Key), parts.Key}
 }
 
 // Refusal words the error of a request.

@@ -71,8 +71,8 @@ func textBaseline(text, digest string) Baseline {
 	return Baseline{Digest: digest, Packed: base64.StdEncoding.EncodeToString(packed.Bytes())}
 }
 
-// keptText returns the baseline's text, and false if that was not kept or is damaged.
-func (b Baseline) keptText() (string, bool) {
+// KeptText returns the baseline's text, and false if that was not kept or is damaged.
+func (b Baseline) KeptText() (string, bool) {
 	if b.Packed == "" {
 		return b.Text, b.Text != "" || b.Digest == digest("")
 	}

@@ -56,7 +56,7 @@ func judgeChanges(_ context.Context, p *input) (Verdict, error) {
 		text, now = earlierWay, textDigest(earlierWay)
 	}
 	if v.Met, v.Why = p.differs(p.Name(), now); v.Met {
-		before, known := p.old.keptText()
+		before, known := p.old.KeptText()
 		if v.Evidence = diff(before, text); !known {
 			v.Evidence = "The earlier text was not kept. It now reads:\n" + v.Evidence
 		}

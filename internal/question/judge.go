@@ -95,7 +95,7 @@ func (q Question) Judge(ctx context.Context, raw document.Raw, old Baseline) (Ve
 func (q Question) narrow(ctx context.Context, d *document.Document) (*document.Part, error) {
 	if d.Format == document.Binary && (!q.condition().AnyFile || len(q.narrowings()) > 0) {
 		return nil, problem.Errorf("not text", "%s is a PDF, an image or other binary data, not text; "+
-			"turn it into text with a {run} command, such as curl -fsS URL | pdftotext - -", d.Name())
+			"turn it into text with a command, as in {run: curl -fsS URL | pdftotext - -}", d.Name())
 	}
 	p := &document.Part{Document: d}
 	for _, n := range q.narrowings() {

@@ -5,6 +5,7 @@ const actions = (() => {
   const askAgainAfter = 400;
   const toastShownFor = 6000;
   const mostToasts = 3;
+  const slipWithin = 1500;
 
   // Slow work answers with a job to ask about, so that it holds no connection.
   async function post(address, body) {
@@ -33,14 +34,15 @@ const actions = (() => {
     }
   }
 
-  // A failure stays until it is closed, or another button is pressed.
-  function toast({ text, failed }) {
+  // A failure stays until it is closed, another button is pressed, or its watch recovers.
+  function toast({ text, failed, while: about }) {
     if (!text) return;
     const toasts = document.getElementById("toasts");
     const element = document.getElementById("toast").content.firstElementChild.cloneNode(true);
     element.querySelector("p").textContent = text;
     element.querySelector("button").addEventListener("click", () => element.remove());
     element.classList.toggle("failed", Boolean(failed));
+    if (about) element.dataset.while = about;
     toasts.append(element);
     if (toasts.children.length > mostToasts) toasts.firstElementChild.remove();
     if (!failed) setTimeout(() => element.remove(), toastShownFor);
@@ -51,11 +53,12 @@ const actions = (() => {
 
   function confirmed(button) {
     const name = button.dataset.confirm;
-    document.getElementById("confirm-name").textContent = name;
-    document.getElementById("confirm").showModal();
+    const dialog = document.getElementById(button.dataset.dialog ?? "confirm");
+    dialog.querySelector("bdi").textContent = name;
+    dialog.showModal();
     return new Promise((resolve) => {
       // An entry that is known only by its line may have become another meanwhile.
-      answer = (choice) => resolve(choice === "remove" && button.dataset.confirm === name);
+      answer = (choice) => resolve(choice !== "cancel" && button.dataset.confirm === name);
     });
   }
 
@@ -69,6 +72,7 @@ const actions = (() => {
       const outcome = await post(address, new URLSearchParams(channel ? { channel } : {}));
       if (outcome.next && location.pathname !== "/") return location.replace(outcome.next);
       await live.refresh();
+      if (last) last.at = performance.now();
       if (!beside) return toast(outcome);
       beside.textContent = outcome.text;
       beside.classList.toggle("error", Boolean(outcome.failed));
@@ -82,8 +86,41 @@ const actions = (() => {
     live.refresh();
   }
 
+  // A press changes the page, so the same press made again would fall on something else. It is dropped.
+  let last;
+
+  function dropSlip(event) {
+    const control = event.target.closest("a, button, ins, del");
+    if (!event.isTrusted || !control || control.matches("dialog [value=cancel]")) return;
+    const press = { control, at: performance.now(), byKey: event.detail === 0, x: event.clientX, y: event.clientY };
+    const alike = last?.byKey === press.byKey && (press.byKey || Math.hypot(press.x - last.x, press.y - last.y) < 8);
+    if (alike && control !== last.control && press.at - last.at < slipWithin) {
+      if (press.byKey) last.at = press.at; // it may be held down
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    } else {
+      last = control.matches("[data-post], [data-read], [data-section], dialog button, ins, del") ? press : null;
+    }
+  }
+
+  // The button that ignores lines like this one of a diff.
+  function ruleOf(line) {
+    const index = line && [...line.parentNode.children].indexOf(line);
+    return line?.parentNode.nextElementSibling?.querySelector(`[data-lines~="${index}"]`);
+  }
+
+  document.addEventListener("click", dropSlip, true);
+  document.addEventListener("keydown", ({ key }) => {
+    if (key !== "Enter" && key !== " ") last = null;
+  });
+  document.addEventListener("updated", () => {
+    for (const element of document.querySelectorAll(".toast[data-while]")) {
+      const watch = document.getElementById(element.dataset.while);
+      if (watch && !watch.querySelector(".trouble, .pending")) element.remove();
+    }
+  });
   document.addEventListener("click", ({ target, detail: clicks }) => {
-    const button = target.closest("button");
+    const button = target.closest("button") ?? (getSelection().isCollapsed ? ruleOf(target.closest(".diff > *")) : null);
     if (clicks > 1) return; // by the second click of a pair, another watch may be under the pointer
     const dialog = button?.closest("dialog");
     if (dialog) {

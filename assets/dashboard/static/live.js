@@ -45,7 +45,7 @@ const live = (() => {
     }
     if (node.hasAttribute("data-keep")) return;
     for (const name of node.getAttributeNames()) {
-      if (name !== "aria-busy" && !model.hasAttribute(name)) node.removeAttribute(name);
+      if (name !== "aria-busy" && name !== "open" && !model.hasAttribute(name)) node.removeAttribute(name);
     }
     for (const { name, value } of model.attributes) {
       if (node.getAttribute(name) !== value) node.setAttribute(name, value);
@@ -59,10 +59,21 @@ const live = (() => {
     const focused = document.activeElement;
     const watch = focused?.closest(".watch, .one");
     const region = focused?.closest("[data-live]");
+    const inView = (element) => {
+      const { top, bottom } = element.getBoundingClientRect();
+      return bottom > 0 && top < innerHeight;
+    };
+    const place = region && inView(focused) ? focused.getBoundingClientRect().top : null;
     return () => {
-      if (!region || document.activeElement === focused) return;
-      const heir = [focused, watch?.querySelector("a, button"), region].find((element) => element?.isConnected);
-      heir.focus({ preventScroll: true });
+      if (!region) return;
+      // Never another button, which the next Enter would press.
+      let heir = [focused, watch?.querySelector("[id^=title-]"), region].find((element) => element?.isConnected);
+      if (place !== null && (heir === region || !inView(heir))) {
+        const rows = [...region.querySelectorAll(".watch")].filter(inView);
+        const row = rows.find((row) => row.getBoundingClientRect().bottom > place) ?? rows.at(-1);
+        heir = row?.querySelector("[id^=title-]") ?? heir;
+      }
+      if (document.activeElement !== heir) heir.focus({ preventScroll: true });
     };
   }
 
@@ -95,13 +106,14 @@ const live = (() => {
 
   function show(html) {
     const page = new DOMParser().parseFromString(html, "text/html");
-    const restorers = [holdFocus(), holdSelection(), holdScroll()];
+    const restorers = [holdScroll(), holdFocus(), holdSelection()];
     for (const region of document.querySelectorAll("[data-live]")) {
       const model = page.getElementById(region.id);
       const known = new Map([...region.querySelectorAll("[id]")].map((element) => [element.id, element]));
       if (model) morph(region, model, known);
     }
     for (const restore of restorers) restore();
+    document.dispatchEvent(new Event("updated"));
     document.title = page.title;
     revision = page.documentElement.dataset.revision;
   }

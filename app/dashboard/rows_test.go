@@ -1,0 +1,295 @@
+package dashboard
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"apollobar/dispatcher"
+)
+
+// pressesAgain keeps the page's clock still, so that however slow the test is, the second press comes at once.
+func (tb *tab) pressesAgain() {
+	tb.run(`performance.now = () => 1e6; window.posts = 0; const ask = fetch; window.fetch = (to, how) => (posts += how?.method === "POST", ask(to, how))`)
+}
+
+func TestEnterTwiceDoesOneThing(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "- {id: job, run: exit 1}\n- {id: done, run: echo done}\n- {id: listed, run: exit 1}\n", nil)
+	r.do(dispatcher.TickAll, "")
+	for path, button := range map[string]string{"/watch/job": "#retire-job", "/watch/done": "#dismiss-done", "/": "#retire-listed"} {
+		tb := r.open(path)
+		tb.pressesAgain()
+		tb.run(element(button) + ".focus()")
+		tb.press(kb.Enter)
+		tb.misses(button)
+		tb.until(element(".toast"))
+		tb.press(kb.Enter)
+		tb.run(`live.refresh().then(() => window.settled = true)`)
+		tb.until("window.settled")
+		tb.want("posts === 1 && location.pathname === " + literal(path))
+	}
+	if got := r.messages(); len(got) != 1 {
+		t.Errorf("sent %v", got)
+	}
+}
+
+func TestASecondClickSparesTheRowThatSlidUnderThePointer(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, manyWatches(3), nil)
+	tb := r.open("/")
+	tb.pressesAgain()
+	tb.run(`addEventListener("click", (e) => window.at ??= [e.clientX, e.clientY], true)`)
+	tb.click("#retire-w0")
+	tb.sees("#toasts", "Retired")
+	tb.want(`document.elementFromPoint(...at).id === "retire-w1"`)
+	tb.click("#retire-w1")
+	tb.want("posts === 1")
+
+	tb.run(`performance.now = () => 2e6`)
+	tb.click("#retire-w1")
+	tb.sees("#heading-retired", "2")
+}
+
+func TestTheFocusStaysInView(t *testing.T) {
+	t.Parallel()
+	tb := newRig(t, manyWatches(120), nil).open("/")
+	const inView = `(({top, bottom}) => top >= 0 && bottom <= innerHeight)(document.activeElement.getBoundingClientRect())`
+	tb.run(element("#more-waiting") + ".focus()")
+	tb.press(kb.Enter)
+	tb.sees(".more", "Showing 100")
+	tb.want(inView + ` && document.activeElement.id === "title-w50"`)
+
+	tb.press(kb.Tab)
+	tb.run(element("#retire-w20") + ".focus()")
+	tb.press(kb.Enter)
+	tb.sees("#heading-retired", "1")
+	tb.want(inView + ` && document.activeElement.id === "title-w21"`)
+}
+
+func TestTheFilterFindsWhatARowShows(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, `
+- {id: a, title: Café Müller, run: exit 1}
+- {id: b, title: Ben’s, run: exit 1}
+- {id: c, run: exit 0, notify: hook}
+- {id: d, run: exit 0}
+`, map[string]string{"/hook/SECRET-path": "503"})
+	r.do(dispatcher.TickAll, "")
+	tb := r.open("/")
+	for _, c := range [][2]string{{"cafe MULLER", "a"}, {"ben's", "b"}, {"503", "c"}, {"unread", "c d"}, {"café", "a"}} {
+		tb.fill("#filter", c[0])
+		tb.until(`[...document.querySelectorAll(".watch")].map((row) => row.id.slice(6)).sort().join(" ") === ` + literal(c[1]))
+	}
+}
+
+func TestOpenLinkOpensTheWatchedAddress(t *testing.T) {
+	t.Parallel()
+	const address = "/q?key=boots&session=morning"
+	r := newRig(t, "- {id: x, url: 'WEB"+address+"', contains: open}\n", map[string]string{"/q": "<p>Open</p>"})
+	r.do(dispatcher.Run, "x")
+	tb := r.open("/")
+	tb.want(`!document.body.innerHTML.includes("morning")`)
+	tb.run(element("#open-x") + `.removeAttribute("target"); ` + element("#open-x") + ".click()")
+	tb.until("location.href === " + literal(r.web.URL+address))
+}
+
+func TestAWatchThatCannotBeReadIsNotCalledGone(t *testing.T) {
+	t.Parallel()
+	for fault, damage := range map[string]func(*rig){
+		"vanished": func(r *rig) { _ = os.Remove(r.dir.Watches()) },
+		"damaged":  func(r *rig) { r.write(r.dir.State(), "{"); r.write(r.dir.Mirror(), "{") },
+	} {
+		r := newRig(t, "- {id: x, url: WEB/page, contains: open}\n", nil)
+		r.do(dispatcher.Run, "x")
+		r.restart(damage)
+		for _, path := range []string{"/watch/x", "/watch/x/edit"} {
+			tb := r.open(path)
+			tb.sees("#faults", fault)
+			tb.want(`!document.body.innerText.includes("removed")`)
+		}
+		wantText(t, r.post("/watch/x/run", nil).Text, fault)
+	}
+}
+
+// restart stops the agent, does something to its files, and starts another.
+func (r *rig) restart(meanwhile func(*rig)) {
+	r.t.Helper()
+	_, err := r.server.Close(), r.dispatcher.Close()
+	if meanwhile(r); err == nil {
+		r.dispatcher, err = dispatcher.Open(r.dir, dispatcher.Options{Agent: true})
+	}
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	r.server = New(r.dispatcher)
+}
+
+func TestAPageLeftByARestartSaysOnlyWhatItKnows(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, manyWatches(1), nil)
+	tb := r.open("/")
+	r.restart(func(*rig) {})
+	tb.sees("#stopped", "Active Watches… in its menu")
+	tb.sees("#stopped", "apollo-watch dashboard")
+	tb.want("!" + element("#stopped") + `.innerText.includes("Nothing is checked")`)
+}
+
+func TestPricesOutlastAChangeOfThreshold(t *testing.T) {
+	t.Parallel()
+	entry := "- {id: x, url: WEB/page, select: %s, below: %d}\n"
+	r := newRig(t, fmt.Sprintf(entry, "p", 280), map[string]string{"/page": "<p>$349.00</p>"})
+	r.do(dispatcher.Run, "x")
+	r.web.set("/page", "<p class=now>$289.90</p>")
+	r.do(dispatcher.Run, "x")
+	r.write(r.dir.Watches(), fmt.Sprintf(entry, "p", 250))
+	r.do(dispatcher.Run, "x")
+	tb := r.open("/watch/x")
+	tb.sees("#chart", "Threshold 250")
+	tb.sees("#chart dl", "289.90")
+	tb.sees("#chart dl", "349.00")
+
+	// Another part of the page is another price.
+	r.write(r.dir.Watches(), fmt.Sprintf(entry, ".now", 250))
+	r.do(dispatcher.Run, "x")
+	tb.until(element("#chart dl") + `?.innerText.includes("349") === false`)
+}
+
+func TestAToastOfTroubleGoesWithTheTrouble(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "- {id: x, url: WEB/page, contains: open}\n", map[string]string{"/page": "503"})
+	tb := r.open("/")
+	tb.click("#run-x")
+	tb.sees(".toast.failed", "503")
+	r.web.set("/page", "<p>Closed</p>")
+	r.do(dispatcher.Run, "x")
+	tb.misses(".toast.failed")
+}
+
+func TestAnExpiryIsNotGoodNews(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "- {id: late, url: WEB/page, contains: open, until: 2001-01-01}\n- {id: good, run: exit 0}\n", nil)
+	r.do(dispatcher.TickAll, "")
+	tb := r.open("/")
+	tb.sees("#section-news #watch-late", "Expired")
+	sign := func(id string) string { return element("#watch-" + id + " > .icon") }
+	tb.want(fmt.Sprintf(`%[1]s.innerHTML !== %[2]s.innerHTML && getComputedStyle(%[1]s).color !== getComputedStyle(%[2]s).color`, sign("late"), sign("good")))
+	tb.click("#revive-late")
+	tb.sees(".toast.failed", "“Give up after”")
+}
+
+func TestErrorsNameWhatIsOnTheScreen(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, `
+- {id: part, url: WEB/page, select: "#gone", contains: open}
+- {id: locked, url: WEB/locked, contains: open}
+- {id: pdf, url: WEB/pdf, contains: open}
+- {id: command, run: sleep 9, timeout: 50ms}
+`, map[string]string{"/locked": "401", "/pdf": "%PDF-1.7\n\x00\x01"})
+	r.do(dispatcher.TickAll, "")
+	tb := r.open("/")
+	tb.sees("#watch-part .trouble", "“Part to read”")
+	tb.sees("#watch-locked .trouble", "Edit Watches")
+	tb.sees("#watch-pdf .trouble", "Edit Watches")
+	tb.sees("#watch-command .trouble", "raise timeout") // it has no form
+	tb.want(`!/\bselect\b|render:|curl/.test(` + element("#content") + `.innerText)`)
+
+	tb.do(chromedp.Navigate(r.address("/watch/part/edit")))
+	for _, key := range []string{"url", "select", "render", "jq", "title", "every", "after", "until", "link", "timeout", "notify", "contains", "changes"} {
+		label, quoted := strings.CutPrefix(terms.Key(key, ""), "“")
+		if tb.want(element("form") + ".textContent.includes(" + literal(strings.TrimSuffix(label, "”")) + ")"); !quoted {
+			t.Errorf("%s is called %s", key, label)
+		}
+	}
+}
+
+func TestClickAChangedLineToIgnoreSuchLines(t *testing.T) {
+	t.Parallel()
+	const page = "<h1>Pool</h1><p>The pool is %s.</p><p>Last updated %s</p>"
+	r := newRig(t, "- {id: x, url: WEB/page, changes: true} # mine\n", map[string]string{"/page": fmt.Sprintf(page, "closed", "Monday 3 May, 9:05")})
+	r.do(dispatcher.Run, "x")
+	r.web.set("/page", fmt.Sprintf(page, "closed", "Tuesday 4 May, 10:15"))
+	r.do(dispatcher.Run, "x")
+
+	tb := r.open("/watch/x")
+	tb.click(".diff ins")
+	tb.sees("#confirm-ignore", "Last updated")
+	tb.click("#confirm-ignore .primary")
+	tb.sees("#toasts", "is watching again")
+	tb.misses(".ignorable")
+	wantText(t, r.watches(), "^Last updated", "# mine")
+
+	// What it saw then is the baseline.
+	r.web.set("/page", fmt.Sprintf(page, "open", "Friday 11 June, 8:00"))
+	r.do(dispatcher.Run, "x")
+	if got := r.messages(); len(got) != 2 || !strings.Contains(got[1].Body, "+ The pool is open.") || strings.Contains(got[1].Body, "updated") {
+		t.Errorf("sent %+v", got)
+	}
+}
+
+func TestIgnoringLinesLosesNoNewsAndPromisesNothingFalse(t *testing.T) {
+	long := strings.Repeat("Some more words. ", 20)
+	r := newRig(t, "- {id: x, url: WEB/page, changes: true, repeat: true}\n- {id: job, run: date, changes: true}\n",
+		map[string]string{"/page": "<p>Closed</p><p>7 views</p><p>" + long + "Seen 3 times.</p>"})
+	r.do(dispatcher.Run, "x")
+	ignore := func(id, lines string) outcome {
+		return r.post("/watch/"+id+"/ignore?lines="+url.QueryEscape(lines), nil)
+	}
+	before := r.watches()
+	r.web.set("/page", "<p>Open</p><p>8 views</p><p>"+long+"Seen 3 times.</p>")
+	for _, c := range [][3]string{
+		{"x", `^\d+ views$`, "Run Now"}, {"x", `^Seen \d+ times\.$`, "longer"}, {"x", "", "No line"}, {"x", "(", "regular expression"}, {"job", "^a", "never writes"},
+	} {
+		if o := ignore(c[0], c[1]); !o.Failed || !strings.Contains(o.Text, c[2]) || r.watches() != before {
+			t.Errorf("%q gave %+v, and left %q", c, o, r.watches())
+		}
+	}
+	r.do(dispatcher.Run, "x")
+	r.web.set("/page", "<p>Open</p><p>9 views</p><p>"+long+"Seen 3 times.</p>")
+	for range 2 {
+		if o := ignore("x", `^\d+ views$`); o.Failed || strings.Count(r.watches(), "views") != 1 {
+			t.Errorf("got %+v, and %q", o, r.watches())
+		}
+	}
+}
+
+func TestWhatSuchLinesAre(t *testing.T) {
+	for diff, want := range map[string]string{
+		"- 1,204 views\n+ 998 views":                    `^\d[\d.,:]* views$`,
+		"- Quote: Be kind\n+ Quote: Know (thy)self":     `^Quote:`,
+		"- Today we have soup\n+ Today we have a pie":   `^Today we have\s`,
+		"- The hall\n+ The pool":                        `^The hall$ ^The pool$`,
+		"+ Buy now (1+1)":                               `^Buy now \(\d[\d.,:]*\+\d[\d.,:]*\)$`,
+		"- …of a long one…\n+ \"a\":1,\n+ token=secret": ``,
+	} {
+		var got []string
+		for _, rule := range rulesFor(evidence(diff, true).Lines) {
+			got = append(got, rule.pattern)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%q gives %q, want %q", diff, got, want)
+		}
+	}
+}
+
+func TestMarkersAreUnderDetailsWhichStaysOpen(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "- {id: x, url: WEB/page, changes: true, repeat: true}\n", nil)
+	change := func(text string) {
+		r.web.set("/page", "<p>"+text+"</p>")
+		r.do(dispatcher.Run, "x")
+	}
+	change("First")
+	change("Second")
+	tb := r.open("/watch/x")
+	tb.want(`!/\brc\b|accepted/.test(document.body.innerText)`)
+	tb.click("#details > summary")
+	change("Third")
+	tb.sees("#earlier-news ins", "Second")
+	tb.sees("#markers", "accepted")
+}
