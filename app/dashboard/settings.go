@@ -219,7 +219,9 @@ func channelRows(c *config.Config) []channelRow {
 	return append(builtIn, saved...)
 }
 
-var noSuchSwitch = refused(http.StatusNotFound, "Settings has no such switch; reload the page")
+func noSuchSwitch() outcome {
+	return refused(http.StatusNotFound, "Settings has no such switch; reload the page")
+}
 
 // switchState reads the state that a switch asks for. It never says "the other one", so it is safe to send twice.
 func switchState(r *http.Request) (on, ok bool) {
@@ -231,7 +233,7 @@ func setRole(r *http.Request, file *config.Editor) outcome {
 	role := config.Role(r.PathValue("role"))
 	on, ok := switchState(r)
 	if !ok || role != config.Notify && role != config.Fallback {
-		return noSuchSwitch
+		return noSuchSwitch()
 	}
 	channel, err := file.Channel(r.PathValue("name"))
 	if err == nil || !on {
@@ -246,7 +248,7 @@ func setRole(r *http.Request, file *config.Editor) outcome {
 func (s *settingsSite) setLogin(r *http.Request) outcome {
 	on, ok := switchState(r)
 	if !ok || !launchd.Supported() {
-		return noSuchSwitch
+		return noSuchSwitch()
 	}
 	if err := launchd.SetStartAtLogin(s.dispatcher.Home(), on); err != nil {
 		return refused(http.StatusConflict, err.Error())
