@@ -96,6 +96,10 @@ func TestEveryKindDescribesItself(t *testing.T) {
 
 // A release that changed one of these would arm every such watch again.
 var pinned = map[string]string{
+	"pid: 28175":               "5c4b87f0153e5fcb",
+	"port: 'localhost:5432'":   "658af1bea6a1dcc1",
+	"run: x, newer_than: 3.10": "9e11b28062ac358b",
+	"run: x, when: .done":      "bbcb37759f6d7cb2",
 	"url: http://h, changes: true, xpath: //a, ignore_lines: b": "481752588fa3857d",
 	"url: http://h, drops: 10%, variant: M":                     "1e358c822afd7466",
 	"url: http://h, drops: true":                                "2a8bc27f0c7e2687",
