@@ -32,15 +32,17 @@ func (b Browser) Get(ctx context.Context, req fetch.Request, into *body.Buffer, 
 	if err != nil {
 		return nil, &fetch.Error{Problem: problem.From(err)}
 	}
-	ctx, fail := context.WithCancelCause(ctx)
+	caller := ctx
+	ctx, fail := context.WithCancelCause(context.WithoutCancel(caller))
 	defer fail(nil)
-	browser, err := launch(ctx, program, req.URL, fail)
+	browser, err := launch(caller, program, req.URL, fail)
 	if err != nil {
 		return nil, browserError(program, err.Error())
 	}
 	if req.Secrets != nil {
 		fail = browser.killFirst()
 	}
+	defer context.AfterFunc(caller, func() { fail(context.Cause(caller)) })()
 	page, err := func() (*fetch.Page, error) {
 		defer browser.close()
 		l := &loader{Browser: b, req: req, header: req.OwnHeader(), progress: progress, fail: fail, open: map[network.RequestID]*request{}}
