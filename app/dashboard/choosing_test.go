@@ -21,6 +21,27 @@ func (tb *tab) pointAt(words string) {
 	tb.click("#target")
 }
 
+func (tb *tab) holdPicks() {
+	tb.t.Helper()
+	tb.run(`const held = new Promise((resolve) => window.release = resolve), ask = fetch;
+		window.fetch = async (to, how) => (to.startsWith("/pick") && await held, ask(to, how)); undefined`)
+}
+
+func TestSaveWaitsForThePick(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "", map[string]string{"/page": "<html><p>Welcome<p id=pool>It is shut"})
+	tb := r.open("/add?condition=changes")
+	tb.fill("#url", r.web.URL+"/page")
+	tb.fill("#title", "x")
+	tb.click("#choose")
+	tb.holdPicks()
+	tb.pointAt("shut")
+	tb.click("#save")
+	tb.run("window.release?.()")
+	tb.sees("#watch-x", "")
+	wantText(t, r.watches(), "pool")
+}
+
 // Each page has ADVERT where something unrelated will appear, and NOW where the news will.
 func TestEachKindOfPickSurvivesAnUnrelatedChange(t *testing.T) {
 	t.Parallel()
@@ -59,10 +80,13 @@ func TestEachKindOfPickSurvivesAnUnrelatedChange(t *testing.T) {
 			tb.fill("#url", r.web.URL+"/page")
 			tb.fill("#title", "x")
 			tb.click("#choose")
+			// A pick may widen by itself when it is answered, so no answer comes until the last click.
+			tb.holdPicks()
 			tb.pointAt(c.words)
 			for range c.wider {
 				tb.click("#wider")
 			}
+			tb.run("release()")
 			tb.sees("#pointed", "shut")
 			tb.sees("#trial:not(.stale)", cmp.Or(c.reads, "shut"))
 			tb.click("#save")

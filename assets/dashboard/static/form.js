@@ -93,6 +93,7 @@
 
   function submit(button) {
     return actions.whileBusy(button, async () => {
+      await picking; // or Save would leave out the part that was just pointed at
       const into = button.dataset.into && byID(button.dataset.into);
       const [asked, address] = [question(), byID("url").value];
       clearError();
@@ -131,11 +132,11 @@
     submitSoon(byID("try"), () => tried !== question() && (value.value || "optional" in byID("condition").selectedOptions[0].dataset));
   }
 
-  let latestPick = 0;
+  let picking;
   async function pick(address, piece) {
-    const mine = ++latestPick;
-    const outcome = await actions.post(address, new URLSearchParams({ ...piece, condition: byID("condition").value }));
-    if (mine === latestPick && !outcome.failed) {
+    const mine = (picking = actions.post(address, new URLSearchParams({ ...piece, condition: byID("condition").value })));
+    const outcome = await mine;
+    if (mine === picking && !outcome.failed) {
       fillPart(outcome.set);
       tryIfWhole();
     }
