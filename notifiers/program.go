@@ -14,19 +14,10 @@ import (
 // room for open to repeat the longest Things address.
 const stderrLimit = 256 << 10
 
-// tail keeps the end of what is written to it, where a program says why it failed.
-type tail struct{ kept []byte }
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.kept = append(t.kept, p...)
-	t.kept = t.kept[max(0, len(t.kept)-stderrLimit):]
-	return len(p), nil
-}
-
 // runProgram runs cmd, which was prepared with ctx, as one attempt. It leaves
 // to explain only the exit codes other than 0.
 func runProgram(ctx context.Context, name string, cmd *process.Cmd, explain func(rc int, stderr string) Result) Result {
-	var stderr tail
+	stderr := process.Tail{Size: stderrLimit}
 	cmd.Stderr, cmd.Kind = &stderr, process.Launcher
 	switch err := cmd.Start(); {
 	case errors.Is(err, exec.ErrNotFound):
@@ -44,7 +35,7 @@ func runProgram(ctx context.Context, name string, cmd *process.Cmd, explain func
 	case ended && exit.Signal != 0:
 		return endedBySignal(NoRC, name, exit.Signal)
 	case ended:
-		return explain(exit.Code, strings.TrimSpace(string(stderr.kept)))
+		return explain(exit.Code, strings.TrimSpace(stderr.String()))
 	case ctx.Err() != nil:
 		return unknown(NoRC, "%s timed out; check whether the message arrived, and raise the channel's timeout if it needs longer", name)
 	}

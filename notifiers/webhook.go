@@ -4,12 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/http/httpguts"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
@@ -120,9 +119,7 @@ type discordMessage struct {
 }
 
 // discordMarkup matches what Discord would format, and links so as to spare them.
-var discordMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)https?://[^\s<>\[\]]+|\\[^0-9A-Za-z\s]|[*~|\x60]|__+|\b_|_\b|\]\(|^ *(?:-#?|#+|>+) `)
-})
+var discordMarkup = lazy.Regexp(`(?m)https?://[^\s<>\[\]]+|\\[^0-9A-Za-z\s]|[*~|\x60]|__+|\b_|_\b|\]\(|^ *(?:-#?|#+|>+) `)
 
 func discordText(m Message) string {
 	return discordMarkup().ReplaceAllStringFunc(m.text(), func(match string) string {

@@ -2,10 +2,9 @@ package document
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
-	"sync"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 )
 
@@ -27,18 +26,16 @@ var challengeHeadline = wholeSentence(
 )
 
 // vendorSentence is a vendor's own, and counts anywhere in a short page.
-var vendorSentence = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:` + strings.Join([]string{
-		`enable javascript and cookies to continue$`,
-		`please enable js and disable any ad blocker$`,
-		`request unsuccessful\. incapsula incident id`,
-		`the requested url was rejected\. please consult with your administrator`,
-		`our systems have detected unusual traffic from your computer network`,
-		`sorry, we just need to make sure you're not a robot`,
-		`press & hold to confirm you are`,
-		`sorry, you have been blocked$`,
-	}, "|") + `)`)
-})
+var vendorSentence = lazy.Regexp(`(?m)^(?:` + strings.Join([]string{
+	`enable javascript and cookies to continue$`,
+	`please enable js and disable any ad blocker$`,
+	`request unsuccessful\. incapsula incident id`,
+	`the requested url was rejected\. please consult with your administrator`,
+	`our systems have detected unusual traffic from your computer network`,
+	`sorry, we just need to make sure you're not a robot`,
+	`press & hold to confirm you are`,
+	`sorry, you have been blocked$`,
+}, "|") + `)`)
 
 // challengeMarks are in the source of a challenge, and not of a page that is merely guarded by its vendor.
 var challengeMarks = [...]string{

@@ -2,19 +2,19 @@ package document
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"apollobar/internal/lazy"
 )
 
-var xmlDeclaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*<\?xml\s[^>]*>`) })
+var xmlDeclaration = lazy.Regexp(`^\s*<\?xml\s[^>]*>`)
 
 func decode(raw Raw) *Document {
 	const fallback = "windows-1252"

@@ -2,9 +2,9 @@ package document
 
 import (
 	"encoding/json"
-	"regexp"
 	"strings"
-	"sync"
+
+	"apollobar/internal/lazy"
 )
 
 // Format is the kind of text that a Document is.
@@ -20,12 +20,8 @@ const (
 )
 
 var (
-	htmlStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?is)^(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html|head|body)[\s>]`)
-	})
-	xmlStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?s)^(?:<!--.*?-->\s*)*<(?:\?xml|rss|feed|rdf:RDF)[\s>]`)
-	})
+	htmlStart = lazy.Regexp(`(?is)^(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html|head|body)[\s>]`)
+	xmlStart  = lazy.Regexp(`(?s)^(?:<!--.*?-->\s*)*<(?:\?xml|rss|feed|rdf:RDF)[\s>]`)
 )
 
 // sniff goes by the text as well as the media type, which servers often get wrong.

@@ -4,15 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 )
 
@@ -111,7 +110,7 @@ func (p *Part) Text() (string, error) {
 	return kept, nil
 }
 
-var jsonEscapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+`) })
+var jsonEscapes = lazy.Regexp(`(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+`)
 
 // unescapeJSON spells out the escapes in JSON's strings, and leaves the rest as it is.
 func unescapeJSON(source string) string {

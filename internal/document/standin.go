@@ -5,10 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -16,6 +14,7 @@ import (
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 )
 
@@ -34,7 +33,7 @@ var (
 		`welcome to nginx|apache2 \w+ default page: it works|you (?:are being|will be) redirected`,
 	)
 	signInHeadline = wholeSentence(`(?:please )?(?:sign|log) ?in(?: to .*| required)?|anmelden|connexion|iniciar sesión`)
-	signInAddress  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:log|sign)[-_]?[io]n`) })
+	signInAddress  = lazy.Regexp(`(?i)(?:log|sign)[-_]?[io]n`)
 )
 
 // Screen returns an error if raw is a Challenge or an ErrorPage, or cannot be read in time.

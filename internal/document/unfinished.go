@@ -1,16 +1,15 @@
 package document
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 )
 
@@ -24,10 +23,8 @@ func (d *Document) MayNeedBrowser() bool {
 	}) != nil
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:(?:loading|please wait|redirecting|wird geladen|lädt|chargement|cargando)(?:[\pL ,]{0,20}(?:\.\.\.|…)|\.*)|\{\{.*\}\}|` +
-		`.{0,60}(?:enable|turn on|requires?) javascript.{0,80}|.{0,20}javascript (?:is (?:required|disabled)|must be enabled).{0,80})$`)
-})
+var placeholder = lazy.Regexp(`(?i)^(?:(?:loading|please wait|redirecting|wird geladen|lädt|chargement|cargando)(?:[\pL ,]{0,20}(?:\.\.\.|…)|\.*)|\{\{.*\}\}|` +
+	`.{0,60}(?:enable|turn on|requires?) javascript.{0,80}|.{0,20}javascript (?:is (?:required|disabled)|must be enabled).{0,80})$`)
 
 func isPlaceholder(text string) bool {
 	return placeholder().MatchString(prose.Start(text, maxFrameText))

@@ -8,10 +8,12 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"golang.org/x/term"
 
+	"apollobar/internal/plain"
 	"apollobar/internal/process"
 )
 
@@ -36,7 +38,7 @@ func Run(args []string) (Ending, error) {
 	if _, err := exec.LookPath(args[0]); err != nil {
 		return notStarted(errors.Unwrap(err))
 	}
-	var last tail
+	last := process.Tail{Size: keptBytes}
 	t, err := openTerminal(&last)
 	if err != nil {
 		return notStarted(err)
@@ -68,7 +70,7 @@ func Run(args []string) (Ending, error) {
 	err = cmd.Wait()
 	t.close()
 
-	ending := Ending{LastLines: last.String()}
+	ending := Ending{LastLines: lastLines(last.String())}
 	if exit, ok := errors.AsType[*process.ExitError](err); ok {
 		ending.Code, ending.Signal = exit.Code, exit.Signal
 	} else if err != nil { // its output had nowhere to go
@@ -80,7 +82,7 @@ func Run(args []string) (Ending, error) {
 	return ending, nil
 }
 
-func command(args []string, t *terminal, last *tail) *process.Cmd {
+func command(args []string, t *terminal, last *process.Tail) *process.Cmd {
 	cmd := process.Command(context.Background(), args[0], args[1:]...)
 	cmd.Kind, cmd.Stdin = process.Foreground, os.Stdin
 	if t != nil && t.keyboard != nil {
@@ -102,3 +104,27 @@ func command(args []string, t *terminal, last *tail) *process.Cmd {
 }
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+const (
+	keptBytes = 16 << 10
+	keptLines = 10
+	lineWidth = 200
+)
+
+// lastLines is the end of output as it stands on the screen.
+func lastLines(output string) string {
+	var lines []string
+	for line := range strings.Lines(output) {
+		// Of a progress bar, only its last state stays on the screen.
+		shown := ""
+		for state := range strings.SplitSeq(plain.Text(line), "\n") {
+			if state = strings.TrimRight(state, " \t"); state != "" {
+				shown = state
+			}
+		}
+		if shown != "" {
+			lines = append(lines, plain.Shorten(plain.Redact(shown), lineWidth))
+		}
+	}
+	return strings.Join(lines[max(0, len(lines)-keptLines):], "\n")
+}

@@ -5,8 +5,9 @@ package problem
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
+
+	"apollobar/internal/lazy"
 )
 
 // Problem says what went wrong and what to do about it.
@@ -109,12 +110,12 @@ func (p *Problem) In(terms Terms) string {
 	return p.Cause + "; " + p.CureIn(terms)
 }
 
-var mention = regexp.MustCompile(`\B\{([a-z_]+)(?:: ([^{}]+))?\}`)
+var mention = lazy.Regexp(`\B\{([a-z_]+)(?:: ([^{}]+))?\}`)
 
 // CureIn gives the cure alone, in a front end's terms.
 func (p *Problem) CureIn(terms Terms) string {
-	return mention.ReplaceAllStringFunc(p.Cure, func(text string) string {
-		parts := mention.FindStringSubmatch(text)
+	return mention().ReplaceAllStringFunc(p.Cure, func(text string) string {
+		parts := mention().FindStringSubmatch(text)
 		return terms(parts[1], parts[2])
 	})
 }

@@ -4,18 +4,15 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"apollobar/internal/check/command"
+	"apollobar/internal/lazy"
 )
 
 // shellToken matches a comment, an operator, or a word with its quotes.
-var shellToken = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)#[^\n]*|\$\(|&&|\|\||\d*[<>]&\S*|&>|[|&;()\n` + "`" + `]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$[^(\s]|[^\s|&;()'"$` + "`" + `])+`)
-})
+var shellToken = lazy.Regexp(`(?s)#[^\n]*|\$\(|&&|\|\||\d*[<>]&\S*|&>|[|&;()\n` + "`" + `]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$[^(\s]|[^\s|&;()'"$` + "`" + `])+`)
 
 func adviseOnCommand(q Question) []string {
 	var advice []string

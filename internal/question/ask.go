@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"apollobar/internal/document"
+	"apollobar/internal/lazy"
 	"apollobar/internal/model"
 	"apollobar/internal/plain"
 	"apollobar/internal/yamlfile"
@@ -121,10 +121,10 @@ func listProofs(proofs []model.Proof) string {
 	return strings.Join(brief, "\n")
 }
 
-var openQuestion = regexp.MustCompile(`(?i)^(what|when|where|which|who|why|how)\b`)
+var openQuestion = lazy.Regexp(`(?i)^(what|when|where|which|who|why|how)\b`)
 
 func adviseOnQuestion(q Question) []string {
-	if openQuestion.MatchString(q.Condition.Text) {
+	if openQuestion().MatchString(q.Condition.Text) {
 		return []string{`a model is asked only for yes or no; word the question so that yes is the news, as in "Has the date been announced?"`}
 	}
 	return nil

@@ -3,13 +3,13 @@ package question
 import (
 	"context"
 	"errors"
-	"regexp"
 
 	"golang.org/x/text/unicode/norm"
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
 )
@@ -40,11 +40,11 @@ func runFilter(ctx context.Context, p *document.Part, filter string) (err error)
 	return err
 }
 
-var nowWord = regexp.MustCompile(`\bnow\b`)
+var nowWord = lazy.Regexp(`\bnow\b`)
 
 // readsClock reports whether a jq program may judge the same bytes differently later.
 func (q Question) readsClock() bool {
-	return nowWord.MatchString(q.JQ) || q.Condition.Kind == "when" && nowWord.MatchString(q.Condition.Text)
+	return nowWord().MatchString(q.JQ) || q.Condition.Kind == "when" && nowWord().MatchString(q.Condition.Text)
 }
 
 // runJQ runs the program that is key's value on text, which comes from p.

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"apollobar/internal/document/prose"
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
 )
@@ -86,38 +85,36 @@ type version struct {
 	tag []string
 }
 
-var versionPatterns = sync.OnceValue(func() (p struct{ version, piece, notAStage, notAVersion *regexp.Regexp }) {
-	p.version = regexp.MustCompile(`(?i)(\d+(?:\.\d+)*)(?:` +
+var (
+	versionForm = lazy.Regexp(`(?i)(\d+(?:\.\d+)*)(?:` +
 		`([-. ]?(?:dev|alpha|beta|preview|pre|rc)(?:[-. ]?\d+\b)?(?:[-.]?\d+|\.[a-z]+)*\b|[abc]\d+\b(?:\.dev\d*)?|-[a-z\d]+(?:[-.][a-z\d]+)*)` + // 3.0rc1, 3.0 beta 2, 1.0.0-next.3
 		`|(\.post\d+|p\d+|[a-z])\b)?` + // 1.0.post1, 9.6p1, 3.3a
 		`(?:\+[a-z\d.-]+)?`)
-	p.piece = regexp.MustCompile(`\d+|[a-z]+`)
-	p.notAStage = regexp.MustCompile(`^-(?:final|stable|release|lts|ga|linux|darwin|mac|osx|win|universal|a(?:md|rm|arch)64|x86|x64)`)
-	p.notAVersion = regexp.MustCompile(`^ ?(?:%|\p{Sc}|[kKMG]i?B\b)`)
-	return p
-})
+	versionPiece = lazy.Regexp(`\d+|[a-z]+`)
+	notAStage    = lazy.Regexp(`^-(?:final|stable|release|lts|ga|linux|darwin|mac|osx|win|universal|a(?:md|rm|arch)64|x86|x64)`)
+	notAVersion  = lazy.Regexp(`^ ?(?:%|\p{Sc}|[kKMG]i?B\b)`)
+)
 
 // versionAt reads a match of the version pattern.
 func versionAt(text string, at []int) version {
-	patterns := versionPatterns()
 	v := version{text: text[at[0]:at[1]], numbers: strings.Split(text[at[2]:at[3]], ".")}
 	switch suffix := strings.ToLower(text[at[3]:max(at[3], at[5], at[7])]); {
-	case suffix == "", patterns.notAStage.MatchString(suffix):
+	case suffix == "", notAStage().MatchString(suffix):
 	case at[4] >= 0:
 		v.stage = preRelease
-		for _, piece := range patterns.piece.FindAllString(suffix, -1) {
+		for _, piece := range versionPiece().FindAllString(suffix, -1) {
 			// The other names of the stages, spelled so that the alphabet orders them.
 			v.tag = append(v.tag, cmp.Or(map[string]string{"dev": "a", "a": "alpha", "b": "beta", "c": "rc"}[piece], piece))
 		}
 	default:
-		v.stage, v.tag = patched, patterns.piece.FindAllString(suffix, -1)
+		v.stage, v.tag = patched, versionPiece().FindAllString(suffix, -1)
 	}
 	return v
 }
 
 func typedVersion(typed string) (version, bool) {
 	typed = strings.TrimLeft(strings.TrimSpace(typed), "vV")
-	at := versionPatterns().version.FindStringSubmatchIndex(typed)
+	at := versionForm().FindStringSubmatchIndex(typed)
 	if at == nil || at[0] != 0 || at[1] != len(typed) {
 		return version{}, false
 	}
@@ -127,17 +124,16 @@ func typedVersion(typed string) (version, bool) {
 // versionsIn finds the versions in text, and says whether it is a list: one to a line, in
 // lines that are otherwise alike. A number with no dot needs a v, a line of its own, or anyNumber.
 func versionsIn(text string, anyNumber bool) (found []version, isList bool) {
-	patterns := versionPatterns()
 	around := map[[2]string]bool{}
 	isList = true
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		count := 0
-		for _, at := range patterns.version.FindAllStringSubmatchIndex(line, -1) {
+		for _, at := range versionForm().FindAllStringSubmatchIndex(line, -1) {
 			v, before, after := versionAt(line, at), line[:at[0]], line[at[1]:]
 			marked := before == "" && after == "" || before == "v" || strings.HasSuffix(before, " v")
 			isPrice := strings.TrimRight(before, "$€£¥") != before
-			if (len(v.numbers) > 1 || marked || anyNumber) && !isPrice && !patterns.notAVersion.MatchString(after) {
+			if (len(v.numbers) > 1 || marked || anyNumber) && !isPrice && !notAVersion().MatchString(after) {
 				found, count = append(found, v), count+1
 				around[[2]string{strings.TrimSuffix(before, "v"), after}] = true
 			}

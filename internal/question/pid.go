@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/process"
@@ -71,7 +71,7 @@ func lookForProcess(_ context.Context, q Question, v *Visit) (*Reply, error) {
 	}}, nil
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\d][\pL\d._-]{0,23}$`)
+var plainWord = lazy.Regexp(`^[\pL\d][\pL\d._-]{0,23}$`)
 
 // commandName is a program and its first short words, as in "python train.py". It stops
 // at an option or an address, which may hold a password.
@@ -81,7 +81,7 @@ func commandName(name string, args []string) string {
 	}
 	words := []string{filepath.Base(args[0])}
 	for _, arg := range args[1:min(len(args), 3)] {
-		if strings.HasPrefix(arg, "-") || strings.ContainsAny(arg, ":= ") || !plainWord.MatchString(filepath.Base(arg)) {
+		if strings.HasPrefix(arg, "-") || strings.ContainsAny(arg, ":= ") || !plainWord().MatchString(filepath.Base(arg)) {
 			break
 		}
 		words = append(words, filepath.Base(arg))

@@ -5,11 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 	"apollobar/internal/secret"
 )
@@ -56,15 +55,11 @@ func withoutSecrets(u *url.URL, secrets *secret.Values) *url.URL {
 	return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: secrets.Hide(u.Path), RawQuery: secrets.Hide(u.RawQuery)}
 }
 
-type tokenPatterns struct{ name, value, variable *regexp.Regexp }
-
-var tokenLike = sync.OnceValue(func() tokenPatterns {
-	return tokenPatterns{
-		name:     regexp.MustCompile(`(?i)auth(orization)?$|cookie|token|secret|passw|key$|sig(nature)?$`),
-		value:    regexp.MustCompile(`\b(gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk-|sk_live_|tk_)[\w-]{16,}`),
-		variable: regexp.MustCompile(`\$\{?([A-Z_][A-Z0-9_]{2,})\b`),
-	}
-})
+var (
+	tokenName     = lazy.Regexp(`(?i)auth(orization)?$|cookie|token|secret|passw|key$|sig(nature)?$`)
+	tokenValue    = lazy.Regexp(`\b(gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk-|sk_live_|tk_)[\w-]{16,}`)
+	shellVariable = lazy.Regexp(`\$\{?([A-Z_][A-Z0-9_]{2,})\b`)
+)
 
 // adviseOnSecrets never repeats what it takes for a token.
 func adviseOnSecrets(q Question) []string {
@@ -79,11 +74,11 @@ func adviseOnSecrets(q Question) []string {
 	}
 	var advice []string
 	look := func(where, text string, isCredential bool) {
-		switch variable := tokenLike().variable.FindStringSubmatch(text); {
+		switch variable := shellVariable().FindStringSubmatch(text); {
 		case variable != nil:
 			advice = append(advice, fmt.Sprintf("%s names a shell variable, and would be sent as those very characters; write ${env:%s}, or better, store the value with `apollo-watch secret set %s` and write %s",
 				where, variable[1], name, secret.Reference(name)))
-		case isCredential || tokenLike().value.MatchString(text):
+		case isCredential || tokenValue().MatchString(text):
 			advice = append(advice, fmt.Sprintf("%s seems to hold a token, which watches.yaml keeps as plain text; store it with `apollo-watch secret set %s`, and write %s in its place, within single quotes",
 				where, name, secret.Reference(name)))
 		}
@@ -92,7 +87,7 @@ func adviseOnSecrets(q Question) []string {
 	password, _ := u.User.Password()
 	inAddress := len(password) > 1
 	for key, values := range u.Query() {
-		inAddress = inAddress || tokenLike().name.MatchString(key) && len(values[0]) >= shortestInAddress
+		inAddress = inAddress || tokenName().MatchString(key) && len(values[0]) >= shortestInAddress
 	}
 	look("the url", secret.Replace(q.URL, ""), inAddress)
 	for _, key := range slices.Sorted(maps.Keys(q.Headers)) {
@@ -101,7 +96,7 @@ func adviseOnSecrets(q Question) []string {
 		case key == "Authorization" && slices.Contains([]string{"bearer", "token", "basic"}, strings.ToLower(value)):
 			advice = append(advice, "the Authorization header has no token; a shell drops ${secret:NAME} within double quotes, so use single ones")
 		default:
-			look("the header "+key, value, tokenLike().name.MatchString(key))
+			look("the header "+key, value, tokenName().MatchString(key))
 		}
 	}
 	return advice

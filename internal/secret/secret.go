@@ -8,12 +8,11 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 	"apollobar/internal/setting"
 )
@@ -24,9 +23,7 @@ const Class = "secret"
 const longestName = 64
 
 // reference also matches near misses, so that they are errors and not sent as text.
-var reference = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\$\{ *(secret|env) *: *([^}]*?) *(\}|$)`)
-})
+var reference = lazy.Regexp(`(?i)\$\{ *(secret|env) *: *([^}]*?) *(\}|$)`)
 
 // In reports whether any of texts holds a reference.
 func In(texts ...string) bool {

@@ -1,13 +1,12 @@
 package watch
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/robfig/cron/v3"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/plain"
 )
 
@@ -43,9 +42,7 @@ func (c localCron) Next(last time.Time) time.Time {
 	return next
 }
 
-var longName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\b(?:(sun|mon|fri)day|(tue)sday|(wed)nesday|(thu)rsday|(sat)urday)\b`)
-})
+var longName = lazy.Regexp(`\b(?:(sun|mon|fri)day|(tue)sday|(wed)nesday|(thu)rsday|(sat)urday)\b`)
 
 func parseCron(typed string, zone *time.Location) (cron.Schedule, *Problem) {
 	const cure = `write minute, hour, day, month and weekday, such as "*/15 9-17 * * mon-fri"`

@@ -1,23 +1,20 @@
 package watch
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/question"
 )
 
 const dateCure = `write it like 2027-03-14 or "2027-03-14 09:00"`
 
 // clockForm finds a time of day, with any offset, at the end of a date.
-var clockForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(.*?)(?:^|t|,? (?:at )?)(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$`)
-})
+var clockForm = lazy.Regexp(`^(.*?)(?:^|t|,? (?:at )?)(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$`)
 
 // parseDate reads the value of after or until. A bare until date is the end of that day.
 func parseDate(key, typed string, zone *time.Location) (time.Time, *Problem) {

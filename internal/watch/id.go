@@ -1,12 +1,11 @@
 package watch
 
 import (
-	"regexp"
 	"strconv"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/question"
 	"apollobar/internal/yamlfile"
 )
@@ -37,10 +36,8 @@ func repeatedID(id string, line int) *Problem {
 }
 
 // typedID finds an id key that is mistyped, or whose quotes are, up to the line's end or the next key.
-var typedID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:^|[{,\r\n])[\s\x{a0}"']*id["']?[ \t]*[:=][ \t\x{a0}"'“‘]*([\pL\pN][\pL\pN._-]*)["'”’]?` +
-		`(?:[ \t]*(?:$|[}\r\n])|[ \t]+#|,?\s+["']?\w+["']?: |,")`)
-})
+var typedID = lazy.Regexp(`(?i)(?:^|[{,\r\n])[\s\x{a0}"']*id["']?[ \t]*[:=][ \t\x{a0}"'“‘]*([\pL\pN][\pL\pN._-]*)["'”’]?` +
+	`(?:[ \t]*(?:$|[}\r\n])|[ \t]+#|,?\s+["']?\w+["']?: |,")`)
 
 // recoverID finds the id in an entry whose id key cannot be read, so that the entry keeps its state.
 func recoverID(p piece, m yamlfile.Mapping) string {

@@ -1,15 +1,14 @@
 package watch
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/setting"
 )
 
-var calendarSpan = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d{1,3}) ?(month|year)s?$`) })
+var calendarSpan = lazy.Regexp(`^(\d{1,3}) ?(month|year)s?$`)
 
 // RelativeDate turns "2h", "in 3 days", "tomorrow" or "friday 9am" into what it means
 // at now, as after and until take it. In a file, such words would never come true.

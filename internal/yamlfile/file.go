@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"apollobar/internal/home"
 	"apollobar/internal/problem"
 )
 
@@ -170,10 +171,6 @@ func replace(path string, data []byte) error {
 	if err := renameio.WriteFile(path, data, 0o600, renameio.WithTempDir(folder)); err != nil {
 		return err
 	}
-	// The file is in place, and some file systems cannot sync a folder.
-	if dir, err := os.Open(folder); err == nil {
-		_ = dir.Sync()
-		dir.Close()
-	}
+	_ = home.SyncFolder(folder) // the file is in place even if this fails
 	return nil
 }

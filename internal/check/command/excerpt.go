@@ -7,6 +7,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/plain"
 )
 
@@ -63,9 +64,7 @@ var bashEcho = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^(?:` + bash + "`.*'|" + bash + ` *\d+ .*(?:\n +\d+ .*)*|\++ .*)$\n?`)
 })
 
-var bashPrefix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^/bin/bash: (?:-c: )?(?:line [01]: )?`)
-})
+var bashPrefix = lazy.Regexp(`(?m)^/bin/bash: (?:-c: )?(?:line [01]: )?`)
 
 // withoutSecrets takes credentials out of stderr, and the command line, which may hold any.
 func withoutSecrets(stderr, script string) string {

@@ -38,7 +38,7 @@ type instance struct {
 	kill    context.CancelFunc
 	pipe    *process.Pipe
 	profile string
-	stderr  tail
+	stderr  process.Tail
 	exit    error
 
 	// fail ends the render, with a cause.
@@ -54,7 +54,7 @@ func launch(ctx context.Context, program string, asked *url.URL, fail context.Ca
 	}
 	life, kill := context.WithCancel(context.Background())
 	defer context.AfterFunc(ctx, kill)()
-	p := &instance{kill: kill, profile: profile, fail: fail}
+	p := &instance{kill: kill, profile: profile, stderr: process.Tail{Size: 8 << 10}, fail: fail}
 	p.cmd = process.Command(life, program, flags(profile, asked, os.Geteuid() == 0)...)
 	p.cmd.Stderr, p.cmd.Scratch = &p.stderr, profile
 	// These keep crash reports and caches out of the person's own folders.
@@ -125,7 +125,7 @@ func (p *instance) close() {
 // lastWords say why a closed browser quit by itself.
 func (p *instance) lastWords() string {
 	var last string
-	for line := range strings.Lines(strings.TrimSpace(string(p.stderr))) {
+	for line := range strings.Lines(strings.TrimSpace(p.stderr.String())) {
 		if !strings.Contains(last, "FATAL") {
 			last = line
 		}
@@ -134,14 +134,4 @@ func (p *instance) lastWords() string {
 		last = message
 	}
 	return cmp.Or(last, fmt.Sprint(cmp.Or[error](p.exit, &process.ExitError{})))
-}
-
-// tail is a writer that keeps the last few lines.
-type tail []byte
-
-func (t *tail) Write(p []byte) (int, error) {
-	const keep = 8 << 10
-	all := append(*t, p...)
-	*t = all[max(0, len(all)-keep):]
-	return len(p), nil
 }
