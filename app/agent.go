@@ -1,4 +1,4 @@
-// Package app is the running agent: a dispatcher kept at work, the doors to it,
+// Package app is the running agent: a dispatcher kept at work, its API and dashboard,
 // and its menu as plain data.
 package app
 
@@ -7,8 +7,12 @@ import (
 	"errors"
 	"io"
 	"log/slog"
+	"os"
+	"os/signal"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	"gopkg.in/natefinch/lumberjack.v2"
@@ -53,7 +57,8 @@ type Agent struct {
 	logFile io.Closer
 	stop    func() error
 
-	feedback feedback
+	feedback atomic.Pointer[feedback]
+	clicked  chan struct{}
 	// newcomer says that the agent started with no watches, and none lost.
 	newcomer bool
 }
@@ -70,15 +75,16 @@ func Start(ctx context.Context, dir home.Dir, console io.Writer) (*Agent, error)
 	}
 	logFile := &lumberjack.Logger{Filename: dir.Log(), MaxSize: logMegabytes, MaxBackups: 1}
 	a := &Agent{
-		dir: dir, claim: claim, logFile: logFile, feedback: feedback{changed: make(chan struct{}, 1)},
+		dir: dir, claim: claim, logFile: logFile, clicked: make(chan struct{}, 1),
 		log: slog.New(slog.NewMultiHandler(slog.NewTextHandler(logFile, nil), slog.NewTextHandler(console, nil))),
 	}
-	if a.dispatcher, err = a.awaitTurn(ctx); err != nil {
+	a.ctx, a.cancel = context.WithCancelCause(ctx)
+	if a.dispatcher, err = a.awaitTurn(); err != nil {
+		a.cancel(nil)
 		claim.Release()
 		return nil, errors.Join(err, logFile.Close())
 	}
 	a.log.Info("started", "version", version.String(), "home", dir)
-	a.ctx, a.cancel = context.WithCancelCause(ctx)
 	a.stop = sync.OnceValue(a.shutDown)
 	a.dashboard = dashboard.New(a.dispatcher)
 
@@ -98,7 +104,7 @@ func Start(ctx context.Context, dir home.Dir, console io.Writer) (*Agent, error)
 	return a, nil
 }
 
-func (a *Agent) awaitTurn(ctx context.Context) (*dispatcher.Dispatcher, error) {
+func (a *Agent) awaitTurn() (*dispatcher.Dispatcher, error) {
 	for first := true; ; first = false {
 		d, err := dispatcher.Open(a.dir, dispatcher.Options{Agent: true, Log: a.log})
 		if !errors.Is(err, dispatcher.ErrBusy) {
@@ -107,10 +113,8 @@ func (a *Agent) awaitTurn(ctx context.Context) (*dispatcher.Dispatcher, error) {
 		if first {
 			a.log.Info("waiting for another command to finish")
 		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(50 * time.Millisecond):
+		if !a.sleep(50 * time.Millisecond) {
+			return nil, a.ctx.Err()
 		}
 	}
 }
@@ -187,4 +191,18 @@ func (a *Agent) shutDown() error {
 	}
 	a.log.Info("stopped")
 	return errors.Join(err, a.logFile.Close())
+}
+
+// UntilSignal returns a context that ends when the process is asked to stop. A
+// second signal then has its usual effect; sends under way still finish.
+func UntilSignal() (context.Context, context.CancelFunc) {
+	signals := []os.Signal{syscall.SIGTERM, syscall.SIGINT}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	// A closed pipe on standard error must not end the agent.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
 }

@@ -1,10 +1,8 @@
 package app
 
 import (
-	"context"
 	"errors"
 	"reflect"
-	"sync"
 	"time"
 
 	"apollobar/app/dashboard"
@@ -24,28 +22,14 @@ const (
 	feedbackShownFor = 5 * time.Minute
 )
 
-// feedback holds the report on the last click that had one.
+// feedback is the report on the last click.
 type feedback struct {
-	mu      sync.Mutex
-	text    string
-	at      time.Time
-	changed chan struct{}
-}
-
-func (f *feedback) post(text string) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.text, f.at = text, time.Now()
-	select {
-	case f.changed <- struct{}{}:
-	default:
-	}
+	text string
+	at   time.Time
 }
 
 func (f *feedback) current() string {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if time.Since(f.at) > feedbackShownFor {
+	if f == nil || time.Since(f.at) > feedbackShownFor {
 		return ""
 	}
 	return f.text
@@ -58,7 +42,7 @@ func (a *Agent) Menus(show func(Menu)) {
 		changed := a.dispatcher.Changed()
 		snapshot := a.dispatcher.Snapshot()
 		snapshot.Channels = present.OfferedChannels(snapshot.Channels)
-		if menu := menuOf(snapshot, loginNow(), a.feedback.current()); !reflect.DeepEqual(menu, shown) {
+		if menu := menuOf(snapshot, loginNow(), a.feedback.Load().current()); !reflect.DeepEqual(menu, shown) {
 			show(menu)
 			shown = menu
 		}
@@ -67,7 +51,7 @@ func (a *Agent) Menus(show func(Menu)) {
 		}
 		select {
 		case <-changed:
-		case <-a.feedback.changed:
+		case <-a.clicked:
 		case <-time.After(redrawEvery):
 		case <-a.ctx.Done():
 			return
@@ -93,7 +77,11 @@ func (a *Agent) Click(c Click) {
 			a.log.Error("a menu command failed", "error", err)
 			text = "That did not work: " + err.Error()
 		}
-		a.feedback.post(text)
+		a.feedback.Store(&feedback{text, time.Now()})
+		select {
+		case a.clicked <- struct{}{}:
+		default:
+		}
 	}()
 }
 
@@ -110,22 +98,22 @@ func (a *Agent) perform(c Click) (text string, err error) {
 			_, err = a.dispatcher.Do(a.ctx, c.request)
 		}
 	case addWatch:
-		err = openPage(a.ctx, a.dashboard.AddAddress)
+		err = a.openPage(a.dashboard.AddAddress())
 	case activeWatches:
-		err = openPage(a.ctx, a.dashboard.Address)
+		err = a.openPage(a.dashboard.Address())
 	case showWatch:
-		err = openPage(a.ctx, func() (string, error) { return a.dashboard.WatchAddress(c.request.ID) })
+		err = a.openPage(a.dashboard.WatchAddress(c.request.ID))
 	case editWatch:
-		err = openPage(a.ctx, func() (string, error) { return a.dashboard.EditAddress(c.request.ID) })
+		err = a.openPage(a.dashboard.EditAddress(c.request.ID))
 		if errors.Is(err, dashboard.ErrLocked) {
 			err = desktop.EditText(a.ctx, a.dir.Watches())
 		}
 	case notificationSettings:
 		err = desktop.OpenSettings(a.ctx, notifycenter.SettingsPane())
 	case openSettings:
-		err = openPage(a.ctx, a.dashboard.SettingsAddress)
+		err = a.openPage(a.dashboard.SettingsAddress())
 	case openWelcome:
-		err = openPage(a.ctx, a.dashboard.WelcomeAddress)
+		err = a.openPage(a.dashboard.WelcomeAddress())
 	case editWatches:
 		if err = home.WriteIfMissing(a.dir.Watches(), watch.Starter()); err == nil {
 			err = desktop.EditText(a.ctx, a.dir.Watches())
@@ -140,10 +128,10 @@ func (a *Agent) perform(c Click) (text string, err error) {
 	return "", err
 }
 
-func openPage(ctx context.Context, address func() (string, error)) error {
-	link, err := address()
+// openPage takes what one of the dashboard's Address methods returns.
+func (a *Agent) openPage(link string, err error) error {
 	if err != nil {
 		return err
 	}
-	return desktop.OpenLink(ctx, link)
+	return desktop.OpenLink(a.ctx, link)
 }

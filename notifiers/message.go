@@ -71,13 +71,7 @@ func lines(parts ...string) string {
 }
 
 // characters counts as the strictest receivers do, for whom an emoji is two.
-func characters(s string) int {
-	count := 0
-	for _, r := range s {
-		count += utf16.RuneLen(r)
-	}
-	return count
-}
+func characters(s string) int { return len(utf16.Encode([]rune(s))) }
 
 // jsonLine encodes one of this package's payloads, leaving <, > and & readable.
 func jsonLine(payload any) []byte {

@@ -1,6 +1,7 @@
 package notifiers
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -31,12 +32,7 @@ type webhook struct {
 	Headers http.Header `yaml:"headers" label:"Headers" example:"Authorization: Bearer …" help:"One to a line." is:"secret,rare"`
 }
 
-func (w *webhook) format() string {
-	if w.Format == "" {
-		return formatJSON
-	}
-	return strings.ToLower(w.Format)
-}
+func (w *webhook) format() string { return cmp.Or(strings.ToLower(w.Format), formatJSON) }
 
 func (*webhook) about() About {
 	return About{Title: "Webhook", Name: "chat", Summary: "A post in Slack or Discord, or to any address that takes JSON."}

@@ -61,9 +61,7 @@ func (f field) IsSwitch() bool { return f.Takes == question.Switch }
 func (f field) IsOn() bool     { return question.IsOn(f.Value) }
 
 // Picks reports whether the field names the part to read, as only one at a time may.
-func (f field) Picks() bool {
-	return slices.ContainsFunc(question.Narrowings(), func(n *question.Narrowing) bool { return n.Name == f.Name && n.Picks() })
-}
+func (f field) Picks() bool { return question.Picks(f.Name) }
 
 // IsCode reports whether the field holds an expression.
 func (f field) IsCode() bool { return f.Syntax == yamlfile.Code }

@@ -13,7 +13,6 @@ import (
 	"apollobar/internal/check/body"
 	"apollobar/internal/check/fetch"
 	"apollobar/internal/check/pace"
-	"apollobar/internal/check/render"
 	"apollobar/internal/document"
 	"apollobar/internal/model"
 	"apollobar/internal/question"
@@ -82,9 +81,6 @@ func New(version string) *Checker {
 		largeJudgements: pace.New(pace.Limits{Slots: 2, PerLane: 2, Patience: 5 * time.Second, Overdue: 2}),
 	}
 }
-
-// FindBrowser returns the program that render would use, given the browser setting.
-func FindBrowser(configured string) (string, error) { return render.Find(configured) }
 
 // Begin starts jobs and returns at once. Each job's Done is called exactly once,
 // never on the caller's goroutine, and also when it is cancelled: then with a

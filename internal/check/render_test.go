@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/internal/check/render"
 	"apollobar/internal/watch"
 )
 
@@ -24,7 +25,7 @@ func rendered(address string, kind watch.Kind, text string) watch.Watch {
 // useBrowser makes sure that the test's browsers talk to loopback alone and leave nothing
 // behind. It returns the proxy that gets whatever they ask of any other host.
 func useBrowser(t *testing.T) *site {
-	if _, err := FindBrowser(""); err != nil {
+	if _, err := render.Find(""); err != nil {
 		t.Skip("needs chromium")
 	}
 	// t.TempDir is too long a path for the browser's socket.

@@ -42,7 +42,7 @@ Exit status: the command's, or 2 if it was not run because of a flag.`,
 			if mistake != nil {
 				return present.Flags.Refusal(mistake)
 			}
-			if err := c.vetTelling(cmd.Context(), channels); err != nil {
+			if err := c.checkCanTell(cmd.Context(), channels); err != nil {
 				return fmt.Errorf("you could not be told, so the command was not run: %w", err)
 			}
 
@@ -65,7 +65,7 @@ Exit status: the command's, or 2 if it was not run because of a flag.`,
 	return cmd
 }
 
-func (c *cli) vetTelling(ctx context.Context, channels []string) error {
+func (c *cli) checkCanTell(ctx context.Context, channels []string) error {
 	if s := c.client.Snapshot(ctx); s.Halted() {
 		return untrustworthy(s)
 	}

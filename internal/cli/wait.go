@@ -41,19 +41,15 @@ Exit status: 0 resolved, 1 at the timeout, 2 if it is red, expired, retired by h
 				c.out.say("%s", w.News.Body)
 			}
 			if w.AlertPending || !c.client.AgentRuns() {
-				c.warnOfDelays(present.Commands.Delays(w, time.Now()))
+				for _, delay := range present.Commands.Delays(w, time.Now()) {
+					c.out.warn("%s", delay)
+				}
 			}
 			return nil
 		},
 	}
 	cmd.Flags().Var(&timeout, "timeout", "give up after this long, such as 90s or 2h (default: never)")
 	return cmd
-}
-
-func (c *cli) warnOfDelays(delays []string) {
-	for _, delay := range delays {
-		c.out.warn("%s", delay)
-	}
 }
 
 // span is a flag that takes a length of time, as `every` does.

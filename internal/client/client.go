@@ -28,10 +28,10 @@ const (
 const AgentFault = "agent"
 
 var (
-	// ErrNoAgent is the error of a request that only an agent can serve.
-	ErrNoAgent error = problem.New("no agent", "no agent is running").WithCure("start Apollo Bar, or run `apollo-watch serve`")
-	// ErrInterrupted is the error of a request whose context ended while it waited.
-	ErrInterrupted = errors.New("interrupted")
+	// errNoAgent is the error of a request that only an agent can serve.
+	errNoAgent error = problem.New("no agent", "no agent is running").WithCure("start Apollo Bar, or run `apollo-watch serve`")
+	// errInterrupted is the error of a request whose context ended while it waited.
+	errInterrupted = errors.New("interrupted")
 )
 
 // Client serves one folder. It holds nothing open, and is safe for concurrent use.
@@ -57,7 +57,7 @@ func (c *Client) Do(ctx context.Context, req dispatcher.Request) (dispatcher.Rep
 		switch {
 		case err == nil:
 			return conn.Do(ctx, req)
-		case !errors.Is(err, ErrNoAgent):
+		case !errors.Is(err, errNoAgent):
 			return dispatcher.Reply{}, err
 		}
 		if reply, err := c.doHere(ctx, req); !errors.Is(err, dispatcher.ErrBusy) {
@@ -97,7 +97,7 @@ func (c *Client) Snapshot(ctx context.Context) (s dispatcher.Snapshot) {
 	switch {
 	case lease.Abandoned(c.dir):
 		p = problem.Errorf("abandoned", "the agent crashed, was killed or had its folder replaced, so nothing is checked; start Apollo Bar, or run `apollo-watch serve` or `tick`")
-	case !errors.Is(err, ErrNoAgent) && !starting && !lease.Starting(c.dir) && c.AgentRuns():
+	case !errors.Is(err, errNoAgent) && !starting && !lease.Starting(c.dir) && c.AgentRuns():
 		p = problem.Errorf("no answer", "the agent is running but does not answer, so this is as of its last save; check that the disk is not full, see %s, and restart Apollo Bar", c.dir.Log())
 	default:
 		return s
@@ -127,7 +127,7 @@ func (c *Client) DashboardAddress(ctx context.Context) (string, error) {
 
 func (c *Client) dial() (*localapi.Conn, error) {
 	if !c.AgentRuns() {
-		return nil, ErrNoAgent
+		return nil, errNoAgent
 	}
 	return localapi.Dial(c.dir)
 }
@@ -141,7 +141,7 @@ func (c *Client) awaitAgent(ctx context.Context) (*localapi.Conn, error) {
 			err = conn.Ping(ctx)
 		}
 		switch {
-		case err == nil, errors.Is(err, ErrNoAgent):
+		case err == nil, errors.Is(err, errNoAgent):
 			return conn, err
 		case lease.Starting(c.dir):
 			readySince = time.Now()
@@ -169,7 +169,7 @@ func (c *Client) pauser(ctx context.Context) func() error {
 func sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-ctx.Done():
-		return ErrInterrupted
+		return errInterrupted
 	case <-time.After(d):
 		return nil
 	}

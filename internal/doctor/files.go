@@ -9,9 +9,10 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/check"
+	"apollobar/internal/check/render"
 	"apollobar/internal/config"
 	"apollobar/internal/home"
+	"apollobar/internal/model"
 	"apollobar/internal/present"
 	"apollobar/internal/watch"
 )
@@ -118,7 +119,7 @@ func (f files) browserLines() []Line {
 	if f.settings == nil || !slices.ContainsFunc(f.entries, func(e watch.Entry) bool { return e.Render }) {
 		return nil
 	}
-	path, err := check.FindBrowser(f.settings.Browser)
+	path, err := render.Find(f.settings.Browser)
 	if err != nil {
 		return []Line{browser.line(Bad, "%v", err)}
 	}
@@ -137,4 +138,24 @@ func stateLine(dir home.Dir, snapshot dispatcher.Snapshot) Line {
 		return state.line(OK, "nothing checked yet, in %s", dir)
 	}
 	return state.line(OK, "last check %s, in %s", present.Ago(*snapshot.LastCheck, snapshot.Now), dir)
+}
+
+// modelLines leaves a mistake in the settings to config.yaml's line.
+func (f files) modelLines(dir home.Dir) []Line {
+	const name subject = "model"
+	if f.settings == nil {
+		return nil
+	}
+	settings, err := f.settings.Model()
+	if err != nil {
+		return nil
+	}
+	calls, err := model.CallsToday(dir)
+	switch {
+	case err != nil:
+		return []Line{name.line(Bad, "%v", err)}
+	case calls >= settings.CallsPerDay:
+		return []Line{name.line(Bad, "%s has had today's %d calls, so new text waits until midnight; raise calls_per_day in config.yaml", settings.Destination(), settings.CallsPerDay)}
+	}
+	return []Line{name.line(OK, "%s, %d of %d calls today; `apollo-watch doctor --model` tests it", settings.Destination(), calls, settings.CallsPerDay)}
 }

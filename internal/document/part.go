@@ -1,9 +1,11 @@
 package document
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -173,3 +175,20 @@ func (p *Part) Summary(text string) string {
 
 // Quote returns the start of text in quotation marks, for a message.
 func Quote(text string) string { return `"` + prose.Start(text, 80) + `"` }
+
+// WithoutIgnored returns text without the lines that a narrowing leaves out.
+func (p *Part) WithoutIgnored(text string) string {
+	if p.Ignored == nil {
+		return text
+	}
+	return strings.TrimSpace(strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), p.Ignored), "\n"))
+}
+
+// inLines gives each member of JSON a line of its own, if lines are to be left out.
+func (p *Part) inLines(text string) string {
+	var indented bytes.Buffer
+	if p.Ignored == nil || json.Indent(&indented, []byte(text), "", "") != nil {
+		return text
+	}
+	return indented.String()
+}

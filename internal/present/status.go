@@ -5,6 +5,7 @@ package present
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -189,4 +190,28 @@ func Link(w dispatcher.Watch) string {
 // Gap says for how long nothing ran.
 func Gap(g dispatcher.Gap, now time.Time) string {
 	return fmt.Sprintf("Nothing was checked for %s, from %s to %s", Span(g.To.Sub(g.From)), Clock(g.From, now), Clock(g.To, now))
+}
+
+// ModelCalls says what a watch has cost, or is empty for one that asks no model.
+func ModelCalls(calls *dispatcher.ModelCalls) string {
+	if calls == nil {
+		return ""
+	}
+	text := Count(calls.Watch, "call", "calls") + " for this watch"
+	if calls.PerDay > 0 {
+		text += fmt.Sprintf("; %d of %d today for all watches", calls.Today, calls.PerDay)
+	}
+	return text
+}
+
+// OfferedChannels leaves out a channel that needs no entry, such as things, where it cannot work and is no default.
+func OfferedChannels(channels []dispatcher.Channel) []dispatcher.Channel {
+	return slices.DeleteFunc(slices.Clone(channels), func(c dispatcher.Channel) bool {
+		if c.Name != c.Type || c.Default {
+			return false
+		}
+		notifier, known := notifiers.New(c.Type)
+		about, _ := notifiers.Describe(notifier)
+		return known && about.Unusable && notifier.Validate() == nil
+	})
 }

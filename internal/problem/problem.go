@@ -97,18 +97,15 @@ func (p *Problem) Error() string {
 }
 
 // Text gives the cause and then the cure, in the terms of watches.yaml.
-func (p *Problem) Text() string { return p.In(YAMLTerms) }
-
-// Terms names a key, and its value if the cure gives one, as a front end shows them.
-type Terms func(key, value string) string
-
-// In gives the cause and then the cure, in a front end's terms.
-func (p *Problem) In(terms Terms) string {
+func (p *Problem) Text() string {
 	if p.Cure == "" {
 		return p.Cause
 	}
-	return p.Cause + "; " + p.CureIn(terms)
+	return p.Cause + "; " + p.CureIn(YAMLTerms)
 }
+
+// Terms names a key, and its value if the cure gives one, as a front end shows them.
+type Terms func(key, value string) string
 
 var mention = lazy.Regexp(`\B\{([a-z_]+)(?:: ([^{}]+))?\}`)
 

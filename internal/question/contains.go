@@ -20,7 +20,7 @@ var containsCondition = &Condition{
 		}
 		typed := p.goal.Text
 		if start, end, found := phrase.Find(text); found {
-			return sighting(text, start, end, true, quote(typed)+" is in "+p.Name()), p.StrayWords(typed)
+			return foundAt(text, start, end, true, quote(typed)+" is in "+p.Name()), p.StrayWords(typed)
 		}
 		return p.stillAbsent(text, quote(typed)+" is not in "+p.Name())
 	},

@@ -26,7 +26,7 @@ var existsCondition = &Condition{
 	glance:   glanceExists,
 }
 
-func glanceExists(ctx context.Context, p *page) (Verdict, error) {
+func glanceExists(ctx context.Context, p *fetched) (Verdict, error) {
 	missing := p.Status == http.StatusNotFound || p.Status == http.StatusGone
 	if !p.OK() && !missing {
 		return Verdict{}, p.badStatus(ctx)

@@ -149,7 +149,7 @@ func (q Question) Again(v Verdict, old Baseline) (Verdict, bool) {
 
 // Reading returns q with read in place of its condition, to look at a document just as a check does.
 func (q Question) Reading(read func(context.Context, *document.Part) error) Question {
-	q.Condition, q.stand = Goal{}, &Condition{judge: func(ctx context.Context, p *input) (Verdict, error) { return Verdict{}, read(ctx, p.Part) }}
+	q.Condition, q.reader = Goal{}, &Condition{judge: func(ctx context.Context, p *input) (Verdict, error) { return Verdict{}, read(ctx, p.Part) }}
 	return q
 }
 

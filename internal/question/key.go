@@ -1,6 +1,7 @@
 package question
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -72,13 +73,7 @@ func IsOn(value string) bool {
 }
 
 func isOneOf(value string, words ...string) bool {
-	value = strings.TrimSpace(value)
-	for _, word := range words {
-		if strings.EqualFold(value, word) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(strings.TrimSpace(value), word) })
 }
 
 // Shown is a value as an error may quote it.

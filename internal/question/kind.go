@@ -59,9 +59,6 @@ type Narrowing struct {
 	narrow  func(ctx context.Context, p *document.Part, value string) error
 }
 
-// Picks reports whether the narrowing picks a part, as opposed to leaving some out.
-func (n *Narrowing) Picks() bool { return n.picks != "" }
-
 // Suits reports whether the narrowing can go with a condition.
 func (n *Narrowing) Suits(c *Condition) bool {
 	return c.Reads() && (n.fits == nil || n.fits(Question{Condition: Goal{Kind: Kind(c.Name)}}) == nil)
@@ -84,7 +81,7 @@ type Condition struct {
 	// judge reads the document. It may do no I/O, which belongs in Verdict.Later.
 	judge func(context.Context, *input) (Verdict, error)
 	// glance stands in for judge where a page's status and start tell all.
-	glance func(context.Context, *page) (Verdict, error)
+	glance func(context.Context, *fetched) (Verdict, error)
 	// unchanged says why a condition with a baseline is not met by the same document again.
 	unchanged string
 }

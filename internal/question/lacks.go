@@ -20,7 +20,7 @@ var lacksCondition = &Condition{
 			return Verdict{}, err
 		}
 		if start, end, found := phrase.Trace(text); found {
-			return sighting(text, start, end, false, quote(p.goal.Text)+" is still in "+p.Name()), nil
+			return foundAt(text, start, end, false, quote(p.goal.Text)+" is still in "+p.Name()), nil
 		}
 		if err := p.StandIn(text); err != nil {
 			return Verdict{}, err

@@ -47,7 +47,7 @@ func judgeMatches(_ context.Context, p *input) (Verdict, error) {
 	text = prose.Seamless(text)
 	if span := pattern.FindStringIndex(text); span != nil {
 		words := text[span[0]:span[1]]
-		return sighting(text, span[0], span[1], true, fmt.Sprintf("%s matches %s", quote(words), quote(expression))), p.StrayWords(words)
+		return foundAt(text, span[0], span[1], true, fmt.Sprintf("%s matches %s", quote(words), quote(expression))), p.StrayWords(words)
 	}
 	return p.stillAbsent(text, fmt.Sprintf("nothing in %s matches %s", p.Name(), quote(expression)))
 }

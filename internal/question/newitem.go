@@ -48,7 +48,7 @@ func judgeItems(ctx context.Context, p *input) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	fresh, baseline := sift(items, old)
+	fresh, baseline := newItems(items, old)
 	v := Verdict{Seen: describeList(items), Why: "there is no new item", Baseline: baseline}
 	if !old.Listed {
 		v.Why = "this first check sets the baseline"
@@ -99,8 +99,8 @@ func describeList(items []document.Item) string {
 	return fmt.Sprintf("%d items, first: %s", len(items), itemLabel(items[0]))
 }
 
-// sift returns the items that old has not seen, and the baseline that has seen them all.
-func sift(items []document.Item, old Baseline) (fresh []document.Item, next Baseline) {
+// newItems returns the items that old has not seen, and the baseline that has seen them all.
+func newItems(items []document.Item, old Baseline) (fresh []document.Item, next Baseline) {
 	known := map[string]bool{}
 	for key := range slices.Chunk([]byte(old.Items), keySize) {
 		known[string(key)] = true

@@ -20,7 +20,7 @@ func (p *Parser) Parse(typed func(key string) string, headers http.Header) (Ques
 	q := Question{Headers: headers}
 	given := make([]*Key, 0, 8)
 	var off, clash, bad *problem.Problem
-	for _, key := range keys() {
+	for _, key := range Keys() {
 		value := typed(key.Name)
 		if value == "" && (key.Takes != Lines || headers == nil) {
 			continue
@@ -100,7 +100,7 @@ func checkOptions(given []*Key, used []*About) *problem.Problem {
 		if slices.ContainsFunc(used, func(kind *About) bool { return kind.Has(key.Name) }) {
 			continue
 		}
-		owners := oneOf(slices.DeleteFunc(slices.Clone(kinds()), func(kind *About) bool { return !kind.Has(key.Name) }), "%s")
+		owners := oneOf(slices.DeleteFunc(slices.Clone(Kinds()), func(kind *About) bool { return !kind.Has(key.Name) }), "%s")
 		if key.Takes == Lines {
 			return problem.Of(key.Name, "%s go with %s; leave them out", key.Name, owners)
 		}
@@ -124,7 +124,7 @@ func (q *Question) checkKinds(used []*About) *problem.Problem {
 	case s.subject == subject{} && len(used) > 1:
 		return problem.Of(used[1].Name, "%s gives no text to read; leave {%s} out", s.Name, used[1].Name)
 	case c == nil && s.alone == nil:
-		return problem.Of(s.Name, "a %s needs a condition; add one of %s", s.Name, oneOf(kinds()[len(sources)+len(narrowings):], "{%s}"))
+		return problem.Of(s.Name, "a %s needs a condition; add one of %s", s.Name, oneOf(Kinds()[len(sources)+len(narrowings):], "{%s}"))
 	case c == nil && len(narrowed) > 0:
 		return problem.Of(narrowed[0].Name, "%s does nothing while only the exit code is judged; add a condition, such as {contains} or {changes}", narrowed[0].Name)
 	}

@@ -31,8 +31,8 @@ func (p *input) excerpt(text string) string {
 	return prose.Start(text, maxSentence)
 }
 
-// sighting is the verdict on words found at text[start:end].
-func sighting(text string, start, end int, met bool, why string) Verdict {
+// foundAt is the verdict on words found at text[start:end].
+func foundAt(text string, start, end int, met bool, why string) Verdict {
 	return Verdict{Met: met, Seen: prose.Sentence(text, start, end, maxSeen), Why: why, Evidence: prose.Sentence(text, start, end, maxSentence)}
 }
 

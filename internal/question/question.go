@@ -33,8 +33,8 @@ type Question struct {
 	// Guess lets a check choose the part of a shop's page to read. It is set only while a person is there to see what was chosen.
 	Guess bool `json:"-"`
 
-	// stand is a condition that stands in for the question's own.
-	stand *Condition
+	// reader, if set, takes the place of the question's own condition.
+	reader *Condition
 }
 
 // Goal is a condition with its values.
@@ -117,8 +117,8 @@ func (q *Question) narrowings() []*Narrowing {
 
 // condition is nil where the source gives its own verdict.
 func (q *Question) condition() *Condition {
-	if q.stand != nil {
-		return q.stand
+	if q.reader != nil {
+		return q.reader
 	}
 	return q.Condition.Kind.condition()
 }
@@ -139,7 +139,7 @@ func (q Question) Fingerprint() string {
 	parts := []string{q.Run, q.URL, q.Select, q.JQ, q.Ignore, string(c.Kind), c.Text, strconv.FormatFloat(c.Number, 'g', -1, 64), c.Decimal}
 	if len(q.More) > 0 {
 		for _, name := range slices.Sorted(maps.Keys(q.More)) {
-			if !slices.ContainsFunc(keys(), func(k *Key) bool { return k.Name == name && k.incidental }) {
+			if !slices.ContainsFunc(Keys(), func(k *Key) bool { return k.Name == name && k.incidental }) {
 				parts = append(parts, name, q.More[name])
 			}
 		}

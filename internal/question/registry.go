@@ -60,9 +60,7 @@ func Narrowings() []*Narrowing { return narrowings }
 func Conditions() []*Condition { return conditions }
 
 // Kinds lists every kind, of all three sorts.
-func Kinds() []*About { return kinds() }
-
-var kinds = sync.OnceValue(func() (all []*About) {
+var Kinds = sync.OnceValue(func() (all []*About) {
 	for _, s := range sources {
 		all = append(all, &s.About)
 	}
@@ -76,10 +74,8 @@ var kinds = sync.OnceValue(func() (all []*About) {
 })
 
 // Keys lists every key of a question. An option follows the last kind that takes it.
-func Keys() []*Key { return keys() }
-
-var keys = sync.OnceValue(func() (all []*Key) {
-	for _, kind := range kinds() {
+var Keys = sync.OnceValue(func() (all []*Key) {
+	for _, kind := range Kinds() {
 		all = slices.DeleteFunc(all, func(key *Key) bool { return slices.Contains(kind.Options, key) })
 		all = append(all, kind.Keys()...)
 	}
@@ -89,15 +85,17 @@ var keys = sync.OnceValue(func() (all []*Key) {
 // IsSafe reports whether a key may be written by those who may not run a
 // command. The keys that are no part of a question all may.
 func IsSafe(key string) bool {
-	return !slices.ContainsFunc(kinds(), func(kind *About) bool { return !kind.Safe && kind.Has(key) })
+	return !slices.ContainsFunc(Kinds(), func(kind *About) bool { return !kind.Safe && kind.Has(key) })
+}
+
+// Picks reports whether key is a narrowing that picks a part, as opposed to leaving some out.
+func Picks(key string) bool {
+	return slices.ContainsFunc(narrowings, func(n *Narrowing) bool { return n.Name == key && n.picks != "" })
 }
 
 // Excludes reports whether two keys are both conditions, or both pick the part to read.
 func Excludes(a, b string) bool {
-	picks := func(key string) bool {
-		return slices.ContainsFunc(narrowings, func(n *Narrowing) bool { return n.Name == key && n.Picks() })
-	}
-	return Kind(a).condition() != nil && Kind(b).condition() != nil || picks(a) && picks(b)
+	return Kind(a).condition() != nil && Kind(b).condition() != nil || Picks(a) && Picks(b)
 }
 
 // Kind is a condition's key in watches.yaml. It is empty where the source gives its own verdict.

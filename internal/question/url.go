@@ -91,7 +91,7 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	address := *got.URL
 	address.User = nil // links are resolved against it, and end up in messages
 	raw := document.Raw{Body: v.Secrets.HideBytes(v.Body.Bytes()), ContentType: got.Header.Get("Content-Type"), URL: v.Secrets.Hide(address.String()), Rendered: q.Render}
-	r := &Reply{page: &page{got, asked, raw, signedIn}, Raw: raw, Unchanged: got.Unchanged}
+	r := &Reply{fetched: &fetched{got, asked, raw, signedIn}, Raw: raw, Unchanged: got.Unchanged}
 	if got.OK() && !v.Glance {
 		digest := xxhash.New()
 		fmt.Fprintf(digest, "%s\n%s\n", got.URL, raw.ContentType)

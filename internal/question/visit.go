@@ -52,7 +52,7 @@ type Visit struct {
 // Reply is what a source gave: its own verdict, or a document.
 type Reply struct {
 	verdict *Verdict
-	page    *page
+	fetched *fetched
 	Raw     document.Raw
 	// Hash stands for Raw, if an answer to it may be used again, and Validators let the server say that it is the same.
 	Hash       string
@@ -88,13 +88,13 @@ func (q Question) Glance(ctx context.Context, r *Reply) (*Verdict, error) {
 	switch c := q.condition(); {
 	case q.Condition.Kind == "" && r.verdict != nil:
 		return r.verdict, nil
-	case c == nil, !c.Reads() && r.page == nil:
+	case c == nil, !c.Reads() && r.fetched == nil:
 		return nil, errIncomplete
 	case !c.Reads():
-		v, err := c.glance(ctx, r.page)
+		v, err := c.glance(ctx, r.fetched)
 		return &v, err
-	case r.page != nil:
-		return nil, r.page.vet(ctx, c.Traits)
+	case r.fetched != nil:
+		return nil, r.fetched.verify(ctx, c.Traits)
 	}
 	return nil, nil
 }

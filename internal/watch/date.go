@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"apollobar/internal/lazy"
 	"apollobar/internal/question"
+	"apollobar/internal/setting"
 )
 
 const dateCure = `write it like 2027-03-14 or "2027-03-14 09:00"`
@@ -84,12 +86,12 @@ func parseDay(text string) (midnight time.Time, cause string) {
 	month, weekday := 0, -1
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,./-", r) }) {
 		digits := strings.TrimRightFunc(word, unicode.IsLetter)
-		m := findName(word, 12, func(i int) string { return time.Month(i + 1).String() })
-		w := findName(word, 7, func(i int) string { return time.Weekday(i).String() })
+		m := findName(word, time.January, time.December)
+		w := findName(word, time.Sunday, time.Saturday)
 		switch {
 		case word == "of", word == "the":
 		case m >= 0 && month == 0:
-			month = m + 1
+			month = m
 		case w >= 0 && weekday < 0:
 			weekday = w
 		case digits != "" && len(digits) <= 4 && strings.Trim(digits, "0123456789") == "" && slices.Contains([]string{"", "st", "nd", "rd", "th"}, strings.ToLower(word[len(digits):])):
@@ -128,11 +130,11 @@ func parseDay(text string) (midnight time.Time, cause string) {
 	return midnight, ""
 }
 
-// findName is the index of the name that word is, or abbreviates to three letters or more.
-func findName(word string, count int, name func(int) string) int {
-	for i := range count {
-		if len(word) >= 3 && hasPrefixFold(name(i), word) {
-			return i
+// findName is the month or weekday that word names, in three letters or more, or -1.
+func findName[T time.Month | time.Weekday](word string, first, last T) int {
+	for i := first; i <= last; i++ {
+		if len(word) >= 3 && hasPrefixFold(fmt.Sprint(i), word) {
+			return int(i)
 		}
 	}
 	return -1
@@ -164,4 +166,38 @@ func fromWall(wall time.Time, zone *time.Location) time.Time {
 	}
 	jump, _ := t.ZoneBounds()
 	return jump
+}
+
+var calendarSpan = lazy.Regexp(`^(\d{1,3}) ?(month|year)s?$`)
+
+// RelativeDate turns "2h", "in 3 days", "tomorrow" or "friday 9am" into what it means
+// at now, as after and until take it. In a file, such words would never come true.
+func RelativeDate(typed string, now time.Time) (date string, ok bool) {
+	text := strings.Join(strings.Fields(strings.ToLower(typed)), " ")
+	span := strings.TrimPrefix(strings.TrimPrefix(text, "in "), "+")
+	if d, ok := setting.ParseDuration(span); ok {
+		return now.Add(d).Format(time.RFC3339), true
+	}
+	if match := calendarSpan().FindStringSubmatch(span); match != nil {
+		months := atoi(match[1])
+		if match[2] == "year" {
+			months *= 12
+		}
+		return now.AddDate(0, months, 0).Format(time.DateOnly), true
+	}
+
+	word, clock, _ := strings.Cut(text, " ")
+	days := 0
+	switch weekday := findName(word, time.Sunday, time.Saturday); {
+	case word == "today":
+	case word == "tomorrow":
+		days = 1
+	case weekday >= 0:
+		days = (weekday-int(now.Weekday())+6)%7 + 1
+	default:
+		return "", false
+	}
+	date = strings.TrimSpace(now.AddDate(0, 0, days).Format(time.DateOnly) + " " + clock)
+	_, mistake := parseDate("after", date, now.Location()) // "Friday 5 March 2027" is no relative date
+	return date, mistake == nil
 }

@@ -125,7 +125,7 @@ func hideHeaders(lines []string) string {
 	for i, line := range lines {
 		hidden[i] = plain.Hidden
 		// In a malformed line, what stands for the name may be the secret.
-		if _, problem := setting.ParseHeaders([]string{line}); problem == nil {
+		if _, mistake := setting.ParseHeaders([]string{line}); mistake == nil {
 			name, _ := cutHeader(line)
 			hidden[i] = name + ": " + plain.Hidden
 		}

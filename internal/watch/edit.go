@@ -24,28 +24,12 @@ func Append(path string, d Draft) error {
 	if _, err := d.Watch(time.Local); err != nil {
 		return err
 	}
-	doc, err := open(path)
-	if err != nil {
-		return err
-	}
-	text, err := doc.appended(d)
-	if err != nil {
-		return err
-	}
-	return doc.file.Save(text)
+	return edit(path, func(doc editable) (string, error) { return doc.appended(d) })
 }
 
 // Remove deletes an entry, valid or not. Comment lines around it stay.
 func Remove(path, id string) error {
-	doc, err := open(path)
-	if err != nil {
-		return err
-	}
-	text, err := doc.removed(id)
-	if err != nil {
-		return err
-	}
-	return doc.file.Save(text)
+	return edit(path, func(doc editable) (string, error) { return doc.removed(id) })
 }
 
 // Update makes an entry say what d does, rewriting only the keys that differ.
@@ -55,37 +39,36 @@ func Update(path, id string, d Draft) error {
 	if _, err := d.Watch(time.Local); err != nil {
 		return err
 	}
-	doc, err := open(path)
-	if err != nil {
-		return err
-	}
-	text, err := doc.updated(id, d)
-	if err != nil || text == doc.file.Text {
-		return err
-	}
-	return doc.file.Save(text)
+	return edit(path, func(doc editable) (string, error) { return doc.updated(id, d) })
 }
 
-// document is watches.yaml, open for one edit.
-type document struct {
+// editable is watches.yaml, open for one edit.
+type editable struct {
 	list
-	path string
-	file *yamlfile.File
+	path, text string
 }
 
-func open(path string) (document, error) {
+// edit saves the text that change makes of the file, if that differs.
+func edit(path string, change func(editable) (string, error)) error {
 	file, err := yamlfile.Read(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		file, err = yamlfile.New(path), nil
 	}
 	if err != nil {
-		return document{}, err
+		return err
 	}
 	l, err := parse(path, file.Text, time.Local)
-	return document{l, path, file}, err
+	if err != nil {
+		return err
+	}
+	text, err := change(editable{l, path, file.Text})
+	if err != nil || text == file.Text {
+		return err
+	}
+	return file.Save(text)
 }
 
-func (doc document) locate(id string) (int, error) {
+func (doc editable) locate(id string) (int, error) {
 	if i := doc.find(id); i >= 0 {
 		return i, nil
 	}
@@ -93,18 +76,18 @@ func (doc document) locate(id string) (int, error) {
 }
 
 // checkFree refuses an id that an entry other than the one at index has.
-func (doc document) checkFree(id string, index int) error {
+func (doc editable) checkFree(id string, index int) error {
 	if i := doc.find(id); i >= 0 && i != index && !doc.entries[i].Anonymous {
 		return repeatedID(id, doc.entries[i].Line)
 	}
 	return nil
 }
 
-func (doc document) appended(d Draft) (string, error) {
+func (doc editable) appended(d Draft) (string, error) {
 	if err := doc.checkFree(d.ID, -1); err != nil {
 		return "", err
 	}
-	text, at, flow := doc.file.Text, doc.end, doc.flow
+	text, at, flow := doc.text, doc.end, doc.flow
 	if flow != nil && (len(flow.Items) > 0 || doc.inBraces) {
 		text = flow.Add(d.json())
 		return text, doc.verify(text, len(flow.Items), 0, &d)
@@ -134,12 +117,12 @@ func insert(text string, at int, d Draft, dash string) string {
 	return text[:at] + d.block(dash, newline) + newline + text[at:]
 }
 
-func (doc document) removed(id string) (string, error) {
+func (doc editable) removed(id string) (string, error) {
 	i, err := doc.locate(id)
 	if err != nil {
 		return "", err
 	}
-	p, text := doc.pieces[i], doc.file.Text
+	p, text := doc.pieces[i], doc.text
 	if p.form == inFlow {
 		text = doc.flow.Delete(p.Start)
 	} else {
@@ -149,7 +132,7 @@ func (doc document) removed(id string) (string, error) {
 	return text, doc.verify(text, i, 1, nil)
 }
 
-func (doc document) updated(id string, d Draft) (string, error) {
+func (doc editable) updated(id string, d Draft) (string, error) {
 	i, err := doc.locate(id)
 	if err != nil {
 		return "", err
@@ -157,7 +140,7 @@ func (doc document) updated(id string, d Draft) (string, error) {
 	if err := doc.checkFree(d.ID, i); err != nil {
 		return "", err
 	}
-	p, text := doc.pieces[i], doc.file.Text
+	p, text := doc.pieces[i], doc.text
 	if p.form == dashed || p.form == inFlow && p.StartsWith("{") {
 		if text := rewriteKeys(text, p.body(), doc.entries[i].Draft, d); doc.verify(text, i, 1, &d) == nil {
 			return text, nil
@@ -216,7 +199,7 @@ func rewriteKeys(text string, body yamlfile.Piece, old, d Draft) string {
 
 // verify proves that text has the entries of doc, except that so many are gone
 // at index and d, if given, stands there.
-func (doc document) verify(text string, index, gone int, d *Draft) error {
+func (doc editable) verify(text string, index, gone int, d *Draft) error {
 	after, err := parse(doc.path, text, time.Local)
 	if err != nil {
 		return err

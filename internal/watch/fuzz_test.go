@@ -15,7 +15,7 @@ import (
 	"apollobar/internal/yamlfile"
 )
 
-func openText(t *testing.T, text string) document {
+func openText(t *testing.T, text string) editable {
 	t.Helper()
 	l, err := parse("watches.yaml", text, time.UTC)
 	if err != nil {
@@ -26,7 +26,7 @@ func openText(t *testing.T, text string) document {
 			t.Fatal(e.Problem)
 		}
 	}
-	return document{l, "watches.yaml", &yamlfile.File{Text: text}}
+	return editable{l, "watches.yaml", text}
 }
 
 func addLayouts(f *testing.F) {

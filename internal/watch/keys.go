@@ -16,9 +16,7 @@ const (
 )
 
 // Keys lists every key of a watch, in the order that they are written.
-func Keys() []*question.Key { return keys() }
-
-var keys = sync.OnceValue(func() []*question.Key {
+var Keys = sync.OnceValue(func() []*question.Key {
 	return slices.Concat([]*question.Key{
 		{Name: "id", Help: "the watch's `name`"},
 		{Name: "title", Help: "the `text` that heads the message (default: the id)", Syntax: yamlfile.Prose, Aliases: []string{"name", "description"}},
@@ -39,7 +37,7 @@ var keys = sync.OnceValue(func() []*question.Key {
 
 // findKey is nil for a name that is not among Keys.
 func findKey(name string) *question.Key {
-	for _, key := range keys() {
+	for _, key := range Keys() {
 		if key.Name == name {
 			return key
 		}
@@ -48,7 +46,7 @@ func findKey(name string) *question.Key {
 }
 
 var keyNames = sync.OnceValue(func() (names []string) {
-	for _, key := range keys() {
+	for _, key := range Keys() {
 		names = append(names, key.Name)
 	}
 	return names
@@ -56,7 +54,7 @@ var keyNames = sync.OnceValue(func() (names []string) {
 
 // MeantKey is the key that name is a slip or another tool's word for, or "".
 func MeantKey(name string) string {
-	for _, key := range keys() {
+	for _, key := range Keys() {
 		if slices.Contains(key.Aliases, name) {
 			return key.Name
 		}

@@ -56,7 +56,7 @@ func parse(path, text string, zone *time.Location) (list, error) {
 	if len(l.pieces) > yamlfile.MaxItems {
 		return list{}, fmt.Errorf("%s goes past the limit of 20,000 entries; remove the watches that you no longer need", path)
 	}
-	v := newValidator(zone)
+	v := &validator{zone: zone}
 	l.entries = make([]Entry, len(l.pieces))
 	for i, p := range l.pieces {
 		l.entries[i].read(p, v)
@@ -74,15 +74,15 @@ func (e *Entry) read(p piece, v *validator) {
 		}
 	}()
 	e.Line, e.Digest = p.Line, digest(p)
-	m, problem := p.body().Mapping()
+	m, mistake := p.body().Mapping()
 	e.Problem = p.problem(m)
 	for i, pair := range m.Pairs {
-		if problem := e.Draft.read(pair, m.Pairs[:min(i, len(keyNames()))]); e.Problem == nil {
-			e.Problem = problem
+		if mistake := e.Draft.read(pair, m.Pairs[:min(i, len(keyNames()))]); e.Problem == nil {
+			e.Problem = mistake
 		}
 	}
-	if problem != nil && p.form != stray {
-		e.Problem = problem
+	if mistake != nil && p.form != stray {
+		e.Problem = mistake
 	}
 	if e.Draft.partial = e.Problem != nil; !e.Draft.partial {
 		if e.Watch, e.Problem = v.watch(&e.Draft); e.Problem == nil {
@@ -122,24 +122,24 @@ func (p piece) problem(m yamlfile.Mapping) *Problem {
 }
 
 // read takes one key into d.
-func (d *Draft) read(pair yamlfile.Pair, earlier []yamlfile.Pair) (problem *Problem) {
+func (d *Draft) read(pair yamlfile.Pair, earlier []yamlfile.Pair) (mistake *Problem) {
 	if first, ok := findPair(earlier, pair.Key); ok && pair.Problem == nil {
 		return pair.Repeats(first.Line)
 	}
 	switch key := findKey(pair.Key); {
 	case key != nil && key.Takes != question.Lines:
 		var text string
-		text, problem = pair.Text(key.Syntax)
+		text, mistake = pair.Text(key.Syntax)
 		// Where a phrase may stand, yes and no are switches only without quotes.
 		if on, isSwitch := question.ParseSwitch(text); isSwitch && key.Takes == question.SwitchOrText && !pair.Value().Content().StartsWith(`"'|>`) {
 			text = strconv.FormatBool(on)
 		}
 		d.Set(key.Name, text)
 	case pair.Key == headersKey:
-		d.Headers, problem = pair.Headers()
+		d.Headers, mistake = pair.Headers()
 	case pair.Key == notifyKey:
-		if d.Notify, problem = pair.List(yamlfile.Word); problem == nil && len(d.Notify) == 0 {
-			problem = invalid(notifyKey, "notify is empty, so nobody would be told; name a channel, or delete the key to use the default").AtLine(pair.Line)
+		if d.Notify, mistake = pair.List(yamlfile.Word); mistake == nil && len(d.Notify) == 0 {
+			mistake = invalid(notifyKey, "notify is empty, so nobody would be told; name a channel, or delete the key to use the default").AtLine(pair.Line)
 		}
 	case pair.Problem == nil && MeantKey(pair.Key) != "":
 		return pair.Unknown(fmt.Sprintf("did you mean %q?", MeantKey(pair.Key)))
@@ -147,7 +147,7 @@ func (d *Draft) read(pair yamlfile.Pair, earlier []yamlfile.Pair) (problem *Prob
 	if misplaced := pair.Check(keyNames()); misplaced != nil {
 		return misplaced
 	}
-	return problem
+	return mistake
 }
 
 func findPair(pairs []yamlfile.Pair, key string) (yamlfile.Pair, bool) {

@@ -69,7 +69,7 @@ func split(text string) layout {
 		}
 		s.add(line)
 	}
-	s.settle()
+	s.endPiece()
 	return s.layout
 }
 
@@ -146,13 +146,13 @@ func (s *splitter) add(line yamlfile.Line) {
 		s.extend(line)
 		return
 	case line.IsMarker():
-		s.settle()
+		s.endPiece()
 		if len(s.pieces) > 0 && s.end == len(s.text) || line.StartsWith(".") {
 			s.end = min(s.end, line.Start)
 		}
 		return
 	case key == "watches" && isEmpty && !line.IsItem() && (!s.open || line.Indent <= s.indent):
-		s.settle()
+		s.endPiece()
 		s.dash, s.end = strings.Repeat(" ", line.Indent)+"  - ", len(s.text)
 		return
 	case line.IsItem() && s.startsEntry(line, key):
@@ -212,7 +212,7 @@ func (s *splitter) startForgotten(line yamlfile.Line) {
 }
 
 func (s *splitter) start(line yamlfile.Line, f form) {
-	s.settle()
+	s.endPiece()
 	s.pieces = append(s.pieces, piece{line.Piece, f})
 	s.open, s.indent, s.last, s.end = true, line.Indent, line, len(s.text)
 	s.hasID, s.inList, s.keyDepth, s.gap = false, false, 0, yamlfile.Line{}
@@ -244,8 +244,8 @@ func (s *splitter) note(line yamlfile.Line, key string, isEmpty bool) {
 	}
 }
 
-// settle ends the last piece. Keys with neither dash nor id go back to the entry above them.
-func (s *splitter) settle() {
+// endPiece ends the last piece. Keys with neither dash nor id go back to the entry above them.
+func (s *splitter) endPiece() {
 	if n := len(s.pieces); s.adopt && n > 1 && s.pieces[n-2].form == dashed {
 		s.pieces[n-2].End = s.pieces[n-1].End
 		s.pieces = s.pieces[:n-1]

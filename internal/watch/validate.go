@@ -25,9 +25,10 @@ const (
 // Watch checks d as an entry of the file is checked, with its dates in zone.
 // The error is a *Problem.
 func (d Draft) Watch(zone *time.Location) (Watch, error) {
-	w, problem := newValidator(zone).watch(&d)
-	if problem != nil {
-		return Watch{}, problem
+	v := validator{zone: zone}
+	w, mistake := v.watch(&d)
+	if mistake != nil {
+		return Watch{}, mistake
 	}
 	return w, nil
 }
@@ -38,8 +39,6 @@ type validator struct {
 	questions question.Parser
 }
 
-func newValidator(zone *time.Location) *validator { return &validator{zone: zone} }
-
 func invalid(key, format string, args ...any) *Problem {
 	return problem.Of(key, format, args...)
 }
@@ -47,8 +46,8 @@ func invalid(key, format string, args ...any) *Problem {
 func (v *validator) watch(d *Draft) (Watch, *Problem) {
 	w := Watch{ID: d.ID, Title: cmp.Or(d.Title, d.ID), Link: strings.TrimSpace(d.Link), Repeat: question.IsOn(d.Repeat)}
 	var asked, schedule, timeout, notify *Problem
-	if problem := cmp.Or(checkID(d.ID), checkValues(d)); problem != nil {
-		return Watch{}, problem
+	if mistake := cmp.Or(checkID(d.ID), checkValues(d)); mistake != nil {
+		return Watch{}, mistake
 	}
 	headers, badHeaders := parseHeaders(d.Headers)
 	w.Question, asked = v.questions.Parse(d.Get, headers)
@@ -82,7 +81,7 @@ func checkValues(d *Draft) *Problem {
 			return invalid("", "%s is not a key of a watch; leave it out", question.Shown(name))
 		}
 	}
-	for _, key := range keys() {
+	for _, key := range Keys() {
 		value := d.Get(key.Name)
 		if value == "" {
 			continue
@@ -111,7 +110,7 @@ func parseHeaders(lines []string) (http.Header, *Problem) {
 	return setting.ParseHeaders(lines)
 }
 
-func (v *validator) schedule(d *Draft) (s Schedule, problem *Problem) {
+func (v *validator) schedule(d *Draft) (s Schedule, mistake *Problem) {
 	if d.Every != "" && d.Cron != "" {
 		return s, invalid("cron", "every and cron both say when to check; keep one of the two")
 	}
@@ -126,10 +125,10 @@ func (v *validator) schedule(d *Draft) (s Schedule, problem *Problem) {
 	if d.Until != "" {
 		s.Until, until = parseDate("until", d.Until, v.zone)
 	}
-	if problem = cmp.Or(every, cron, after, until); problem == nil && d.After != "" && d.Until != "" && !s.After.Before(s.Until) {
-		problem = invalid("until", "until is not later than after, which leaves no time to check; move one of the two")
+	if mistake = cmp.Or(every, cron, after, until); mistake == nil && d.After != "" && d.Until != "" && !s.After.Before(s.Until) {
+		mistake = invalid("until", "until is not later than after, which leaves no time to check; move one of the two")
 	}
-	return s, problem
+	return s, mistake
 }
 
 // parseEvery gives the default beside a problem.

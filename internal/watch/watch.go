@@ -2,7 +2,10 @@
 package watch
 
 import (
+	_ "embed" // for the starter file
 	"time"
+
+	"github.com/robfig/cron/v3"
 
 	"apollobar/internal/question"
 )
@@ -26,3 +29,26 @@ type Question = question.Question
 
 // Kind is a condition's key in watches.yaml.
 type Kind = question.Kind
+
+// Schedule says when a watch is checked.
+type Schedule struct {
+	// Every is the interval, unless Cron is set.
+	Every time.Duration
+	Cron  cron.Schedule
+	// After and Until are zero when absent.
+	After, Until time.Time
+}
+
+// Next is the first regular check after one at last, leaving After and Until aside.
+func (s Schedule) Next(last time.Time) time.Time {
+	if s.Cron != nil {
+		return s.Cron.Next(last)
+	}
+	return last.Add(s.Every)
+}
+
+//go:embed starter.yaml
+var starter string
+
+// Starter is a first watches.yaml: examples in comments, and no entries.
+func Starter() []byte { return []byte(starter) }

@@ -52,9 +52,9 @@ func SameSite(a, b *url.URL) bool {
 	return a == b || domain(a) == domain(b) && samePort(a, b)
 }
 
-// MaySendHeaders reports whether headers meant for asked may go to u: to the same
+// maySendHeaders reports whether headers meant for asked may go to u: to the same
 // host or one under it, and never from https to plain http.
-func MaySendHeaders(asked, u *url.URL) bool {
+func maySendHeaders(asked, u *url.URL) bool {
 	if asked.Scheme == "https" && u.Scheme != "https" {
 		return false
 	}
@@ -107,16 +107,16 @@ func isHome(u *url.URL) bool {
 }
 
 // LedAway reports whether a request for a page ended where a site sends those whose
-// page is gone or closed: at a section above it, the search, or a notice.
+// page is gone or closed: at a section above it, the search, or an error page.
 func LedAway(asked, final *url.URL) bool {
 	from, to := segments(asked), segments(final)
 	if asked == final || isHome(asked) || len(to) == 0 {
 		return false
 	}
-	isNotice := func(parts []string) bool {
+	isDeadEnd := func(parts []string) bool {
 		return slices.Contains([]string{"404", "notfound", "pagenotfound", "error", "maintenance", "password", "search"}, bareName(parts[len(parts)-1]))
 	}
-	return len(to) < len(from) && slices.Equal(to, from[:len(to)]) || isNotice(to) && !isNotice(from)
+	return len(to) < len(from) && slices.Equal(to, from[:len(to)]) || isDeadEnd(to) && !isDeadEnd(from)
 }
 
 // bareName is a part of an address without its extension or what sets its words apart.

@@ -60,7 +60,7 @@ func TestWhereARedirectLed(t *testing.T) {
 		for _, test := range []struct {
 			name  string
 			holds func(asked, final *url.URL) bool
-		}{{"site", SameSite}, {"page", SamePage}, {"headers", MaySendHeaders}, {"home", LedHome}, {"gate", LedToGate}, {"away", LedAway}} {
+		}{{"site", SameSite}, {"page", SamePage}, {"headers", maySendHeaders}, {"home", LedHome}, {"gate", LedToGate}, {"away", LedAway}} {
 			if test.holds(asked, final) {
 				got = append(got, test.name)
 			}

@@ -82,7 +82,7 @@ func BadRedirect(u *url.URL) *Error {
 }
 
 // Portal returns an error if page came from a network's sign-in portal in place of asked.
-func Portal(asked *url.URL, page *Page) error {
+func Portal(asked *url.URL, page *Response) error {
 	if page.Status == http.StatusNetworkAuthenticationRequired || isRemote(asked) && !isRemote(page.URL) {
 		return Errorf("portal", "the local network answered in place of %s; sign in to the network in a browser", asked.Host).reaching(asked)
 	}

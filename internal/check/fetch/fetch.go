@@ -63,7 +63,7 @@ func NewClient(agent string, dial Dialer) *Client {
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
 // Get follows req to its last answer, whose body it leaves in the buffer.
-func (c *Client) Get(ctx context.Context, req Request, into *body.Buffer, progress *Progress) (*Page, error) {
+func (c *Client) Get(ctx context.Context, req Request, into *body.Buffer, progress *Progress) (*Response, error) {
 	var jar http.CookieJar
 	at := req.URL
 	for range MaxRedirects + 1 {
@@ -92,7 +92,7 @@ func (c *Client) Get(ctx context.Context, req Request, into *body.Buffer, progre
 	return nil, TooManyRedirects(req.URL)
 }
 
-func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http.CookieJar, into *body.Buffer, progress *Progress) (*Page, error) {
+func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http.CookieJar, into *body.Buffer, progress *Progress) (*Response, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	request := c.request(req, at, jar)
@@ -111,7 +111,7 @@ func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http
 	}
 	defer response.Body.Close()
 
-	page := &Page{URL: at, Status: response.StatusCode, Header: response.Header}
+	page := &Response{URL: at, Status: response.StatusCode, Header: response.Header}
 	page.Unchanged = conditional && page.Status == http.StatusNotModified
 	switch {
 	case page.OK():
@@ -193,7 +193,7 @@ func escapeQuery(query string) string {
 }
 
 // redirect returns where page sends its reader, or nil.
-func redirect(page *Page, into *body.Buffer) (*url.URL, error) {
+func redirect(page *Response, into *body.Buffer) (*url.URL, error) {
 	var target string
 	switch page.Status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:

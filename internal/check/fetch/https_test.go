@@ -47,7 +47,7 @@ func TestHTTPS(t *testing.T) {
 			client.transport.TLSClientConfig.RootCAs.AddCert(server.Certificate())
 
 			req := Request{URL: parse(t, server.URL+"/old"), Header: http.Header{"X-Key": {"mine"}}}
-			get := func() (*Page, string) {
+			get := func() (*Response, string) {
 				into := body.NewStore().NewBuffer(t.Context())
 				defer into.Reset()
 				page, err := client.Get(t.Context(), req, into, new(Progress))

@@ -35,7 +35,7 @@ func (p *Progress) Connected(peer netip.Addr) {
 }
 
 // Got notes an answer that is not a redirect, to a request that began at asked.
-func (p *Progress) Got(asked *url.URL, page *Page) {
+func (p *Progress) Got(asked *url.URL, page *Response) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.connected, p.reading = true, true
@@ -46,7 +46,7 @@ func (p *Progress) Got(asked *url.URL, page *Page) {
 
 // mayBePortal reports whether something on the way may have answered in the site's
 // place, as a portal or a proxy can for plain http.
-func mayBePortal(asked *url.URL, page *Page) bool {
+func mayBePortal(asked *url.URL, page *Response) bool {
 	switch page.Status {
 	case http.StatusNetworkAuthenticationRequired, http.StatusProxyAuthRequired:
 		return true

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
 // refreshWindow is how far into a page a meta refresh is looked for.
@@ -16,30 +17,18 @@ func metaRefresh(head []byte) string {
 	if !bytes.Contains(head, []byte("fresh")) && !bytes.Contains(head, []byte("FRESH")) {
 		return ""
 	}
-	for tokens := html.NewTokenizer(bytes.NewReader(head)); ; {
-		switch tokens.Next() {
-		case html.ErrorToken:
-			return ""
-		case html.StartTagToken, html.SelfClosingTagToken:
-			if name, _ := tokens.TagName(); string(name) != "meta" {
-				continue
+	for tokens := html.NewTokenizer(bytes.NewReader(head)); tokens.Next() != html.ErrorToken; {
+		if tag := tokens.Token(); tag.DataAtom == atom.Meta {
+			attributes := map[string]string{}
+			for _, a := range tag.Attr {
+				attributes[a.Key] = a.Val
 			}
-			var isRefresh bool
-			var content string
-			for more := true; more; {
-				var key, value []byte
-				switch key, value, more = tokens.TagAttr(); string(key) {
-				case "http-equiv":
-					isRefresh = strings.EqualFold(string(value), "refresh")
-				case "content":
-					content = string(value)
-				}
-			}
-			if isRefresh {
-				return refreshTarget(content)
+			if strings.EqualFold(attributes["http-equiv"], "refresh") {
+				return refreshTarget(attributes["content"])
 			}
 		}
 	}
+	return ""
 }
 
 // refreshTarget returns the address in "0; url=/next", or "" if there is none or a wait.

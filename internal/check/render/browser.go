@@ -122,8 +122,8 @@ func (p *instance) close() {
 	os.RemoveAll(p.profile)
 }
 
-// lastWords say why a closed browser quit by itself.
-func (p *instance) lastWords() string {
+// exitReason says why a closed browser quit by itself.
+func (p *instance) exitReason() string {
 	var last string
 	for line := range strings.Lines(strings.TrimSpace(p.stderr.String())) {
 		if !strings.Contains(last, "FATAL") {

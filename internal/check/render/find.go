@@ -15,9 +15,9 @@ import (
 var (
 	// These come first because macOS takes a headless copy of the person's own browser
 	// for the real one, and may hand it their clicks on links and in the Dock.
-	shells = []string{"chrome-headless-shell", "chromium-headless-shell", "headless-shell"}
-	// downloadedShells are where Puppeteer and Playwright put theirs, under the home folder.
-	downloadedShells = []string{
+	headlessPrograms = []string{"chrome-headless-shell", "chromium-headless-shell", "headless-shell"}
+	// headlessDownloads are where Puppeteer and Playwright put theirs, under the home folder.
+	headlessDownloads = []string{
 		".cache/puppeteer/chrome-headless-shell/*/*/chrome-headless-shell",
 		"Library/Caches/ms-playwright/chromium_headless_shell-*/*/chrome-headless-shell",
 		".cache/ms-playwright/chromium_headless_shell-*/*/chrome-headless-shell",
@@ -51,7 +51,7 @@ func findIn(folders []string, configured string) (string, error) {
 		}
 		return "", problem.Errorf("no browser", "there is no browser at %s; correct browser in config.yaml, or remove it", configured)
 	}
-	for _, name := range slices.Concat(shells, downloaded(), testingApps, programs, apps) {
+	for _, name := range slices.Concat(headlessPrograms, downloaded(), testingApps, programs, apps) {
 		if path, ok := find(name, folders); ok {
 			return path, nil
 		}
@@ -59,11 +59,11 @@ func findIn(folders []string, configured string) (string, error) {
 	return "", problem.Errorf("no browser", "render needs Chrome, Chromium, Edge or Brave, and none is installed; install one, or set browser in config.yaml")
 }
 
-// downloaded lists the downloadedShells that exist, newest first.
+// downloaded lists the headlessDownloads that exist, newest first.
 func downloaded() (paths []string) {
 	home := os.Getenv("HOME")
 	installed := map[string]time.Time{}
-	for _, pattern := range downloadedShells {
+	for _, pattern := range headlessDownloads {
 		matches, _ := fs.Glob(os.DirFS(home), pattern)
 		for _, match := range matches {
 			path := filepath.Join(home, match)

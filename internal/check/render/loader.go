@@ -78,7 +78,7 @@ func call[P, R any](l *loader, command cdp.Command[P, R], params P) (R, error) {
 // errorOf drops a command's result.
 func errorOf[R any](_ R, err error) error { return err }
 
-func (l *loader) load(into *body.Buffer) (*fetch.Page, error) {
+func (l *loader) load(into *body.Buffer) (*fetch.Response, error) {
 	if err := l.prepare(); err != nil {
 		return nil, err
 	}
@@ -197,8 +197,8 @@ func (l *loader) evaluate(script string, value any) error {
 }
 
 // read turns a settled document into a page. It never reads the browser's own error page.
-func (l *loader) read(doc *navigation, into *body.Buffer) (*fetch.Page, error) {
-	page := &fetch.Page{URL: doc.url, Status: doc.status, Header: doc.header, Gap: doc.gap}
+func (l *loader) read(doc *navigation, into *body.Buffer) (*fetch.Response, error) {
+	page := &fetch.Response{URL: doc.url, Status: doc.status, Header: doc.header, Gap: doc.gap}
 	var content []byte
 	switch {
 	case doc.status == 0:

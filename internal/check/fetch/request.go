@@ -33,7 +33,7 @@ type Request struct {
 
 // MaySend reports whether the watch's own headers may go to u.
 func (r Request) MaySend(u *url.URL) bool {
-	return MaySendHeaders(r.URL, u) && (r.Secrets == nil || hostname(u) == hostname(r.URL))
+	return maySendHeaders(r.URL, u) && (r.Secrets == nil || hostname(u) == hostname(r.URL))
 }
 
 // Leak returns an error if asking for u would take one of the request's secrets elsewhere.
@@ -66,8 +66,8 @@ func (r Request) OwnHeader() http.Header {
 	return own.Header
 }
 
-// Page is the answer at the end of any redirects, whatever its status.
-type Page struct {
+// Response is the answer at the end of any redirects, whatever its status.
+type Response struct {
 	// URL is the final address.
 	URL    *url.URL
 	Status int
@@ -81,7 +81,7 @@ type Page struct {
 }
 
 // OK reports whether the status is 2xx.
-func (p *Page) OK() bool { return p.Status/100 == 2 }
+func (p *Response) OK() bool { return p.Status/100 == 2 }
 
 // Validators identify one version of the page at one address.
 type Validators struct {
@@ -100,7 +100,7 @@ func (v Validators) addTo(header http.Header) {
 }
 
 // Validators returns those that can be trusted to change when the page does.
-func (p *Page) Validators() Validators {
+func (p *Response) Validators() Validators {
 	const maxETag = 200
 	if tag := p.Header.Get("Etag"); tag != "" && len(tag) <= maxETag && isASCII(tag) {
 		return Validators{ETag: tag, Address: addressHash(p.URL)}
@@ -114,7 +114,7 @@ func (p *Page) Validators() Validators {
 }
 
 // RetryAfter is the wait that the server asked for, or zero.
-func (p *Page) RetryAfter() time.Duration {
+func (p *Response) RetryAfter() time.Duration {
 	value := p.Header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(value, 10, 64); err == nil {
 		return time.Duration(min(seconds, uint64(maxRetryAfter/time.Second))) * time.Second
@@ -126,7 +126,7 @@ func (p *Page) RetryAfter() time.Duration {
 }
 
 // date is the time by the server's clock, which may differ from ours.
-func (p *Page) date() time.Time {
+func (p *Response) date() time.Time {
 	if date, err := http.ParseTime(p.Header.Get("Date")); err == nil {
 		return date
 	}

@@ -12,17 +12,17 @@ import (
 	"apollobar/internal/problem"
 )
 
-// page is the answer to a url, whatever its status.
-type page struct {
-	*fetch.Page
+// fetched is the answer to a url, whatever its status.
+type fetched struct {
+	*fetch.Response
 	asked *url.URL
 	raw   document.Raw
 	// signedIn says that the site was sent credentials.
 	signedIn bool
 }
 
-// vet fails unless this is the whole of the page that was asked for.
-func (p *page) vet(ctx context.Context, t Traits) error {
+// verify fails unless this is the whole of the page that was asked for.
+func (p *fetched) verify(ctx context.Context, t Traits) error {
 	if !p.OK() && !p.Unchanged {
 		return p.badStatus(ctx)
 	}
@@ -47,11 +47,11 @@ func (p *page) vet(ctx context.Context, t Traits) error {
 	return nil
 }
 
-func (p *page) status() string {
+func (p *fetched) status() string {
 	return strings.TrimSpace(fmt.Sprintf("%d %s", p.Status, http.StatusText(p.Status)))
 }
 
-func (p *page) badStatus(ctx context.Context) error {
+func (p *fetched) badStatus(ctx context.Context) error {
 	var cure string
 	switch {
 	case p.Status == http.StatusNotFound, p.Status == http.StatusGone:
@@ -77,7 +77,7 @@ func (p *page) badStatus(ctx context.Context) error {
 }
 
 // screen returns an error if the start of the page shows a bot check or an error page.
-func (p *page) screen(ctx context.Context) error {
+func (p *fetched) screen(ctx context.Context) error {
 	if err := p.challengeHeader(); err != nil || len(p.raw.Body) == 0 {
 		return err
 	}
@@ -88,7 +88,7 @@ func (p *page) screen(ctx context.Context) error {
 
 // challengeHeader knows the headers with which Cloudflare and AWS mark a bot check.
 // A browser can pass one, and then the headers are those of the page that follows.
-func (p *page) challengeHeader() error {
+func (p *fetched) challengeHeader() error {
 	if p.OK() && (p.Header.Get("Cf-Mitigated") == "challenge" || p.Header.Get("X-Amzn-Waf-Action") != "") {
 		return problem.Errorf("challenge", "%s sent a bot check in place of the page; check less often, or watch a feed or an API instead", p.URL.Host)
 	}
