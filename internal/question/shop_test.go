@@ -36,6 +36,7 @@ func TestStockDataIsHeldToThePage(t *testing.T) {
 		"to pre-order":         {inStock, lampPage(has + `<button>Pre-order</button>`), notYet, ""},
 		"its price":            {below(30), lampPage(has + soldOut), notYet, "but it is out of stock"},
 		"the page says both":   {inStock, lampPage(has + `<p>Out of stock</p>` + button), causeUnclear, "Out of stock"},
+		"both, and no data":    {inStock, lampPage(`<p>Out of stock</p>` + button), causeUnclear, `says both: "Out of stock" and "Add to cart"`},
 		"the data lags":        {inStock, lampPage(gone + `<p>In stock</p>` + button), causeUnclear, "OutOfStock"},
 		"a button always":      {inStock, lampPage(gone + button), notYet, ""},
 		"choose a size first":  {inStock, lampPage(has + `<button disabled>Add to cart</button>`), met, ""},
@@ -122,6 +123,7 @@ func TestWhatIsLeftWhereAPriceWas(t *testing.T) {
 	for _, text := range []string{
 		`$25/mo`, `4 payments of $60`, `25 € mtl.`, `RRP £249`, `UVP 249 €`, `Ships in 2-3 days`, `Lieferzeit: 3 Tage`, `July, 2004`, `4.5 stars`,
 		`Free shipping on orders $49+`, `Free delivery over £50`, `Versandkostenfrei ab 29 €`, `Spend $100, get a gift`,
+		`As low as $25 with Affirm`, `Rata od 25 zł`, `PVP recomendado 249 €`, `Spedizione gratuita sopra i 49 €`, `Lowest price in the last 30 days: €189`,
 	} {
 		try(t, map[string]example{text: {below(300).in("#p"), price(text), causeNoNumber, ""}})
 	}

@@ -11,7 +11,7 @@ import (
 const window = 48
 
 type labelPatterns struct {
-	extraBefore, extraAfter, free, former, regular, untaxedBefore, untaxedAfter                  *regexp.Regexp
+	extraBefore, extraAfter, free, lowest, former, regular, untaxedBefore, untaxedAfter          *regexp.Regexp
 	instalmentBefore, instalmentAfter, rate, count, wait, rating, scale, finelyPriced, rangeDash *regexp.Regexp
 }
 
@@ -19,25 +19,28 @@ var labels = sync.OnceValue(func() labelPatterns {
 	before := func(words string) *regexp.Regexp {
 		return regexp.MustCompile(`(?i)(?:^|\PL)(?:` + words + `)\.?[ \n]?:?[ \n]?$`)
 	}
-	after := func(words string) *regexp.Regexp { return regexp.MustCompile(`^ ?(?:` + words + `)(?:$|[^\pL:])`) }
+	after := func(words string) *regexp.Regexp { return regexp.MustCompile(`^\*? ?(?:` + words + `)(?:$|[^\pL:])`) }
 	const (
 		delivery = `shipping|delivery|postage|versand\pL*|lieferung|livraison|envío|spedizione|verzending|frete|portes|dostawa|frakt`
 		untaxed  = `(?:ex|exc|excl|excluding|exkl|zzgl|without|ohne|sin|sem|bez)\.? (?:\d+ ?% )?(?:vat|tax|gst|mwst|ust|btw|moms|iva|dph)|hors taxes?|iva esclusa|netto`
+		lowest   = `lowest|niedrigste|günstigste|bestpreis|plus bas|más bajo|più basso|mais baixo|laagste|najniższa|nejnižší|lägsta|laveste|alin`
 		period   = `mo|mth|month|wk|week|yr|year|monat|mois|mes|mese|mês|maand|mnd|mån|mies`
 	)
 	return labelPatterns{
 		extraBefore: before(`save(?: up to)?|savings?|you saved|discount|coupon|deposit|earn|spend|zzgl|` + delivery + `|` +
-			`orders?(?: of| over| above| from)|orders|(?:` + delivery + `)(?: \pL+){0,3} (?:over|above|from|ab|dès|à partir de|desde|a partir de|oltre|vanaf|od|över)|` +
+			`orders?(?: of| over| above| from)|orders|(?:` + delivery + `)(?: \pL+){0,3} (?:over|above|from|ab|dès|à partir de|desde|a partir de|oltre|sopra(?: i)?|acima de|boven|vanaf|od|över)|` +
 			`sparen|sparst|spare|ersparnis|rabatt|économisez|économie|ahorras?|ahorro|risparmi[ao]?|bespaar|economize|oszczędzasz|taniej o`),
 		extraAfter: after(`(?i:off|cashback|de réduction|de descuento|korting):?|savings|(?:in )?rewards|discount|coupon|shipping|delivery|postage|deposit|Rabatt|Versand`),
 		free:       before(`free (?:shipping|delivery|postage)`),
+		// In the EU, a reduced price must be shown with the lowest of the last 30 days.
+		lowest: regexp.MustCompile(`(?i)(?:(?:` + lowest + `).*\b30\b|\b30\b.*(?:` + lowest + `))[^\n\d]*(?::[ \n` + seam + `]?| )$`),
 		former: before(`was|were|old price|originally|compare at|previously|reduced from|instead of|statt|vorher|avant|au lieu de|antes|anziché|` +
-			`rrp|msrp|srp|uvp|pvpr|(?:recommended|suggested)(?: retail)? price|unverb\pL*\.? preisempf\pL*|prix conseillé|ancien prix|prezzo consigliato|precio recomendado|adviesprijs`),
+			`rrp|msrp|srp|uvp|pvpr|(?:recommended|suggested)(?: retail)? price|unverb\pL*\.? preisempf\pL*|prix conseillé|ancien prix|prezzo consigliato|(?:precio|pvp) recomendado|adviesprijs`),
 		regular:          before(`list|(?:list|regular|original|typical) price|reg`),
 		untaxedBefore:    regexp.MustCompile(`(?i)(?:^|\PL)(?:` + untaxed + `)\.?:[ \n]?$`),
 		untaxedAfter:     after(`\(?(?:(?i:` + untaxed + `)|HT)`),
-		instalmentBefore: regexp.MustCompile(`(?i)(?:^ ?(?:x|×|x de)|(?:payments|install?ments) of|raten (?:à|von|zu)|fois|cuotas de|rate da) ?$`),
-		instalmentAfter:  after(`(?i)(?:/ ?|per |pro |par |al |a |an |every |im )(?:` + period + `)|monthly|mtl|monatlich|p/m`),
+		instalmentBefore: regexp.MustCompile(`(?i)(?:^ ?(?:x|×|x de)|(?:payments|install?ments) of|raten (?:à|von|zu)|fois|cuotas de|rate da|rat[ay] od) ?$`),
+		instalmentAfter:  after(`(?i)(?:/ ?|per |pro |par |al |a |an |every |im )(?:` + period + `)|monthly|mtl|monatlich|p/m|(?:with|mit|avec|con) (?:affirm|klarna|afterpay|clearpay)`),
 		rate:             after(`(?i)(?:/ ?|per |pro |par )(?:\d+ ?)?\pL+|a day`),
 		count:            after(`(?i)(?:business |working )?(?:left|remaining|available|in stock|sold|items?|units?|out of|hours?|days?|weeks?|months?|years?)`),
 		wait:             before(`(?:ships|shipped|dispatch\pL*|deliver\pL*|arrives|back|lieferbar|lieferzeit|expédié|livré|entrega|consegna|levertijd|` + delivery + `):?(?: (?:in|within|sous|en))?`),
@@ -76,6 +79,8 @@ func label(text string, figures []Figure) {
 			f.Role = Remark
 		case l.extraBefore.MatchString(before) && !l.free.MatchString(before), l.extraAfter.MatchString(after),
 			i > 0 && f.Currency != "" && strings.TrimSpace(before) == "+":
+			f.Role = Extra
+		case f.Currency != "" && strings.Contains(before+figures[max(0, i-1)].Text, "30") && l.lowest.MatchString(text[max(0, f.start-2*window):f.start]):
 			f.Role = Extra
 		case l.former.MatchString(before):
 			f.Role = Former

@@ -43,7 +43,7 @@ const (
 	Untaxed         // a price before tax, likewise
 	Rate            // for each piece or each kilogram
 	Instalment      // for each month
-	Extra           // a saving, a charge, or what an order must come to
+	Extra           // a saving, a charge, the lowest price of late, or what an order must come to
 	scale           // the 5 of "4 out of 5"
 )
 

@@ -35,6 +35,9 @@ func (p *Page) Stock() (Stock, error) {
 	if err != nil && p.parts != nil && p.Variant == "" && problem.From(err).Class == ClassNoData {
 		return p.stockShown()
 	} else if err != nil {
+		if shown := p.shown(); shown.Claim == shopfront.Both && problem.From(err).Class == ClassNoData {
+			return Stock{}, problem.New(classUnclear, "the page says both: %s", shown.Words).WithCure(stockCure)
+		}
 		return Stock{}, err
 	}
 	accounts = withoutEchoes(accounts, func(o offer.Offer) string { return fmt.Sprint(isAvailable(o)) })

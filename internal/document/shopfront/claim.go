@@ -33,8 +33,10 @@ func claimOf(text string) (claim Claim, vague bool) {
 		return Nothing, false
 	}
 	for i, clause := range clauseEnd().Split(text, -1) {
-		// After other words, a bare "available" is said of those.
-		if c, v := claimOfClause(words(clause)); c > claim && (i == 0 || c != InStock || !v) {
+		c, v := claimOfClause(words(clause))
+		// After other words, a bare "available" is said of those. After "in stock", "can be backordered" is said of larger orders.
+		isRemark := v && (c == InStock && i > 0 || c == Later && claim == InStock && !vague && possible.in(words(clause)))
+		if c > claim && !isRemark {
 			claim, vague = c, v
 		}
 	}
@@ -54,7 +56,7 @@ func claimOfClause(clause string) (claim Claim, vague bool) {
 	if (stocked || offered) && !negated && fillers.covers(rest) && !soldOut.in(clause) {
 		return InStock, offered
 	}
-	if otherMatter.in(clause) {
+	if otherMatter.in(clause) || inPerson.in(clause) && (!online.in(clause) || stocked || offered) {
 		return Nothing, false
 	}
 	if rest, found := soldOut.cut(clause); found {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -17,7 +18,7 @@ var (
 	productNames      = phrases(`product, item, app, article, pdp`)
 	partlyHiddenNames = phrases(`overflow, scroll*, backface, visually, sr, js, print, xs, sm, md, lg, xl, small, medium, large, mobile, phone, tablet, desktop, label, title`)
 	iconNames         = phrases(`icon, logo, badge, flag`)
-	buttonNames       = phrases(`btn, button`)
+	buttonNames       = phrases(`btn, button, bouton, boton, botao, bottone, knop, knapp`)
 	suggestionNames   = phrases(`related*, recommend*, similar*, upsell*, up sell*, crosssell*, cross sell*, also, recently viewed`)
 	asideNames        = phrases(`modal, popup, popover, drawer, tooltip, minicart, mini cart, breadcrumb*, newsletter, accessor*, addon*, add on, warranty, sponsored`)
 )
@@ -98,6 +99,31 @@ func IsSuggestion(n *html.Node) bool {
 	return (n.DataAtom == atom.Div || n.DataAtom == atom.Section || n.DataAtom == atom.Aside || n.DataAtom == atom.Ul) && isNamed(n, suggestionNames)
 }
 
+// suggestedBy returns the boxes of other products that follow n, if it is a heading such as "You may also like".
+func (p *Page) suggestedBy(n *html.Node) []*html.Node {
+	if !slices.Contains([]atom.Atom{atom.H2, atom.H3, atom.H4, atom.H5}, n.DataAtom) || !suggestions.in(words(shortText(n, maxLabel))) {
+		return nil
+	}
+	// The heading may have a box of its own, with a link to more.
+	for text := shortText(n.Parent, maxLabel); text != "" && !strings.ContainsFunc(text, unicode.IsDigit); text = shortText(n.Parent, maxLabel) {
+		if _, holdsTitle := p.aboveTitle[n.Parent]; holdsTitle || n.Parent.Parent == nil {
+			break
+		}
+		n = n.Parent
+	}
+	var boxes []*html.Node
+	for n = n.NextSibling; n != nil; n = n.NextSibling {
+		if n.Type != html.ElementNode || isUnseen(n) {
+			continue
+		}
+		if len(boxes) > 0 && p.shapeOf(n) != p.shapeOf(boxes[0]) {
+			break
+		}
+		boxes = append(boxes, n)
+	}
+	return boxes
+}
+
 // isControl reports whether n is a button, or is made to work as one.
 func isControl(n *html.Node) bool {
 	switch n.DataAtom {
@@ -134,15 +160,15 @@ func (p *Page) leadsAway(n *html.Node) bool {
 	return strings.TrimSuffix(u.Path, "/") != strings.TrimSuffix(p.address.Path, "/") || u.RawQuery != "" && u.RawQuery != p.address.RawQuery
 }
 
+func isPicture(n *html.Node) bool { return n.DataAtom == atom.Img && !isNamed(n, iconNames) }
+
 // maxCard is the most bytes of text on the card of another product.
 const maxCard = 400
 
 // isOnCard reports whether n is in a small box, below top and without the
 // title, that has another page's picture or heading.
 func (p *Page) isOnCard(n, top *html.Node) bool {
-	isPortrait := func(c *html.Node) bool {
-		return c.DataAtom == atom.Img && !isNamed(c, iconNames) || headingWeight(c) > 0 || c.DataAtom == atom.H4
-	}
+	isPortrait := func(c *html.Node) bool { return isPicture(c) || headingWeight(c) > 0 || c.DataAtom == atom.H4 }
 	var box *html.Node
 	for ; n != top && n != nil; n = n.Parent {
 		if _, holdsTitle := p.aboveTitle[n]; holdsTitle || n.Type == html.ElementNode && n.FirstChild != nil && shortText(n, maxCard) == "" {

@@ -72,7 +72,8 @@ func (p Page) around(title *html.Node) *Page {
 	if at := slices.IndexFunc(lines, func(l line) bool { return holds(title, l.pieces[0]) }); at >= 0 {
 		from := max(0, at-linesBefore)
 		p.lines, p.titleLine = lines[from:min(len(lines), at+linesAfter)], at-from
-		p.prices, p.signs = p.findPrices(), p.findSigns()
+		p.prices = p.findPrices()
+		p.signs = p.findSigns()
 	}
 	return &p
 }
@@ -138,13 +139,14 @@ func (p *Page) linesOf(part *html.Node) []line {
 			text.WriteString(piece + " ")
 		}
 	}
+	suggested := map[*html.Node]bool{}
 	var walk func(*html.Node)
 	walk = func(n *html.Node) {
 		_, holdsTitle := p.aboveTitle[n]
 		switch {
 		case n.Type == html.TextNode:
 			add(n, n.Data)
-		case n.Type == html.ElementNode && !holdsTitle && (isUnseen(n) || n != part && isElsewhere(n)):
+		case n.Type == html.ElementNode && !holdsTitle && (suggested[n] || isUnseen(n) || n != part && isElsewhere(n)):
 		case current.control == nil && !holdsTitle && isControl(n):
 			end()
 			current.control = n
@@ -157,6 +159,9 @@ func (p *Page) linesOf(part *html.Node) []line {
 			end()
 			current.control = nil
 		default:
+			for _, box := range p.suggestedBy(n) {
+				suggested[box] = true
+			}
 			breaks := current.control == nil && (markup.BreaksLine(n) || n == p.title)
 			if breaks {
 				end()

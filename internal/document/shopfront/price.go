@@ -37,6 +37,8 @@ type Price struct {
 	listed bool
 	// aside says that its words or names make it something other than the product's price.
 	aside bool
+	// captioned says that its line has words, none of which calls it a price.
+	captioned bool
 }
 
 // findPrices returns the amounts near the title that are not on another product's card, the nearest first.
@@ -53,8 +55,11 @@ func (p *Page) findPrices() []Price {
 				price.aside = price.aside || countWords(l.text) > maxPriceWords && !isNamed(price.node, priceNames) ||
 					l.control != nil && !addToCart.in(words(l.text))
 				price.Evident = p.isNamedNear(price.node, 2, priceNames) || countWords(l.text) <= 1
+				price.captioned = countWords(strings.Replace(l.text, price.Text, "", 1)) > 0 && !priceNames.in(words(l.text))
 				prices = append(prices, price)
-				shapes[p.shapeOf(price.node)]++
+				if price.Role != number.Former && price.Role != number.Extra {
+					shapes[p.shapeOf(price.node)]++
+				}
 			}
 		}
 	}
@@ -169,22 +174,28 @@ func (p *Page) Price() (Price, bool) {
 
 // replaces reports whether a shopper who sees both prices expects to pay the second, and not the first.
 func (p *Page) replaces(second, first Price) bool {
-	isUsual := func(price Price) bool {
-		return price.Role == number.Regular || p.isNamedNear(price.node, 1, usualNames)
-	}
+	isUsual := func(price Price) bool { return price.Role == number.Regular || p.isNamedUsual(price) }
 	if second.Role != number.Plain || isUsual(second) {
 		return false
 	}
-	reduced := second.Value() < first.Value() && second.Value() > first.Value()/10
-	return first.Currency == "" && second.Currency != "" || first.Role == number.Rate || first.Role == number.Untaxed || isUsual(first) ||
+	alike := second.Value() > first.Value()/10
+	reduced := second.Value() < first.Value() && alike
+	// An instalment or a charge, in words that are not known.
+	slight := first.captioned && !second.captioned && first.Value() < second.Value()/3 && isNamed(second.node, priceNames) && !isNamed(first.node, priceNames)
+	return first.Currency == "" && second.Currency != "" || first.Role == number.Rate || first.Role == number.Untaxed || isUsual(first) && alike || slight ||
 		reduced && p.isNamedNear(second.node, 1, currentNames) && !p.isNamedNear(first.node, 1, currentNames)
+}
+
+// isNamedUsual reports whether the markup calls price an old or usual one, and does not just say that it has such a one beside it.
+func (p *Page) isNamedUsual(price Price) bool {
+	return p.isNamedNear(price.node, 1, usualNames) && !isNamed(price.node, comparedNames)
 }
 
 // Shows reports whether value is among the product's prices on the page, and whether the nearest such is an old one.
 func (p *Page) Shows(value float64) (shown, old bool) {
 	for _, price := range p.prices {
 		if slices.Contains(price.Readings, value) && !price.listed && !price.aside && price.Role != number.Untaxed {
-			return true, price.struck || price.Role == number.Former || p.isNamedNear(price.node, 1, usualNames)
+			return true, price.struck || price.Role == number.Former || p.isNamedUsual(price)
 		}
 	}
 	return false, false

@@ -22,7 +22,9 @@ type sign struct {
 	isButton bool
 	// vague says that the words may be about something else, such as one way of delivery.
 	vague bool
-	at    place
+	// outranks says that the line is the shop's own report of the stock, which counts for more than the state of a button.
+	outranks bool
+	at       place
 }
 
 // signOf returns what a line says. Its claim is Nothing if it says nothing.
@@ -48,7 +50,7 @@ func signOf(l line) sign {
 	rest, buys := buy.cut(label)
 	adds := addToCart.in(label) || add.covers(label) && add.in(label) && isNamed(l.control, cartNames)
 	switch adds = adds && !strings.Contains(l.text, "{"); {
-	case notifyMe.in(label):
+	case notifyMe.in(label) && !priceNames.in(label):
 		s.claim, s.vague = SoldOut, true
 	case s.claim > InStock:
 		s.vague = false
@@ -86,13 +88,33 @@ func (p *Page) signsIn(lines []line, top *html.Node) []sign {
 		}
 		if s := signOf(l); s.claim != Nothing && !p.isSpareBadge(s.node) {
 			s.at.offset, s.vague = i, s.vague || s.claim > InStock && markup.Within(s.node, isScripted)
+			s.outranks = !s.vague && !s.isButton &&
+				(s.claim == InStock && p.isNamedNear(s.node, 1, stockNames) && !markup.Within(s.node, isScripted) || s.claim == SoldOut && strings.Contains(s.text, ":"))
 			signs = append(signs, s)
 			shapes[p.shapeOf(s.node)+s.text]++
 		}
 	}
 	return slices.DeleteFunc(signs, func(s sign) bool {
-		return s.node != top && (shapes[p.shapeOf(s.node)+s.text] >= minList || p.isOnCard(s.node, top) || p.isOnChoice(s, top))
+		return s.node != top && (shapes[p.shapeOf(s.node)+s.text] >= minList || p.isOnCard(s.node, top) || p.isOnChoice(s, top) || s.isButton && p.sellsAnother(s.node, top))
 	})
+}
+
+// sellsAnother reports whether a button is in a small box, below top, with a picture and a price that is not the product's.
+func (p *Page) sellsAnother(button, top *html.Node) bool {
+	own, ok := p.Price()
+	for box := button.Parent; ok && box != top && box != nil && shortText(box, maxCard) != ""; box = box.Parent {
+		if _, holdsTitle := p.aboveTitle[box]; holdsTitle {
+			break
+		}
+		inBox := slices.DeleteFunc(slices.Clone(p.prices), func(price Price) bool { return price.aside || !holds(box, price.node) })
+		if slices.ContainsFunc(inBox, func(price Price) bool { return price.Value() == own.Value() }) {
+			break
+		}
+		if len(inBox) > 0 && markup.First(box, isPicture) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // isSpareBadge reports whether n is among several badges beside the price. Themes put them all there, and a style sheet shows those that apply.

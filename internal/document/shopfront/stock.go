@@ -86,9 +86,13 @@ func (p *Page) StockIn(parts []*html.Node) Stock {
 
 // sumOf returns what the signs say together.
 func sumOf(signs []sign) Stock {
-	if slices.ContainsFunc(signs, func(s sign) bool { return s.isButton && s.claim == InStock }) {
-		// A second button may be for another size of screen.
+	if slices.ContainsFunc(signs, func(s sign) bool { return (s.isButton || s.outranks) && s.claim == InStock }) {
+		// A disabled button may be for another size of screen, or wait for a script.
 		signs = slices.DeleteFunc(signs, func(s sign) bool { return s.claim == Disabled })
+	}
+	if slices.ContainsFunc(signs, func(s sign) bool { return s.outranks && s.claim == SoldOut }) {
+		// Some shops keep the button in any case.
+		signs = slices.DeleteFunc(signs, func(s sign) bool { return s.isButton && s.claim == InStock })
 	}
 	if slices.ContainsFunc(signs, func(s sign) bool { return s.claim == InStock }) {
 		signs = slices.DeleteFunc(signs, func(s sign) bool { return s.claim == SoldOut && s.vague && partly.in(words(s.text)) })

@@ -19,41 +19,53 @@ var (
 
 	inStock = phrases(`in stock, instock, low stock, limited stock, ready to ship, auf lager, lagernd, vorrätig, en stock, en existencia*, hay existencias, em estoque, em stock,
 		disponibilità immediata, in magazzino, op voorraad, w magazynie, na stanie, skladem, skladom, na sklade, raktáron, în stoc, in stoc, na zalihi, na zalogi, stokta,
-		i lager, på lager, varastossa, laos, noliktavā, в наличии, в наявності, в наличност`)
+		i lager, på lager, varastossa, laos, noliktavā, в наличии, в наявності, в наличност, 在庫あり, 有货, 现货, 現貨`)
 	available = phrases(`available, verfügbar, lieferbar, erhältlich, disponible*, disponibile, disponibili, disponível, disponibil, leverbaar, beschikbaar, dostępn*,
 		dostupn*, saatavilla, saadaval, pieejams, διαθέσιμο, наличен`)
 	// sellers makes "available" a statement: it is to be had from the traders of a marketplace.
 	sellers = phrases(`sellers, anbietern, vendeurs, venditori, vendedores, verkopers`)
 
-	soldOut = phrases(`sold out, soldout, out of stock, no stock, discontinued, no longer available, currently unavailable, temporarily unavailable, listing has ended, listing was ended,
+	soldOut = phrases(`sold out, soldout, out of stock, no stock, discontinued, no longer available, no longer sold, currently unavailable, temporarily unavailable, listing has ended, listing was ended,
 		ausverkauft, vergriffen, épuisé*, rupture, plus en stock, plus disponible*, agotado*, agotada*, sin stock, sin existencias, fuera de stock, esaurit*, esgotado*, sem estoque, sem stock, fora de estoque,
 		uitverkocht, wyprzedan*, brak w magazynie, brak towaru, brak na stanie, vyprodáno, vypredané, elfogyott, stoc epuizat, rasprodano, tükendi, stokta yok, εξαντλήθηκε,
 		slutsåld, slut i lager, tillfälligt slut, udsolgt, utsolgt, loppuunmyyty, loppu varastosta, välja müüdud, läbi müüdud, izpārdots, išparduota, распродан*, изчерпан*,
-		售完, 已售完, 缺貨, 缺货, 売り切れ, 在庫切れ, 품절, אזל`)
+		售完, 已售完, 缺貨, 缺货, 売り切れ, 在庫切れ, 在庫なし, 品切れ, 完売, 无货, 售罄, 품절, אזל`)
 	unavailable = phrases(`unavailable, indisponible*, indisponível, indisponibil, niedostępn*, nedostupn*, недоступ*`)
 	// notifyMe is the label of what stands in for a buy button.
-	notifyMe = phrases(`notify me, email me when, email when available, join the waitlist, join waitlist, benachrichtigen, benachrichtige mich, prévenez moi, me prévenir, m'alerter,
+	notifyMe = phrases(`notify me, email me when, email when available, join the waitlist, join waitlist, get notified, back in stock alert, restock alert,
+		verfügbarkeitsalarm, alertez moi, être alerté, houd mij op de hoogte, bevaka, benachrichtigen, benachrichtige mich, prévenez moi, me prévenir, m'alerter,
 		avísame, avisarme, avvisami, avise me, powiadom*`)
-	later = phrases(`pre order*, preorder*, back order*, backorder*, coming soon, vorbestell*, demnächst, précommande*, pré commande*, bientôt, preventa, pre venta,
-		próximamente, preordin*, prenota ora, pré venda, binnenkort, nabestelling, przedsprzedaż, förbeställ*, forudbestil*, ennakkotilaa*, предзаказ, под заказ`)
+	later = phrases(`pre order*, preorder*, back order*, backorder*, coming soon, back soon, restocking soon, will be released,
+		vorbestell*, nachbestell*, nachlieferung, lieferrückstand, erscheint am, demnächst, précommande*, pré commande*, sur commande, de réapprovisionnement, bientôt,
+		preventa, pre venta, para reserva, bajo pedido, próximamente, preordin*, prenota ora, su ordinazione, pré venda, sob encomenda, por encomenda,
+		binnenkort, nabestelling, przedsprzedaż, na zamówienie, na objednávku, förbeställ*, restnoterad, forudbestil*, restordre, ennakkotilaa*, предзаказ, под заказ`)
 
 	negations = phrases(`not, no, none, 0, nicht, kein*, nein, non, pas, ne, não, niet, geen, nie, není, nincs, nu, ej, inte, ikke, ei, pole, nav, nėra, нет, не, немає, няма, μη`)
 	// future, beside words for in stock, says when it will be.
 	future = phrases(`soon, expected, due, will, on, from, again, back, bald, ab, am, voraussichtlich, wieder, le, partir, dal, il, el, desde, vanaf, weer, od`)
+	// possible, beside words for a later delivery, only offers one.
+	possible = phrases(`can, kann, peut, puede, può, pode, kan`)
 	// otherMatter marks a remark on some other case than ordering this product now.
-	otherMatter = phrases(`if, when, once, until, before, why, wenn, sobald, falls, si, quand, lorsque, cuando, se, quando, als, zodra, gdy, jeśli,
-		pickup, pick up, collect*, store, stores, filiale*, markt, abholung, magasin*, retrait, tienda*, negozio, loja*, winkel*, sklep*,
-		some, hide, show, filter`)
+	otherMatter = phrases(`if, when, once, until, before, why, wenn, sobald, falls, si, quand, lorsque, cuando, se, quando, als, zodra, gdy, jeśli, some, hide, show, filter`)
+	// inPerson marks a remark on the shop's branches, and online one that is also on its site.
+	inPerson = phrases(`pickup, pick up, collect*, store, stores, filiale*, markt, abholung, magasin*, retrait, tienda*, negozio, loja*, winkel*, sklep*`)
+	online   = phrases(`online, en ligne, en línea`)
 	// partly marks a remark on one size or one way of delivery, which may or may not be the only one.
 	partly = phrases(`delivery, shipping, size, sizes, variant*, option*, color*, colour*, größe*, taille*, talla*, taglia, maat`)
 	// fillers may stand beside words for stock without changing their sense.
 	fillers = phrases(`this, the, is, are, it, item, items, product*, availability, stock, status, currently, now, today, online, only, left, more, than, over, low, last, few, yes, hurry, sorry,
 		unit, units, piece, pieces, pcs, and, ready, to, for, ship, ships, shipping, order, dispatch, immediate*, longer, yet, ticket, tickets, with,
-		dieser, artikel, produkt, ist, verfügbarkeit, sofort, jetzt, nur, noch, mehr, stück, derzeit, zurzeit, aktuell, leider, und, versandfertig,
-		ce, cet, article*, produit*, est, disponibilité, actuellement, maintenant, il, reste, plus, que, exemplaire*, s, en, ligne, immédiate*,
+		dieser, artikel, produkt, ist, verfügbarkeit, sofort, jetzt, nur, noch, mehr, stück, derzeit, zurzeit, aktuell, leider, und, versandfertig, dieses, bei,
+		ce, cet, article*, produit*, est, disponibilité, actuellement, maintenant, il, reste, plus, que, exemplaire*, s, en, ligne, cours, immédiate*,
 		este, artículo, está, disponibilidad, actualmente, ahora, ya, solo, sólo, queda*, unidad*, entrada*, prodotto, articolo, è, disponibilità, attualmente, ora, subito, ancora, al, moment*, pezzi,
-		produto, disponibilidade, agora, direct, nog, stuks, tijdelijk, meer, dostępność, teraz, szt, chwilowo, ks, st, stk, kpl, tk, finns, nu, nå, nyt, есть, товар, шт, сейчас`)
+		produto, disponibilidade, agora, direct, nog, stuks, tijdelijk, meer, via, dostępność, teraz, szt, chwilowo, ks, st, stk, kpl, tk, finns, nu, nå, nyt, есть, товар, шт, сейчас`)
 )
+
+// suggestions are the words of a heading over other products.
+var suggestions = phrases(`also like, also bought, also viewed, also need, may like, might like, bought together, well with, complete the look, recently viewed, recommended for you,
+	related products, related items, similar products, similar items, ähnliche, kauften auch, auch gefallen, passt dazu, dazu passt, zuletzt angesehen,
+	aimerez aussi, également acheté, produits similaires, articles similaires, productos relacionados, productos similares, también te, prodotti correlati, prodotti simili, potrebbe piacerti,
+	produtos relacionados, gerelateerde producten, vaak samen, anderen bekeken, podobne produkty, relaterade produkter, liknande produkter`)
 
 // What the ids and classes of elements say.
 var (
@@ -64,8 +76,9 @@ var (
 
 	priceNames = phrases(`price*, pricing, amount, money, preis*, prix, precio*, prezzo, preco, prijs, pris, cena, hinta, hind`)
 	// usualNames are those of a price that gives way to one beside it.
-	usualNames   = phrases(`old, was, regular, original, list, rrp, msrp, compare, before, previous, cross*, strike*, non sale, without tax, excl*, net`)
-	currentNames = phrases(`sale, special, new, now, current, final, offer, promo, reduced, discounted`)
+	usualNames    = phrases(`old, was, regular, original, list, rrp, msrp, compare, before, previous, cross*, strike*, non sale, without tax, excl*, net`)
+	comparedNames = phrases(`with list, with old, with compare, has list, has old, has compare`)
+	currentNames  = phrases(`sale, special, new, now, current, final, offer, promo, reduced, discounted`)
 	// otherPriceNames are those of amounts that are not what anyone pays for the product.
 	otherPriceNames = phrases(`shipping, delivery, saving*, save, member*, loyalty, club, subscri*, financ*, install*, instal, monthly, klarna, afterpay, affirm, coupon, reward*,
 		unit price, price per, ppu, subtotal, seller`)

@@ -1,0 +1,71 @@
+package shopfront
+
+import "testing"
+
+func TestStockAsShopSystemsPutIt(t *testing.T) {
+	const button = `<button>Add to cart</button>`
+	const bulb = `<div class=tile><a href=/p/bulb>Bulb</a><p>$9</p>` + button + `</div>`
+	for state, want := range map[string]Claim{
+		`<p>3 in stock (can be backordered)</p>` + button:                             InStock,
+		`<p>Vorrätig (kann nachbestellt werden)</p>` + button:                         InStock,
+		`<div class=stock><b>In stock</b></div><button disabled>Add to cart</button>`: InStock,
+		`<a class=botao href=/carrinho/1>Comprar</a>`:                                 InStock,
+		button + `<button>Notify me when the price drops</button>`:                    InStock,
+		`<h3>Pairs well with</h3>` + bulb + button:                                    InStock,
+		`<p>Sold out in stores but available online</p>` + button:                     InStock,
+
+		`<p>Verfügbar bei Nachlieferung</p>` + button:            Later,
+		`<p>Disponible sur commande</p>` + button:                Later,
+		`<p>Disponible para reserva</p>` + button:                Later,
+		`<p>Disponibile su ordinazione</p>` + button:             Later,
+		`<p>En cours de réapprovisionnement</p>` + button:        Later,
+		`<p>Dieses Produkt erscheint am 3. März</p>` + button:    Later,
+		`<p>This item will be released on 3 March.</p>` + button: Both,
+		`<p>Back soon</p>`: Later,
+
+		`<p>Availability: Out of stock</p>` + button:        SoldOut,
+		`<table><tr><td>In stock:<td>0</table>` + button:    SoldOut,
+		`<p>This item is sold out online and in stores</p>`: SoldOut,
+		`<button>Get notified</button>`:                     SoldOut,
+		`<p>在庫なし</p><button>カートに入れる</button>`:               Both,
+
+		`<h2>Customers also bought</h2>` + bulb + bulb:                           Nothing,
+		`<div><h2>Ähnliche Artikel</h2><a href=/all>Alle</a></div>` + bulb:       Nothing,
+		`<div><img src=bulb.jpg><span>Bulb</span><b>$9</b>` + button + `</div>`:  Nothing,
+		`<div><img src=lamp.jpg><span>Lamp</span><b>$24</b>` + button + `</div>`: InStock,
+	} {
+		t.Run(state, func(t *testing.T) {
+			p := read(t, shop(heading+`<p>$24</p>`+state))
+			if stock := p.Stock(); stock.Claim != want {
+				t.Errorf("got %v (%s), want %v", stock.Claim, stock.Words, want)
+			}
+			if stock := p.StockIn(p.pick(t, ".summary")); stock.Claim != want {
+				t.Errorf("a later check got %v (%s), want %v", stock.Claim, stock.Words, want)
+			}
+		})
+	}
+}
+
+func TestPricesAsShopSystemsPutThem(t *testing.T) {
+	for box, want := range map[string]float64{
+		`<p class="price with-list-price">199,00 €*</p><p>Inhalt: 2 Stück (99,50 €* / 1 Stück)</p>`:             199,
+		`<p class="price has-old-price">$199</p><p>Shade $30</p>`:                                               199,
+		`<p class=regular-price>$199</p><p>Bulb $5</p>`:                                                         199,
+		`<p>MSRP: <b class=price>$299</b></p><p><b class=price>$199</b></p><p>Save <b class=price>$100</b></p>`: 199,
+		`<p>Rata od 19,90 zł</p><p>199,00 zł</p>`:                                                               199,
+		`<p>As low as $19 with Affirm</p><p>$199</p>`:                                                           199,
+		`<p>Részletre 19 €</p><p class=price>199 €</p>`:                                                         199,
+		`<p>Price $19</p><p class=price>$199</p>`:                                                               19,
+		`<p>Lowest price in 30 days</p><p>$199</p>`:                                                             199,
+		`<p>Niedrigster Preis (30 Tage): <b class=price>189 €</b></p><p>199 €</p>`:                              199,
+		`<h2>You may also like</h2><div><a href=/p/bulb>Bulb</a><p class=price>$9</p></div>`:                    0,
+	} {
+		t.Run(box, func(t *testing.T) {
+			p := read(t, shop(heading+box))
+			price, found := p.Price()
+			if found != (want != 0) || found && price.Value() != want {
+				t.Errorf("got %q, want %v", price.Text, want)
+			}
+		})
+	}
+}
