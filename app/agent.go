@@ -20,6 +20,7 @@ import (
 	"apollobar/app/dashboard"
 	"apollobar/app/launchd"
 	"apollobar/dispatcher"
+	"apollobar/internal/clock"
 	"apollobar/internal/home"
 	"apollobar/internal/lease"
 	"apollobar/internal/localapi"
@@ -113,7 +114,7 @@ func (a *Agent) awaitTurn() (*dispatcher.Dispatcher, error) {
 		if first {
 			a.log.Info("waiting for another command to finish")
 		}
-		if !a.sleep(50 * time.Millisecond) {
+		if !clock.Sleep(a.ctx, 50*time.Millisecond) {
 			return nil, a.ctx.Err()
 		}
 	}
@@ -131,7 +132,7 @@ func (a *Agent) openAPI() {
 		return
 	}
 	a.work.Go(func() {
-		for a.sleep(republishAfter) {
+		for clock.Sleep(a.ctx, republishAfter) {
 			if a.api.Publish() == nil {
 				a.dispatcher.ReportFault(fault, nil)
 				return
@@ -144,7 +145,7 @@ func (a *Agent) openAPI() {
 func (a *Agent) returnMemoryAtRest() {
 	for {
 		changed := a.dispatcher.Changed()
-		if !a.sleep(restAfter) {
+		if !clock.Sleep(a.ctx, restAfter) {
 			return
 		}
 		select {
@@ -158,16 +159,6 @@ func (a *Agent) returnMemoryAtRest() {
 		case <-a.ctx.Done():
 			return
 		}
-	}
-}
-
-// sleep reports false if the agent stopped first.
-func (a *Agent) sleep(d time.Duration) bool {
-	select {
-	case <-a.ctx.Done():
-		return false
-	case <-time.After(d):
-		return true
 	}
 }
 

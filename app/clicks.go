@@ -7,6 +7,7 @@ import (
 
 	"apollobar/app/dashboard"
 	"apollobar/app/launchd"
+	"apollobar/internal/clock"
 	"apollobar/internal/desktop"
 	"apollobar/internal/home"
 	"apollobar/internal/notifycenter"
@@ -46,7 +47,7 @@ func (a *Agent) Menus(show func(Menu)) {
 			show(menu)
 			shown = menu
 		}
-		if !a.sleep(redrawRest) {
+		if !clock.Sleep(a.ctx, redrawRest) {
 			return
 		}
 		select {

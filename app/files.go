@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"apollobar/internal/clock"
+
 	"github.com/fsnotify/fsnotify"
 )
 
@@ -26,7 +28,7 @@ func (a *Agent) followFiles() {
 	if err != nil {
 		a.log.Warn("polling the files, since the system will not report changes", "error", err)
 		a.work.Go(func() {
-			for a.sleep(pollEvery) {
+			for clock.Sleep(a.ctx, pollEvery) {
 				a.dispatcher.Refresh()
 			}
 		})

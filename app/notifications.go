@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/clock"
 	"apollobar/internal/notifycenter"
 	"apollobar/internal/present"
 )
@@ -50,7 +51,7 @@ func (a *Agent) followPermission(trouble func() error) {
 		if off == nil {
 			wait = askWhileOn
 		}
-		if !a.sleep(wait) {
+		if !clock.Sleep(a.ctx, wait) {
 			return
 		}
 		if off != nil && fault == nil { // that is no matter until the watches change

@@ -5,10 +5,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/internal/check"
+	"apollobar/internal/clock"
 	"apollobar/internal/question"
 	"apollobar/notifiers"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
+	"apollobar/internal/clock"
 	"apollobar/internal/sender"
 	"apollobar/notifiers"
 )

@@ -13,11 +13,11 @@ import (
 	"sync"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
+	"apollobar/internal/clock"
 	"apollobar/internal/home"
 	"apollobar/internal/sender"
 	"apollobar/internal/version"

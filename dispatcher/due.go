@@ -3,7 +3,7 @@ package dispatcher
 import (
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
+	"apollobar/internal/clock"
 )
 
 const (

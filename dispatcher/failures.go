@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
+	"apollobar/internal/clock"
 	"apollobar/internal/problem"
 )
 

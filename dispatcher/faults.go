@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/store"
+	"apollobar/internal/clock"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )

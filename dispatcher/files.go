@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/store"
+	"apollobar/internal/clock"
 	"apollobar/internal/config"
 	"apollobar/internal/home"
 	"apollobar/internal/problem"

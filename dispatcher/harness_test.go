@@ -12,9 +12,9 @@ import (
 	"testing/synctest"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/internal/check"
 	"apollobar/internal/check/pace"
+	"apollobar/internal/clock"
 	"apollobar/internal/home"
 	"apollobar/internal/sender"
 	"apollobar/notifiers"

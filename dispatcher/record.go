@@ -4,9 +4,9 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
+	"apollobar/internal/clock"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
 )

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/dispatcher/internal/store"
+	"apollobar/internal/clock"
 	"apollobar/internal/problem"
 	"apollobar/internal/sender"
 	"apollobar/notifiers"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/outbox"
+	"apollobar/internal/clock"
 )
 
 // Snapshot returns how things stand. It never waits on a check or a send.

@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/process"
 	"apollobar/internal/secret"
@@ -64,6 +65,6 @@ func (c *command) Send(ctx context.Context, m Message) Result {
 		if signal := rc - signalBase; 0 < signal && signal <= lastSignal {
 			return endedBySignal(rc, "the command", syscall.Signal(signal))
 		}
-		return failed(rc, "the command exited with %d%s; check the channel's run in config.yaml", rc, quote(secrets.Hide(lastLine(stderr))))
+		return failed(rc, "the command exited with %d%s; check the channel's run in config.yaml", rc, plain.Aside(secrets.Hide(plain.LastLine(stderr))))
 	})
 }

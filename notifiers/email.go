@@ -172,7 +172,7 @@ func (e *email) explain(ctx context.Context, err error) Result {
 		if repeats(words, e.Password) {
 			return ""
 		}
-		return quote(words)
+		return plain.Aside(words)
 	}
 	if refusal, ok := errors.AsType[*gomail.SendError](err); ok {
 		switch code := refusal.ErrorCode(); {

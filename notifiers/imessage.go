@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/process"
 )
@@ -115,7 +116,7 @@ func explainOsascript(rc int, stderr string) Result {
 	case errNotRunning, errHandlerFailed:
 		return failed(rc, "Messages was not ready (%d); open Messages and check that it is signed in", number)
 	}
-	return failed(rc, "osascript exited with %d%s; check that Messages can write to the recipient by hand", rc, quote(lastLine(stderr)))
+	return failed(rc, "osascript exited with %d%s; check that Messages can write to the recipient by hand", rc, plain.Aside(plain.LastLine(stderr)))
 }
 
 // errorNumber reads the "(-1743)" that ends an AppleScript error, whose words

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"apollobar/internal/clock"
 	"apollobar/internal/process"
 )
 
@@ -74,13 +75,8 @@ func (h chatHistory) follow(ctx context.Context, to, text string) fate {
 		if latest.errorCode != 0 {
 			errorsSeen++
 		}
-		if latest.sent || errorsSeen == looksAtError {
+		if latest.sent || errorsSeen == looksAtError || !clock.Sleep(ctx, followEvery) {
 			return latest
-		}
-		select {
-		case <-ctx.Done():
-			return latest
-		case <-time.After(followEvery):
 		}
 	}
 }

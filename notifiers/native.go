@@ -12,6 +12,7 @@ import (
 
 	"apollobar/internal/home"
 	"apollobar/internal/notifycenter"
+	"apollobar/internal/plain"
 )
 
 // A banner shows far less, but these leave something to read when it is expanded.
@@ -63,7 +64,7 @@ func afterCenter(ctx context.Context, m Message, err error, fallback func(ctx co
 	case ctx.Err() != nil:
 		return unknown(NoRC, "timed out showing the notification; look for it in Notification Center")
 	default:
-		return failed(NoRC, "macOS did not show the notification%s; log in to the desktop and start Apollo Bar.app", quote(err.Error()))
+		return failed(NoRC, "macOS did not show the notification%s; log in to the desktop and start Apollo Bar.app", plain.Aside(err.Error()))
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"apollobar/internal/plain"
+
 	"github.com/godbus/dbus/v5"
 )
 
@@ -52,7 +54,7 @@ func notifyDesktop(ctx context.Context, m Message) Result {
 	case refusal.Name == "org.freedesktop.DBus.Error.ServiceUnknown":
 		return failed(NoRC, noServer)
 	}
-	return failed(NoRC, "the notification server refused%s; restart it, or use another channel", quote(refusal.Error()))
+	return failed(NoRC, "the notification server refused%s; restart it, or use another channel", plain.Aside(refusal.Error()))
 }
 
 // survivesNotifySend reports whether text is safe with beeep, which falls back

@@ -6,8 +6,6 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	"apollobar/internal/plain"
 )
 
 // Notifier is a channel. Its exported fields, by their yaml tags, are its
@@ -84,9 +82,6 @@ type Result struct {
 	RetryAfter time.Duration `json:"retry_after,omitempty"`
 }
 
-// quoteLimit bounds what an error repeats of a program's or a server's words.
-const quoteLimit = 200
-
 func sent(rc int, proof Proof) Result {
 	return Result{Outcome: Sent, RC: rc, Proof: proof}
 }
@@ -97,13 +92,4 @@ func failed(rc int, format string, args ...any) Result {
 
 func unknown(rc int, format string, args ...any) Result {
 	return Result{Outcome: Unknown, RC: rc, Error: fmt.Sprintf(format, args...)}
-}
-
-// quote makes someone else's words fit to follow a cause: " (words)", or nothing.
-func quote(words string) string {
-	words = plain.Line(plain.Redact(plain.Text(words)), quoteLimit)
-	if words == "" {
-		return ""
-	}
-	return " (" + words + ")"
 }

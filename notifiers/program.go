@@ -7,6 +7,7 @@ import (
 	"strings"
 	"syscall"
 
+	"apollobar/internal/plain"
 	"apollobar/internal/process"
 )
 
@@ -25,7 +26,7 @@ func runProgram(ctx context.Context, name string, cmd *process.Cmd, explain func
 	case err != nil && ctx.Err() != nil:
 		return failed(NoRC, "time ran out before %s started; raise the channel's timeout", name)
 	case err != nil:
-		return failed(NoRC, "cannot start %s%s; check that it can be run", name, quote(err.Error()))
+		return failed(NoRC, "cannot start %s%s; check that it can be run", name, plain.Aside(err.Error()))
 	}
 
 	err := cmd.Wait()
@@ -49,5 +50,3 @@ func endedBySignal(rc int, name string, signal syscall.Signal) Result {
 func needsMacOS(program string) string {
 	return program + " is not on PATH; this channel needs macOS, where it is in /usr/bin"
 }
-
-func lastLine(s string) string { return s[strings.LastIndexByte(s, '\n')+1:] }

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"apollobar/internal/plain"
 )
 
 // statusOriginTimeout is Cloudflare's form of 504.
@@ -41,7 +43,7 @@ func (r request) judge(resp *http.Response, reply []byte) Result {
 		words = ""
 	}
 	name := strings.TrimSpace(fmt.Sprint(status, " ", http.StatusText(status)))
-	result := failed(status, "the server answered %s%s; %s", name, quote(words), r.cure(status))
+	result := failed(status, "the server answered %s%s; %s", name, plain.Aside(words), r.cure(status))
 	if mayHaveArrived(status) {
 		result.Outcome = Unknown
 	}

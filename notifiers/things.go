@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/process"
 )
@@ -78,7 +79,7 @@ func explainOpen(rc int, stderr string) Result {
 	case strings.Contains(stderr, "error -1712"), strings.Contains(stderr, "Code=-1712"):
 		return unknown(rc, "Things did not answer in time (-1712); open Things and check whether the to-do is there")
 	}
-	return failed(rc, "open exited with %d%s; check that this is a Mac on which Things 3 opens", rc, quote(lastLine(stderr)))
+	return failed(rc, "open exited with %d%s; check that this is a Mac on which Things 3 opens", rc, plain.Aside(plain.LastLine(stderr)))
 }
 
 func (*things) examine(context.Context) []Finding { return []Finding{examineProgram("open")} }

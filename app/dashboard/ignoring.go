@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/lazy"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
 )
@@ -23,7 +23,7 @@ type rule struct {
 	Words, Lines, Href string
 }
 
-var figure = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+(?:[.,:]\d+)*`) })
+var figure = lazy.Regexp(`\d+(?:[.,:]\d+)*`)
 
 // shapeOf matches the line whatever its numbers are.
 func shapeOf(text string) string {

@@ -6,6 +6,7 @@ import (
 	"syscall"
 	"time"
 
+	"apollobar/internal/clock"
 	"apollobar/internal/home"
 	"apollobar/internal/lease"
 )
@@ -42,7 +43,7 @@ func running(dir home.Dir) bool {
 // await polls for as long as an agent may take to stop.
 func await(ctx context.Context, done func() bool) bool {
 	for start := time.Now(); !done(); {
-		if time.Since(start) > stopPatience || !pause(ctx) {
+		if time.Since(start) > stopPatience || !clock.Sleep(ctx, pollInterval) {
 			return false
 		}
 	}

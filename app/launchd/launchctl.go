@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"apollobar/internal/clock"
 	"apollobar/internal/plain"
 	"apollobar/internal/process"
 )
@@ -103,18 +104,8 @@ func bootstrap(ctx context.Context, path string, settle time.Duration) error {
 		if loaded(ctx) {
 			lastSeen = time.Now()
 		}
-		if time.Since(lastSeen) > settle || time.Since(start) > stopPatience+settle || !pause(ctx) {
+		if time.Since(lastSeen) > settle || time.Since(start) > stopPatience+settle || !clock.Sleep(ctx, pollInterval) {
 			return err
 		}
-	}
-}
-
-// pause waits between two polls, and reports whether to go on.
-func pause(ctx context.Context) bool {
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(pollInterval):
-		return true
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/clock"
 	"apollobar/internal/home"
 	"apollobar/internal/lease"
 	"apollobar/internal/localapi"
@@ -63,8 +64,8 @@ func (c *Client) Do(ctx context.Context, req dispatcher.Request) (dispatcher.Rep
 		if reply, err := c.doHere(ctx, req); !errors.Is(err, dispatcher.ErrBusy) {
 			return reply, err
 		}
-		if err := pause(); err != nil {
-			return dispatcher.Reply{}, err
+		if !pause() {
+			return dispatcher.Reply{}, errInterrupted
 		}
 	}
 }
@@ -148,29 +149,20 @@ func (c *Client) awaitAgent(ctx context.Context) (*localapi.Conn, error) {
 		case time.Since(readySince) > agentPatience:
 			return nil, err
 		}
-		if err := pause(); err != nil {
-			return nil, err
+		if !pause() {
+			return nil, errInterrupted
 		}
 	}
 }
 
-// pauser returns the wait between two tries, which explains itself if they go on.
-func (c *Client) pauser(ctx context.Context) func() error {
+// pauser returns the wait between two tries, which explains itself if they go on. It reports false once ctx has ended.
+func (c *Client) pauser(ctx context.Context) func() bool {
 	start, explained := time.Now(), c.waiting == nil
-	return func() error {
+	return func() bool {
 		if !explained && time.Since(start) > explainWaitAfter {
 			c.waiting()
 			explained = true
 		}
-		return sleep(ctx, turnPoll)
-	}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return errInterrupted
-	case <-time.After(d):
-		return nil
+		return clock.Sleep(ctx, turnPoll)
 	}
 }

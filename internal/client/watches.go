@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/clock"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
 	"apollobar/notifiers"
@@ -59,9 +60,10 @@ func (c *Client) Wait(ctx context.Context, id string) (dispatcher.Watch, error) 
 		case w.Red():
 			return w, problem.New("red", "%s needs attention: %s", id, present.Latest(w, time.Now()))
 		}
-		if err = sleep(ctx, waitPoll); err == nil {
-			detail, err = c.Detail(ctx, id)
+		if !clock.Sleep(ctx, waitPoll) {
+			return dispatcher.Watch{}, errInterrupted
 		}
+		detail, err = c.Detail(ctx, id)
 	}
 	return dispatcher.Watch{}, err
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"strings"
 
+	"apollobar/internal/plain"
 	"apollobar/internal/process"
 	"apollobar/internal/secret"
 )
@@ -31,17 +32,16 @@ func (c command) send(ctx context.Context, p prompt) (said string, served bool, 
 	cmd.Kind = process.Launcher
 
 	err = cmd.Run()
-	lines := strings.Split(strings.TrimSpace(secrets.Hide(stderr.kept.String())), "\n")
-	complaint := lines[len(lines)-1]
+	complaint := plain.LastLine(strings.TrimSpace(secrets.Hide(stderr.kept.String())))
 	switch {
 	case err == nil:
 		return secrets.Hide(stdout.kept.String()), true, nil
 	case errors.Is(err, errEndless):
 		return "", true, badAnswer("the model's command printed more than 1 MiB")
 	case aboutLength.MatchString(complaint):
-		return "", false, tooLong("the prompt is too long for the model's command%s", aside(complaint))
+		return "", false, tooLong("the prompt is too long for the model's command%s", plain.Aside(complaint))
 	}
-	return "", ctx.Err() != nil, unavailable("the model's command failed with %v%s; try the model's run from config.yaml in a terminal", err, aside(complaint))
+	return "", ctx.Err() != nil, unavailable("the model's command failed with %v%s; try the model's run from config.yaml in a terminal", err, plain.Aside(complaint))
 }
 
 // boundedOutput fails past maxReply, which ends the command.

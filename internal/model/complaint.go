@@ -78,11 +78,4 @@ func (e *endpoint) unreachable(err error) error {
 }
 
 // aside puts a server's words in brackets, for the end of a cause.
-func (e *endpoint) aside(words string) string { return aside(e.hide(words)) }
-
-func aside(words string) string {
-	if words = plain.Line(plain.Redact(words), maxShown); words == "" {
-		return ""
-	}
-	return " (" + words + ")"
-}
+func (e *endpoint) aside(words string) string { return plain.Aside(e.hide(words)) }

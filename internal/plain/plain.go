@@ -3,19 +3,17 @@ package plain
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/rivo/uniseg"
+
+	"apollobar/internal/lazy"
 )
 
 const ellipsis = "…"
 
-var terminalEscape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[ -/]*[0-~])`)
-})
+var terminalEscape = lazy.Regexp(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[ -/]*[0-~])`)
 
 // Text returns s as valid UTF-8 without terminal escapes, direction overrides
 // or control characters other than newline and tab.
@@ -73,3 +71,6 @@ func IsWebLink(link string) bool {
 	u, err := url.Parse(link)
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }
+
+// LastLine is what follows the last line break, where a program says why it failed.
+func LastLine(s string) string { return s[strings.LastIndexByte(s, '\n')+1:] }

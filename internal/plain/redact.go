@@ -33,3 +33,11 @@ func Redact(s string) string {
 	}
 	return s
 }
+
+// Aside makes a program's or a server's words fit to follow a cause: " (words)", or nothing.
+func Aside(words string) string {
+	if words = Line(Redact(Text(words)), 200); words == "" {
+		return ""
+	}
+	return " (" + words + ")"
+}

@@ -3,9 +3,9 @@ package present
 import (
 	"fmt"
 	"time"
-)
 
-const day = 24 * time.Hour
+	"apollobar/internal/clock"
+)
 
 // Span gives a length of time in its one most telling unit.
 func Span(d time.Duration) string {
@@ -14,10 +14,10 @@ func Span(d time.Duration) string {
 		return fmt.Sprintf("%d s", d.Round(time.Second)/time.Second)
 	case d.Round(time.Minute) < time.Hour:
 		return fmt.Sprintf("%d min", d.Round(time.Minute)/time.Minute)
-	case d.Round(time.Hour) < 2*day:
+	case d.Round(time.Hour) < 2*clock.Day:
 		return fmt.Sprintf("%d h", d.Round(time.Hour)/time.Hour)
 	}
-	return fmt.Sprintf("%d days", d.Round(day)/day)
+	return fmt.Sprintf("%d days", d.Round(clock.Day)/clock.Day)
 }
 
 // Ago gives a past time, such as "5 min ago".
@@ -42,7 +42,7 @@ func Clock(t, now time.Time) string {
 	switch {
 	case t.Year() == now.Year() && t.YearDay() == now.YearDay():
 		return t.Format("15:04")
-	case t.Sub(now).Abs() < 3*day:
+	case t.Sub(now).Abs() < 3*clock.Day:
 		return t.Format("Mon 15:04")
 	case t.Year() == now.Year():
 		return t.Format("2 Jan 15:04")

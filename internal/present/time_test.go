@@ -3,6 +3,8 @@ package present
 import (
 	"testing"
 	"time"
+
+	"apollobar/internal/clock"
 )
 
 func TestTimes(t *testing.T) {
@@ -12,8 +14,8 @@ func TestTimes(t *testing.T) {
 		59*time.Second + 900*time.Millisecond: {"1 min ago", "in 1 min", "12:00"},
 		59*time.Minute + 58*time.Second:       {"1 h ago", "in 1 h", "12:59"},
 		30 * time.Hour:                        {"30 h ago", "in 30 h", "Tue 18:00"},
-		10 * day:                              {"10 days ago", "in 10 days", "11 Mar 12:00"},
-		366 * day:                             {"366 days ago", "in 366 days", "1 Mar 2028 12:00"},
+		10 * clock.Day:                        {"10 days ago", "in 10 days", "11 Mar 12:00"},
+		366 * clock.Day:                       {"366 days ago", "in 366 days", "1 Mar 2028 12:00"},
 	} {
 		if got := [3]string{Ago(now.Add(-d), now), In(now.Add(d), now), Clock(now.Add(d), now)}; got != want {
 			t.Errorf("%v: got %q, want %q", d, got, want)

@@ -5,6 +5,8 @@ package problem
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
 	"strings"
 
 	"apollobar/internal/lazy"
@@ -123,4 +125,15 @@ func YAMLTerms(key, value string) string {
 		return key
 	}
 	return key + ": " + value
+}
+
+// WithoutPath drops the name of a file from an error, where it would stand twice or differ on every try.
+func WithoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	return err
 }

@@ -1,23 +1,19 @@
 package question
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 )
 
-// The groups of thresholdForm are the sign, the unit before, the sign again, the figures and the unit after.
-var thresholdForm = sync.OnceValue(func() *regexp.Regexp {
-	const currency = `[A-Z]{0,2}\p{Sc}|(?i:usd|eur|gbp|jpy|cny|inr|chf|cad|aud|nzd|sek|nok|dkk|pln|czk|huf|brl|mxn|kr\.?|zł|kč|rs\.?|euros?|dollars?)`
-	return regexp.MustCompile(`^([-+−]?)(` + currency + `)?\pZ*([-−]?)([.,]?\d(?:[.,'’_\pZ]?\d)*)(?:[.,]-)?\pZ*(` + currency + `|%|°[CF]?)?$`)
-})
+const currency = `[A-Z]{0,2}\p{Sc}|(?i:usd|eur|gbp|jpy|cny|inr|chf|cad|aud|nzd|sek|nok|dkk|pln|czk|huf|brl|mxn|kr\.?|zł|kč|rs\.?|euros?|dollars?)`
 
-var groupedDigits = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:['’_\pZ]\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})$`)
-})
+// The groups of thresholdForm are the sign, the unit before, the sign again, the figures and the unit after.
+var thresholdForm = lazy.Regexp(`^([-+−]?)(` + currency + `)?\pZ*([-−]?)([.,]?\d(?:[.,'’_\pZ]?\d)*)(?:[.,]-)?\pZ*(` + currency + `|%|°[CF]?)?$`)
+
+var groupedDigits = lazy.Regexp(`^(?:\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:['’_\pZ]\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})$`)
 
 // IsAmount reports whether text is a number, with or without a unit.
 func IsAmount(text string) bool { return thresholdForm().MatchString(text) }

@@ -3,11 +3,9 @@ package question
 import (
 	"encoding/json"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
@@ -15,6 +13,7 @@ import (
 	"apollobar/internal/document/number"
 	"apollobar/internal/document/product"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 )
 
@@ -68,11 +67,9 @@ func exactFigure(text string) (number.Figure, bool) {
 }
 
 var (
-	aboutPrice  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)price|preis|prix|precio|prezzo`) })
-	aboutNoSale = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)sold out|out of stock|unavailable|not available|coming soon|` +
-			`ausverkauft|nicht (?:verfügbar|lieferbar)|épuisé|indisponible|rupture de stock|agotado|esgotado|esaurito|uitverkocht`)
-	})
+	aboutPrice  = lazy.Regexp(`(?i)price|preis|prix|precio|prezzo`)
+	aboutNoSale = lazy.Regexp(`(?i)sold out|out of stock|unavailable|not available|coming soon|` +
+		`ausverkauft|nicht (?:verfügbar|lieferbar)|épuisé|indisponible|rupture de stock|agotado|esgotado|esaurito|uitverkocht`)
 )
 
 func (p *input) readFigures(text string, t threshold) ([]number.Figure, error) {

@@ -74,7 +74,7 @@ func runCommand(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 
 func (r ranCommand) verdict() *Verdict {
 	said := r.Said()
-	seen := cmp.Or(plain.Line(lastLines(said, 1), maxSeen), fmt.Sprintf("exit %d", r.Code))
+	seen := cmp.Or(plain.Line(plain.LastLine(said), maxSeen), fmt.Sprintf("exit %d", r.Code))
 	if r.Code == 1 {
 		return &Verdict{Seen: seen, Why: "the command exited 1, which means not yet"}
 	}

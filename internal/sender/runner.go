@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"apollobar/internal/clock"
 	"apollobar/internal/home"
 	"apollobar/internal/notifycenter"
 	"apollobar/internal/process"
@@ -125,13 +126,11 @@ func (r *Runner) Await(ctx context.Context, receipt Receipt, timeout time.Durati
 	}
 	defer file.Close()
 	for syscall.Flock(int(file.Fd()), syscall.LOCK_SH|syscall.LOCK_NB) != nil {
-		select {
-		case <-ctx.Done():
+		if !clock.Sleep(ctx, 10*time.Millisecond) {
 			if report := r.read(receipt); report.Result.Outcome == notifiers.Sent {
 				return report
 			}
 			return unknown("the sender did not end in time")
-		case <-time.After(10 * time.Millisecond):
 		}
 	}
 	return r.read(receipt)

@@ -1,11 +1,10 @@
 package watch
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
 )
@@ -55,10 +54,9 @@ func (p piece) body() yamlfile.Piece {
 	return p.From(p.End - len(strings.TrimLeft(p.String(), bullets)))
 }
 
-var flowStart = sync.OnceValue(func() *regexp.Regexp {
-	const gap = `(?:\s|#[^\r\n]*[\r\n])*`
-	return regexp.MustCompile(`(?i)^(\{\s*)?(?:["']?watches["']?[ \t]*:` + gap + `)?(\[)` + gap + `[{\]]`)
-})
+const spaceOrComment = `(?:\s|#[^\r\n]*[\r\n])*`
+
+var flowStart = lazy.Regexp(`(?i)^(\{\s*)?(?:["']?watches["']?[ \t]*:` + spaceOrComment + `)?(\[)` + spaceOrComment + `[{\]]`)
 
 func split(text string) layout {
 	s := splitter{layout: layout{dash: "- ", end: len(text)}, text: text}

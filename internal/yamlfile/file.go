@@ -98,9 +98,7 @@ func readBytes(path string) ([]byte, error) {
 }
 
 func cannot(verb, path string, err error, cure string) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err // or the path would stand twice
-	}
+	err = problem.WithoutPath(err)
 	return problem.Errorf(FileClass, "cannot %s %s: %v; %s", verb, path, err, cure).Wrapping(err)
 }
 

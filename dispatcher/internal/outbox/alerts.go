@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
+	"apollobar/internal/clock"
 	"apollobar/internal/plain"
 	"apollobar/notifiers"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
+	"apollobar/internal/clock"
 	"apollobar/notifiers"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/dispatcher/internal/store"
+	"apollobar/internal/clock"
 	"apollobar/notifiers"
 )
 

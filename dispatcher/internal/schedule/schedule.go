@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
 	"apollobar/internal/check"
+	"apollobar/internal/clock"
 )
 
 // Schedule holds watches by their ids.

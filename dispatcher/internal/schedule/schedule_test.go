@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
+	"apollobar/internal/clock"
 )
 
 func TestTheLongestOverdueIsAskedFirst(t *testing.T) {

@@ -3,7 +3,7 @@ package store
 import (
 	"time"
 
-	"apollobar/dispatcher/internal/clock"
+	"apollobar/internal/clock"
 )
 
 const (

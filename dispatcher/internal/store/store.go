@@ -76,7 +76,7 @@ func needsUpgrade(path string, err error) error {
 
 func readFile(path string) ([]byte, error) {
 	content, err := os.ReadFile(path)
-	return content, withoutPath(err)
+	return content, problem.WithoutPath(err)
 }
 
 // Describe says in words what Load did about damage.
@@ -107,10 +107,10 @@ func (s *Store) SetAside(damage error, now time.Time) (string, error) {
 // copies with all that they refer to.
 func (s *Store) Save(state []byte, texts, history Names) error {
 	if err := errors.Join(s.Texts.write(s.disk, texts), s.History.write(s.disk, history)); err != nil {
-		return withoutPath(err)
+		return problem.WithoutPath(err)
 	}
 	if err := s.disk.Replace(state, s.dir.State(), s.dir.Mirror()); err != nil {
-		return withoutPath(err)
+		return problem.WithoutPath(err)
 	}
 	s.Texts.keepOnly(texts)
 	s.History.keepOnly(history)
@@ -128,15 +128,4 @@ func (s *Store) Sweep() {
 			}
 		}
 	}
-}
-
-// withoutPath drops the name of a temporary file, which differs on every try.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkErr.Err
-	}
-	return err
 }

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
 
+	"apollobar/internal/problem"
 	"apollobar/internal/process"
 )
 
@@ -123,10 +123,7 @@ func Folder(dir string) (string, error) {
 	}
 	// Looking up "." inside it fails just when changing to it would.
 	if _, err := os.Stat(dir + "/."); err != nil {
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return "", fmt.Errorf("%w %s: %w", ErrDir, dir, err)
+		return "", fmt.Errorf("%w %s: %w", ErrDir, dir, problem.WithoutPath(err))
 	}
 	return dir, nil
 }

@@ -2,9 +2,7 @@ package command
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"apollobar/internal/lazy"
@@ -57,12 +55,11 @@ func (e *excerpt) String() string {
 	return strings.TrimSpace(plain.Text(string(e.start[:stop]) + "\n…\n" + string(end)))
 }
 
+const bashName = `\S*bash: (?:-c: )?(?:[^:\n]+ \d+: )?`
+
 // bashEcho matches the lines in which bash repeats a command: after a syntax error,
 // for each stage of a killed pipeline, and under set -x.
-var bashEcho = sync.OnceValue(func() *regexp.Regexp {
-	const bash = `\S*bash: (?:-c: )?(?:[^:\n]+ \d+: )?`
-	return regexp.MustCompile(`(?m)^(?:` + bash + "`.*'|" + bash + ` *\d+ .*(?:\n +\d+ .*)*|\++ .*)$\n?`)
-})
+var bashEcho = lazy.Regexp(`(?m)^(?:` + bashName + "`.*'|" + bashName + ` *\d+ .*(?:\n +\d+ .*)*|\++ .*)$\n?`)
 
 var bashPrefix = lazy.Regexp(`(?m)^/bin/bash: (?:-c: )?(?:line [01]: )?`)
 

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"apollobar/internal/plain"
 )
 
 // Exit codes with a meaning of their own.
@@ -76,8 +78,7 @@ func readReport(pipe, pipeEnd *os.File) report {
 // gaveUp reports whether an exit code of 0 hides a fatal error, such as an unset variable
 // under set -u. Bash 3.2 loses the code of those when there is an EXIT trap.
 func (r report) gaveUp(o Outcome) bool {
-	lastLine := o.Stderr[strings.LastIndexByte(o.Stderr, '\n')+1:]
-	return o.Code == 0 && r.leftEarly && strings.HasPrefix(lastLine, "bash: ")
+	return o.Code == 0 && r.leftEarly && strings.HasPrefix(plain.LastLine(o.Stderr), "bash: ")
 }
 
 // BrokenStage returns the index of a stage of the last pipeline whose failure the

@@ -1,13 +1,13 @@
 package parts
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
 	"apollobar/internal/document/markup"
+	"apollobar/internal/lazy"
 
 	"golang.org/x/net/html"
 )
@@ -38,8 +38,8 @@ func wordSet(words string) func() map[string]bool {
 }
 
 var (
-	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Za-z_][\w-]*$`) })
-	wordInName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z]+[a-z\d]*|[a-z\d]+`) })
+	identifier = lazy.Regexp(`^[A-Za-z_][\w-]*$`)
+	wordInName = lazy.Regexp(`[A-Z]+[a-z\d]*|[a-z\d]+`)
 )
 
 // namesOf returns n's names, the most lasting first.

@@ -2,6 +2,7 @@
 package clock
 
 import (
+	"context"
 	"math"
 	"time"
 )
@@ -52,4 +53,14 @@ func Until(t, now time.Time) time.Duration {
 		return Forever
 	}
 	return t.Sub(now)
+}
+
+// Sleep waits for d, and reports false if ctx ended first.
+func Sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
 }
