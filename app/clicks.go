@@ -91,7 +91,7 @@ func (a *Agent) perform(c Click) (text string, err error) {
 	case dispatch:
 		reply, err := a.dispatcher.Do(a.ctx, c.request)
 		if reply.Send != nil {
-			text = present.TestedOn(c.request.Channel, *reply.Send)
+			text = "Test on " + c.request.Channel + ": " + present.Tested(*reply.Send, "")
 		}
 		return text, err
 	case openLink:

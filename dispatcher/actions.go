@@ -7,6 +7,7 @@ import (
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
 	"apollobar/internal/problem"
+	"apollobar/internal/sender"
 	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
@@ -218,9 +219,6 @@ func (d *Dispatcher) sendTest(channel string) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	result := d.sendUnrecorded(channel, notifiers.Message{
-		Key: outbox.NewKey(), Kind: notifiers.Test, Title: "Apollo Bar test",
-		Body: fmt.Sprintf("If you can read this, the channel %s works.", channel),
-	})
+	result := d.sendUnrecorded(channel, sender.TestMessage(channel))
 	return Reply{Send: &result}, nil
 }

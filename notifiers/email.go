@@ -41,7 +41,10 @@ type email struct {
 }
 
 func (*email) about() About {
-	return About{Title: "Email", Name: "email", Summary: "A plain mail, sent through your own mail account."}
+	return About{
+		Title: "Email", Name: "email", Summary: "A plain mail, sent through your own mail account.",
+		lookFor: "Look in the inbox, and among the junk mail.",
+	}
 }
 
 // mailServer is where, and how privately, a mail is handed over.
@@ -199,8 +202,4 @@ func (e *email) explain(ctx context.Context, err error) Result {
 		return failed(NoRC, "the mail server takes no login by password here; check the port, or remove the channel's password")
 	}
 	return failed(NoRC, "cannot reach the mail server (%s); %s", networkCause(ctx, err), cmp.Or(network.LocalCure(err), "check the network and the channel's server"))
-}
-
-func (*email) whatToExpect() string {
-	return "Look in the inbox, and among the junk mail."
 }

@@ -22,11 +22,6 @@ type examiner interface {
 	examine(ctx context.Context) []Finding
 }
 
-// guide is a channel whose test message may not be where a person looks first.
-type guide interface {
-	whatToExpect() string
-}
-
 // Examine looks at what a channel needs from this machine: programs and
 // permissions. It sends nothing, contacts no server and raises no prompt.
 func Examine(ctx context.Context, n Notifier) []Finding {
@@ -34,14 +29,6 @@ func Examine(ctx context.Context, n Notifier) []Finding {
 		return e.examine(ctx)
 	}
 	return nil
-}
-
-// WhatToExpect tells a person, in full sentences, what to look for after a test message.
-func WhatToExpect(n Notifier) string {
-	if g, ok := n.(guide); ok {
-		return g.whatToExpect()
-	}
-	return "Check that the test message arrived where this channel sends it."
 }
 
 func examineProgram(name string) Finding {

@@ -40,7 +40,11 @@ type imessage struct {
 }
 
 func (*imessage) about() About {
-	return About{Title: "iMessage", Name: "phone", Summary: "A message on your iPhone, sent by Messages on this Mac.", Unusable: !examineProgram("osascript").OK}
+	return About{
+		Title: "iMessage", Name: "phone", Summary: "A message on your iPhone, sent by Messages on this Mac.", Unusable: !examineProgram("osascript").OK,
+		lookFor: "The first time, macOS asks whether Apollo Bar may control Messages: choose Allow. " +
+			"Then look at the phone. An iMessage to your own Apple ID may arrive silently; if it does, send to a second Apple ID or use ntfy.",
+	}
 }
 
 func (i *imessage) Validate() error {
@@ -91,12 +95,12 @@ func (i *imessage) Send(ctx context.Context, m Message) Result {
 		return result
 	}
 
-	switch fate := history.follow(ctx, to, text); {
-	case fate.sent:
+	switch status := history.follow(ctx, to, text); {
+	case status.sent:
 		return sent(result.RC, Verified)
-	case fate.errorCode != 0:
+	case status.errorCode != 0:
 		return failed(result.RC, "Messages took the message but could not send it (error %d); "+
-			"check that this Mac is online and that the channel's to can receive iMessages", fate.errorCode)
+			"check that this Mac is online and that the channel's to can receive iMessages", status.errorCode)
 	}
 	return result
 }
@@ -128,9 +132,4 @@ func errorNumber(stderr string) int {
 
 func (*imessage) examine(ctx context.Context) []Finding {
 	return []Finding{examineProgram("osascript"), examineChatHistory(ctx)}
-}
-
-func (*imessage) whatToExpect() string {
-	return "The first time, macOS asks whether Apollo Bar may control Messages: choose Allow. " +
-		"Then look at the phone. An iMessage to your own Apple ID may arrive silently; if it does, send to a second Apple ID or use ntfy."
 }

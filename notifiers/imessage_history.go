@@ -37,8 +37,8 @@ type chatHistory struct {
 	opened  time.Time
 }
 
-// fate is what the database says of a message. The zero value is "nothing yet".
-type fate struct {
+// sendStatus is what the database says of a message. The zero value is "nothing yet".
+type sendStatus struct {
 	sent      bool
 	errorCode int
 }
@@ -63,11 +63,11 @@ func openChatHistory(ctx context.Context) (chatHistory, error) {
 	return h, err
 }
 
-// follow waits for the fate of text. Running out of time is no news of it.
-func (h chatHistory) follow(ctx context.Context, to, text string) fate {
+// follow waits for the status of text. Running out of time is no news of it.
+func (h chatHistory) follow(ctx context.Context, to, text string) sendStatus {
 	ctx, cancel := context.WithTimeout(ctx, followFor)
 	defer cancel()
-	var latest fate
+	var latest sendStatus
 	for errorsSeen := 0; ; {
 		if f, err := h.look(ctx, to, text); err == nil {
 			latest = f
@@ -84,7 +84,7 @@ func (h chatHistory) follow(ctx context.Context, to, text string) fate {
 // look considers only new, outgoing rows with this recipient and exactly this
 // text. The date keeps out old messages that iCloud is only now bringing in.
 // Values go in as hex, so none is ever SQL.
-func (h chatHistory) look(ctx context.Context, to, text string) (fate, error) {
+func (h chatHistory) look(ctx context.Context, to, text string) (sendStatus, error) {
 	out, err := h.query(ctx, fmt.Sprintf(`
 		SELECT ifnull(max(m.is_sent = 1 AND m.error = 0), 0), ifnull(min(m.error <> 0) * max(m.error), 0)
 		FROM message m JOIN handle h ON h.ROWID = m.handle_id
@@ -93,9 +93,9 @@ func (h chatHistory) look(ctx context.Context, to, text string) (fate, error) {
 		AND (m.text = CAST(x'%x' AS TEXT) OR instr(m.attributedBody, x'%x'))`,
 		h.lastRow, h.opened.Add(-clockSlack).Sub(time.Unix(appleEpoch, 0)), to, text, archived(text)))
 	if err != nil {
-		return fate{}, err
+		return sendStatus{}, err
 	}
-	var f fate
+	var f sendStatus
 	_, err = fmt.Sscanf(out, "%t %d", &f.sent, &f.errorCode)
 	return f, err
 }

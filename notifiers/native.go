@@ -29,6 +29,10 @@ const (
 // native shows a notification on this computer.
 type native struct{}
 
+func (*native) about() About {
+	return About{lookFor: "Look for a banner on this computer. Focus or Do Not Disturb hides it without an error, so look in the list of notifications too."}
+}
+
 func (*native) Validate() error { return nil }
 
 func (*native) Send(ctx context.Context, m Message) Result {
@@ -116,8 +120,4 @@ func centerFinding(err error) Finding {
 		finding.Optional = errors.Is(err, notifycenter.ErrUnavailable) || errors.Is(err, notifycenter.ErrQuiet)
 	}
 	return finding
-}
-
-func (*native) whatToExpect() string {
-	return "Look for a banner on this computer. Focus or Do Not Disturb hides it without an error, so look in the list of notifications too."
 }

@@ -34,7 +34,10 @@ type ntfy struct {
 }
 
 func (*ntfy) about() About {
-	return About{Title: "ntfy", Name: "push", Summary: "A push notification in the free ntfy app, for iPhone or Android. No account is needed."}
+	return About{
+		Title: "ntfy", Name: "push", Summary: "A push notification in the free ntfy app, for iPhone or Android. No account is needed.",
+		lookFor: "Look in the ntfy app, which must be subscribed to the same topic on the same server.",
+	}
 }
 
 func (n *ntfy) priority() (int, error) {
@@ -123,8 +126,4 @@ func (n *ntfy) message(topic string, m Message) ntfyMessage {
 		p.Click = m.Link
 	}
 	return p
-}
-
-func (*ntfy) whatToExpect() string {
-	return "Look in the ntfy app, which must be subscribed to the same topic on the same server."
 }

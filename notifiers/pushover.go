@@ -32,7 +32,10 @@ type pushover struct {
 }
 
 func (*pushover) about() About {
-	return About{Title: "Pushover", Name: "pushover", Summary: "A push notification that can repeat until you see it. Needs the paid Pushover app."}
+	return About{
+		Title: "Pushover", Name: "pushover", Summary: "A push notification that can repeat until you see it. Needs the paid Pushover app.",
+		lookFor: "Look in the Pushover app.",
+	}
 }
 
 func (p *pushover) priority() (int, error) {
@@ -111,5 +114,3 @@ func (p *pushover) form(m Message) url.Values {
 	}
 	return form
 }
-
-func (*pushover) whatToExpect() string { return "Look in the Pushover app." }

@@ -1,6 +1,7 @@
 package notifiers
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,19 +16,22 @@ type About struct {
 	Name string
 	// Unusable says that this machine lacks what the channel needs.
 	Unusable bool
-}
-
-// introduced is a channel that a person can add without editing config.yaml.
-type introduced interface {
-	about() About
+	// lookFor is set if a test message may not be where a person looks first.
+	lookFor string
 }
 
 // Describe introduces a channel. It reports false for one that only config.yaml can set up.
-func Describe(n Notifier) (About, bool) {
-	if i, ok := n.(introduced); ok {
-		return i.about(), true
+func Describe(n Notifier) (about About, offered bool) {
+	if described, ok := n.(interface{ about() About }); ok {
+		about = described.about()
 	}
-	return About{}, false
+	return about, about.Title != ""
+}
+
+// WhatToExpect tells a person, in full sentences, what to look for after a test message.
+func WhatToExpect(n Notifier) string {
+	about, _ := Describe(n)
+	return cmp.Or(about.lookFor, "Check that the test message arrived where this channel sends it.")
 }
 
 // checkToken is for a setting that is one word of ASCII. what says where it comes from.

@@ -32,7 +32,10 @@ type telegramMessage struct {
 }
 
 func (*telegram) about() About {
-	return About{Title: "Telegram", Name: "telegram", Summary: "A message from a Telegram bot of your own."}
+	return About{
+		Title: "Telegram", Name: "telegram", Summary: "A message from a Telegram bot of your own.",
+		lookFor: "Look in Telegram, in the chat with your bot.",
+	}
 }
 
 func (t *telegram) Validate() error {
@@ -90,5 +93,3 @@ func (t *telegram) Send(ctx context.Context, m Message) Result {
 	}
 	return result
 }
-
-func (*telegram) whatToExpect() string { return "Look in Telegram, in the chat with your bot." }

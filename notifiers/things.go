@@ -27,7 +27,11 @@ type things struct {
 }
 
 func (*things) about() About {
-	return About{Title: "Things", Name: "things", Summary: "A to-do in Things 3.", Unusable: !examineProgram("open").OK || !hasThings()}
+	return About{
+		Title: "Things", Name: "things", Summary: "A to-do in Things 3.", Unusable: !examineProgram("open").OK || !hasThings(),
+		lookFor: "The first time, Things asks whether to enable its URLs, and holds the to-do until you choose Enable " +
+			"(later: Things > Settings > General). Then look for it in the Inbox, or where the channel's list and when put it.",
+	}
 }
 
 func hasThings() bool {
@@ -83,8 +87,3 @@ func explainOpen(rc int, stderr string) Result {
 }
 
 func (*things) examine(context.Context) []Finding { return []Finding{examineProgram("open")} }
-
-func (*things) whatToExpect() string {
-	return "The first time, Things asks whether to enable its URLs, and holds the to-do until you choose Enable " +
-		"(later: Things > Settings > General). Then look for it in the Inbox, or where the channel's list and when put it."
-}

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/desktop"
+	"apollobar/internal/notifycenter"
 	"apollobar/internal/present"
 	"apollobar/notifiers"
 )
@@ -58,5 +60,13 @@ func (s *site) sendTest(r *http.Request) outcome {
 	if err != nil {
 		return refused(http.StatusConflict, terms.Refusal(err).Error())
 	}
-	return outcome{Failed: reply.Send.Outcome != notifiers.Sent, Text: shown(present.Tested(*reply.Send))}
+	return outcome{Failed: reply.Send.Outcome != notifiers.Sent, Text: shown(present.Tested(*reply.Send, ""))}
+}
+
+// openNotificationSettings is done here, since a browser would first ask whether it may open another app.
+func openNotificationSettings(r *http.Request) outcome {
+	if err := desktop.OpenSettings(r.Context(), notifycenter.SettingsPane()); err != nil {
+		return refused(http.StatusConflict, terms.Refusal(err).Error())
+	}
+	return outcome{}
 }

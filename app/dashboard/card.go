@@ -93,7 +93,7 @@ func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
 	c := card{
 		ID: w.ID, Path: watchPath(w.ID), Title: plain.Line(w.Title, maxTitle), Question: shown(w.Question),
 		Group: groupOf(w), State: present.Capital(present.State(*w)), Repeat: w.Repeat, Checking: w.Checking,
-		Sign: signOf(w), Trouble: troubleOf(w.LastError, w.Problem), Errors: w.ConsecutiveErrors, Link: s.linkOf(w), Buttons: s.buttonsOf(w),
+		Sign: signOf(w), Trouble: troubleOf(terms, w.LastError, w.Problem), Errors: w.ConsecutiveErrors, Link: s.linkOf(w), Buttons: s.buttonsOf(w),
 	}
 	if w.News != nil && (w.Unread || w.Status == dispatcher.Delivering) {
 		c.News = newsOf(w, *w.News, now)
@@ -119,7 +119,7 @@ func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
 func (c *card) offerEdit(w *dispatcher.Detail) {
 	c.Locked = whyLocked(w)
 	c.Edit = c.Locked == ""
-	c.Trouble = troubleIn(termsFor(w), w.LastError, w.Problem)
+	c.Trouble = troubleOf(termsFor(w), w.LastError, w.Problem)
 }
 
 func newsOf(w *dispatcher.Watch, told dispatcher.News, now time.Time) *news {

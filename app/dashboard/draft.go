@@ -120,23 +120,23 @@ func setCondition(d *watch.Draft, posted url.Values) *watch.Problem {
 
 // setChannels leaves notify out while the choice is the default, so that the watch follows config.yaml.
 func setChannels(d *watch.Draft, chosen []string, known []dispatcher.Channel) *watch.Problem {
-	var present []string
+	var before []string
 	for _, c := range channelsOf(d, known) {
 		if c.Chosen {
-			present = append(present, c.Name)
+			before = append(before, c.Name)
 		}
 	}
 	switch {
 	case len(chosen) == 0:
 		return problem.Of("notify", "nobody would be told; tick at least one channel")
-	case !slices.Equal(slices.Sorted(slices.Values(chosen)), slices.Sorted(slices.Values(present))):
+	case !slices.Equal(slices.Sorted(slices.Values(chosen)), slices.Sorted(slices.Values(before))):
 		d.Notify = chosen
 	}
 	return nil
 }
 
-// name gives a watch the id and title that it lacks, and keeps a title that was made of its question true.
-func name(sub *submission, pageName string, watches []dispatcher.Watch) {
+// fillInNames gives a watch the id and title that it lacks, and keeps a title that was made of its question true.
+func fillInNames(sub *submission, pageName string, watches []dispatcher.Watch) {
 	d := &sub.draft
 	if d.Title != "" && d.Title == titleOf(&sub.base) {
 		d.Title = titleOf(d)

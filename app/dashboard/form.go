@@ -2,8 +2,6 @@ package dashboard
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,10 +11,10 @@ import (
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
 	"apollobar/internal/question"
+	"apollobar/internal/secret"
 	"apollobar/internal/setting"
 	"apollobar/internal/watch"
 	"apollobar/internal/yamlfile"
-	"apollobar/notifiers"
 )
 
 // form is Add Watch, or the same page for correcting a watch.
@@ -95,7 +93,7 @@ func (s *site) editPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	f := formOf(&w.Draft, snapshot.Channels)
 	f.Heading, f.Path, f.Back, f.Version = "Edit Watch", watchPath(w.ID)+"/edit", watchPath(w.ID), s.versionOf(&w.Draft)
 	if w.LastError != "" {
-		f.Trouble = troubleOf(w.LastError, w.Problem)
+		f.Trouble = troubleOf(terms, w.LastError, w.Problem)
 	}
 	return page{template: "form", frame: frame{Title: f.Heading}, content: f}
 }
@@ -118,10 +116,7 @@ func whyLocked(w *dispatcher.Detail) string {
 }
 
 // versionOf lets a save notice that the entry was changed after its form was opened.
-func (s *site) versionOf(d *watch.Draft) string {
-	sum := sha256.Sum256([]byte(s.salt + d.YAML()))
-	return hex.EncodeToString(sum[:12])
-}
+func (s *site) versionOf(d *watch.Draft) string { return s.digest(d.YAML()) }
 
 func formOf(d *watch.Draft, channels []dispatcher.Channel) form {
 	f := form{
@@ -145,7 +140,7 @@ func formOf(d *watch.Draft, channels []dispatcher.Channel) form {
 
 // inField is a value as a one-line field shows it. Posted back unchanged, it stands for the value itself.
 func inField(key, value string) string {
-	value = withoutReferences(value)
+	value = secret.Replace(value, plain.Hidden)
 	if key == "url" || key == "link" {
 		value = shownAddress(value)
 	} else if key != "title" {
@@ -204,7 +199,6 @@ func channelType(name string) string {
 	case "command":
 		return "A command"
 	}
-	notifier, _ := notifiers.New(name)
-	about, _ := notifiers.Describe(notifier)
+	about, _ := describeChannel(name)
 	return cmp.Or(about.Title, name)
 }

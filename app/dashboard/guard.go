@@ -3,6 +3,9 @@ package dashboard
 import (
 	"crypto/subtle"
 	"net/http"
+	"net/url"
+
+	"apollobar/internal/secret"
 )
 
 const (
@@ -35,4 +38,16 @@ func (s *site) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+// refuseReferences stands before every POST: whoever could name a secret here could have it sent to them.
+func refuseReferences(posted url.Values) outcome {
+	for field, values := range posted {
+		if secret.In(values...) {
+			o := refused(http.StatusUnprocessableEntity, "a secret can be named only in watches.yaml or config.yaml, or from a terminal; type the value itself, or make this change there")
+			o.Field = field
+			return o
+		}
+	}
+	return outcome{}
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"html/template"
 	"net/http"
-	"sync"
 	"time"
 )
 
@@ -54,10 +53,6 @@ type job struct {
 	outcome outcome
 }
 
-type jobs struct {
-	byID sync.Map
-}
-
 // command serves a POST. The work goes on if the page that asked for it is closed.
 func (s *site) command(work func(*http.Request) outcome) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -78,7 +73,13 @@ func (s *site) command(work func(*http.Request) outcome) http.HandlerFunc {
 		case <-j.done:
 			j.outcome.write(w)
 		case <-time.After(patience):
-			s.pending(s.jobs.keep(j)).write(w)
+			id := rand.Text()
+			s.jobs.Store(id, j)
+			go func() {
+				<-j.done
+				time.AfterFunc(outcomeKept, func() { s.jobs.Delete(id) })
+			}()
+			s.pending(id).write(w)
 		}
 	}
 }
@@ -98,23 +99,13 @@ func startJob(work func(*http.Request) outcome, r *http.Request) *job {
 	return j
 }
 
-func (js *jobs) keep(j *job) (id string) {
-	id = rand.Text()
-	js.byID.Store(id, j)
-	go func() {
-		<-j.done
-		time.AfterFunc(outcomeKept, func() { js.byID.Delete(id) })
-	}()
-	return id
-}
-
 func (s *site) pending(id string) outcome {
 	return outcome{status: http.StatusAccepted, Job: s.href("/jobs/" + id)}
 }
 
 func (s *site) jobOutcome(w http.ResponseWriter, r *http.Request) {
 	id := r.PathValue("id")
-	found, _ := s.jobs.byID.Load(id)
+	found, _ := s.jobs.Load(id)
 	j, ok := found.(*job)
 	if !ok {
 		refused(http.StatusNotFound, "that finished too long ago for its result to be kept; do it again").write(w)

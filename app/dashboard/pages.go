@@ -63,10 +63,10 @@ func (s *site) render(name string, data any) (template.HTML, error) {
 	return template.HTML(b.String()), err
 }
 
-// page serves a page. One that is on show asks for itself again every second with
+// servePage serves a page. One that is on show asks for itself again every second with
 // the revision that it has, and is mostly told that nothing has changed. So no
 // connection is held, and with no page on show there is no work at all.
-func (s *site) page(build func(*http.Request, dispatcher.Snapshot) page) http.HandlerFunc {
+func (s *site) servePage(build func(*http.Request, dispatcher.Snapshot) page) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		revision := s.revisions.current(s.dispatcher.Changed)
 		if r.Header.Get("X-Revision") == revision {
@@ -77,7 +77,7 @@ func (s *site) page(build func(*http.Request, dispatcher.Snapshot) page) http.Ha
 		p := build(r, snapshot)
 		p.frame.Revision = revision
 		for _, f := range snapshot.Faults {
-			p.frame.Faults = append(p.frame.Faults, fault{troubleIn(present.Buttons, f.Text, f.Problem), f.Key, f.Dismissible, present.NotificationsOff(f)})
+			p.frame.Faults = append(p.frame.Faults, fault{troubleOf(present.Buttons, f.Text, f.Problem), f.Key, f.Dismissible, present.NotificationsOff(f)})
 		}
 		var whole template.HTML
 		var err error

@@ -137,7 +137,7 @@ func TestTroubleOf(t *testing.T) {
 		{Cause: "empty", Cure: "try {render: true} or {dir}"}:                      {"Empty.", "Try “Render in Chrome” or dir (set through Edit Watches in the menu)."},
 		{Cause: "jq failed"}: {"jq failed.", ""},
 	} {
-		if got := troubleOf(p.Error(), p); !slices.Equal([]string{got.Cause, got.Cure}, want) {
+		if got := troubleOf(terms, p.Error(), p); !slices.Equal([]string{got.Cause, got.Cure}, want) {
 			t.Errorf("%q became %q", p, got)
 		}
 	}

@@ -136,7 +136,7 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 		offerOf("A phrase appears…", "contains", "value"), offerOf("It answers a question…", "ask", "value"))
 	text, err := page.Text()
 	if err = cmp.Or(err, page.Unfinished(text)); err != nil {
-		p.Trouble = troubleOf("", problem.From(err))
+		p.Trouble = troubleOf(terms, "", problem.From(err))
 	}
 	return p, nil
 }

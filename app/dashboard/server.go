@@ -6,6 +6,7 @@ package dashboard
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"html/template"
@@ -34,12 +35,6 @@ type Server struct {
 
 // New costs nothing: the Server starts when it is first asked for an address.
 func New(d *dispatcher.Dispatcher) *Server { return &Server{dispatcher: d} }
-
-// Address is that of Active Watches. It holds the token, so keep it out of logs.
-func (s *Server) Address() (string, error) { return s.address("/") }
-
-// AddAddress is Address for Add Watch.
-func (s *Server) AddAddress() (string, error) { return s.address("/add") }
 
 func (s *Server) address(path string) (string, error) {
 	s.mu.Lock()
@@ -83,7 +78,8 @@ type site struct {
 	cancel context.CancelFunc
 
 	revisions revisions
-	jobs      jobs
+	// jobs holds each slow *job by its id.
+	jobs sync.Map
 	// trials are by question, names by address, and drawn pages by a random name.
 	trials recent[check.Memory]
 	names  recent[string]
@@ -118,10 +114,10 @@ func listen(d *dispatcher.Dispatcher) (*site, error) {
 
 func (s *site) routes() http.Handler {
 	mux := http.NewServeMux()
-	mux.HandleFunc("GET /{$}", s.page(s.listPage))
-	mux.HandleFunc("GET /add", s.page(s.addPage))
-	mux.HandleFunc("GET /watch/{id}", s.page(s.watchPage))
-	mux.HandleFunc("GET /watch/{id}/edit", s.page(s.editPage))
+	mux.HandleFunc("GET /{$}", s.servePage(s.listPage))
+	mux.HandleFunc("GET /add", s.servePage(s.addPage))
+	mux.HandleFunc("GET /watch/{id}", s.servePage(s.watchPage))
+	mux.HandleFunc("GET /watch/{id}/edit", s.servePage(s.editPage))
 	mux.HandleFunc("GET /watch/{id}/link", s.followLink)
 	mux.HandleFunc("GET /jobs/{id}", s.jobOutcome)
 	mux.HandleFunc("GET /static/{name}", func(w http.ResponseWriter, r *http.Request) {
@@ -149,3 +145,8 @@ func (s *site) routes() http.Handler {
 func (s *site) href(path string) string { return path + "?token=" + s.token }
 
 func watchPath(id string) string { return "/watch/" + url.PathEscape(id) }
+
+// digest tells nothing of what it was made from, which may be a secret.
+func (s *site) digest(parts ...string) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", s.salt, parts)))
+}

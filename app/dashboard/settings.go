@@ -3,7 +3,6 @@ package dashboard
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/singleflight"
 
 	"apollobar/app/launchd"
 	"apollobar/dispatcher"
@@ -29,12 +30,6 @@ const (
 	modelPath    = settingsPath + "/model"
 )
 
-// SettingsAddress is Address for Settings.
-func (s *Server) SettingsAddress() (string, error) { return s.address(settingsPath) }
-
-// WelcomeAddress is Address for the page that a first launch opens.
-func (s *Server) WelcomeAddress() (string, error) { return s.address(welcomePath) }
-
 func channelPath(name string) string { return settingsPath + "/channel/" + url.PathEscape(name) }
 
 // settingsSite is the part of the site that writes config.yaml.
@@ -43,7 +38,8 @@ type settingsSite struct {
 	// editing is held from reading the file to saving it, and guards lastSave.
 	editing  sync.Mutex
 	lastSave lastSave
-	exams    exams
+	// exams lets a second press join the exam that is under way, since each spends calls.
+	exams singleflight.Group
 }
 
 func (site *site) routeSettings(mux *http.ServeMux) {
@@ -67,7 +63,7 @@ func (s *settingsSite) openConfig() (*config.Editor, error) {
 }
 
 func (s *settingsSite) withConfig(build func(*http.Request, *config.Editor, dispatcher.Snapshot) page) http.HandlerFunc {
-	return s.page(func(r *http.Request, snapshot dispatcher.Snapshot) page {
+	return s.servePage(func(r *http.Request, snapshot dispatcher.Snapshot) page {
 		file, err := s.openConfig()
 		if err != nil {
 			return explanationPage(http.StatusConflict, "Settings cannot be shown", sentence(err.Error()))
@@ -108,11 +104,6 @@ type lastSave struct {
 	// digest is of the request, and of the file as it left it.
 	digest  string
 	outcome outcome
-}
-
-// digest tells nothing of what it was made from, which may be a secret.
-func (s *settingsSite) digest(parts ...string) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", s.salt, parts)))
 }
 
 type settingsView struct {

@@ -3,7 +3,6 @@ package dashboard
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
@@ -16,6 +15,7 @@ import (
 	"apollobar/internal/config"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
+	"apollobar/internal/sender"
 	"apollobar/internal/setting"
 	"apollobar/notifiers"
 )
@@ -38,10 +38,8 @@ type entryField struct {
 	Value string
 	// Kept says that a secret is saved, and Lines that the value may have several.
 	Kept, Lines bool
-	Options     []entryOption
+	Options     []choice
 }
-
-type entryOption struct{ Value, Label string }
 
 // entryOf is what a path of Settings is about. A new channel has no name yet.
 func entryOf(r *http.Request, c *config.Config) (entry config.Entry, found bool) {
@@ -55,8 +53,6 @@ func entryOf(r *http.Request, c *config.Config) (entry config.Entry, found bool)
 	channel, err := c.Channel(name)
 	return channel.Entry(), !errors.Is(err, config.ErrUnknownChannel)
 }
-
-func isModel(e config.Entry) bool { return e.Name == "" && e.Type == "" }
 
 func isNewChannel(e config.Entry) bool { return e.Name == "" && e.Type != "" }
 
@@ -79,7 +75,7 @@ func (s *settingsSite) entryPage(r *http.Request, file *config.Editor, _ dispatc
 	}
 	about, _ := describeChannel(entry.Type)
 	f := entryForm{
-		Heading: entry.Name, Summary: about.Summary, Error: errorText(entry.Err), Model: isModel(entry), Saved: entry.Saved,
+		Heading: entry.Name, Summary: about.Summary, Error: errorText(entry.Err), Model: entry.IsModel(), Saved: entry.Saved,
 		Path: r.URL.EscapedPath(), Back: backOf(r.URL.Query().Get("from")), Version: s.version(entry),
 	}
 	if f.Model {
@@ -113,18 +109,18 @@ func (s *settingsSite) entryPage(r *http.Request, file *config.Editor, _ dispatc
 func fieldOf(entry config.Entry, field setting.Field) entryField {
 	f := entryField{Field: field, Value: entry.Shown(field), Kept: field.Secret && entry.Values[field.Key] != ""}
 	_, f.Lines = field.Target.(*http.Header)
-	for i, choice := range field.Choices {
-		option := entryOption{choice, strings.ToUpper(choice[:1]) + choice[1:]}
-		if choice == "json" {
+	for i, value := range field.Choices {
+		option := choice{Value: value, Label: present.Capital(value)}
+		if value == "json" {
 			option.Label = "JSON"
 		}
-		if i == 0 && f.Value != choice {
+		if i == 0 && f.Value != value {
 			option.Value = ""
 		}
 		f.Options = append(f.Options, option)
 	}
 	if f.Options != nil && f.Value != "" && !slices.Contains(field.Choices, f.Value) {
-		f.Options = append(f.Options, entryOption{f.Value, f.Value})
+		f.Options = append(f.Options, choice{Value: f.Value, Label: f.Value})
 	}
 	return f
 }
@@ -201,7 +197,7 @@ func (s *settingsSite) saveEntry(r *http.Request, file *config.Editor) outcome {
 		return refusal
 	}
 	err := file.Put(r.Context(), v.was, v.now)
-	if err == nil && !isModel(v.now) && r.PostForm.Has("notify") {
+	if err == nil && !v.now.IsModel() && r.PostForm.Has("notify") {
 		err = file.SetRole(config.Notify, v.now.Name, true)
 	}
 	if err != nil {
@@ -228,7 +224,7 @@ func (s *settingsSite) testEntry(r *http.Request) outcome {
 	if refusal.Failed {
 		return refusal
 	}
-	if isModel(v.now) {
+	if v.now.IsModel() {
 		return s.testModel(r.Context(), v)
 	}
 	channel, err := v.now.Channel()
@@ -237,13 +233,10 @@ func (s *settingsSite) testEntry(r *http.Request) outcome {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), channel.Timeout)
 	defer cancel()
-	result := channel.Send(ctx, notifiers.Message{
-		Key: strings.ToLower(rand.Text()), Kind: notifiers.Test, Title: "Apollo Bar test", ObservedAt: time.Now().Truncate(time.Second),
-		Body: fmt.Sprintf("If you can read this, the channel %s works.", channel.Name),
-	})
-	if result.Outcome == notifiers.Sent {
-		return outcome{Text: "Sent. " + notifiers.WhatToExpect(channel.Notifier) + v.droppedNote()}
-	}
+	message := sender.TestMessage(channel.Name)
+	message.ObservedAt = time.Now().Truncate(time.Second)
+	result := channel.Send(ctx, message)
 	result.RC = notifiers.NoRC // the error says it where it matters
-	return outcome{Failed: true, Text: v.labelled(present.Tested(result)) + v.droppedNote()}
+	text := present.Tested(result, notifiers.WhatToExpect(channel.Notifier))
+	return outcome{Failed: result.Outcome != notifiers.Sent, Text: v.labelled(text) + v.droppedNote()}
 }

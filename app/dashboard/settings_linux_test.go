@@ -54,7 +54,7 @@ func TestFromSettingsToADelivery(t *testing.T) {
 	tb.click("#entry summary")
 	tb.fill("#token", "tk_SECRET")
 	tb.click("#test")
-	tb.sees("#tested", "Sent. Look in the ntfy app")
+	tb.sees("#tested", "Sent and verified. Look in the ntfy app")
 	if wantText(t, <-received, "mine: Apollo Bar test"); r.config() != before || keychain.Count() > 0 {
 		t.Fatalf("Send Test saved something: %s", r.config())
 	}
@@ -138,7 +138,7 @@ func TestWelcome(t *testing.T) {
 	tb.sees(".field:has(#to) .error", "Phone number or Apple ID has no country code")
 	tb.fill("#to", "+1 555 555 0123")
 	tb.click("#test")
-	tb.sees("#tested", "Sent.")
+	tb.sees("#tested", "Sent and ")
 	wantText(t, r.file(filepath.Join(userHome, "imessage")), "the channel phone works")
 	tb.click("#save")
 	tb.sees("#step-phone.done", "Your news also goes to")

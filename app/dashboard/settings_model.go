@@ -5,14 +5,9 @@ import (
 	"fmt"
 	"net/http"
 
-	"golang.org/x/sync/singleflight"
-
 	"apollobar/internal/model"
 	"apollobar/internal/problem"
 )
-
-// exams lets a second press join the exam that is under way, since each spends calls.
-type exams = singleflight.Group
 
 type examView struct {
 	Right, Of              int

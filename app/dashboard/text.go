@@ -73,9 +73,7 @@ func termsFor(w *dispatcher.Detail) present.Terms {
 // trouble is an error as a page shows it.
 type trouble struct{ Cause, Cure string }
 
-func troubleOf(text string, parts *problem.Problem) trouble { return troubleIn(terms, text, parts) }
-
-func troubleIn(terms present.Terms, text string, parts *problem.Problem) trouble {
+func troubleOf(terms present.Terms, text string, parts *problem.Problem) trouble {
 	t := terms.Trouble(text, parts)
 	return trouble{sentence(t.Cause), sentence(t.Cure)}
 }

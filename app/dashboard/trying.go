@@ -13,8 +13,8 @@ import (
 	"apollobar/internal/watch"
 )
 
-// glimpse is how long a Save waits for a page that the form has not read, to learn its name.
-const glimpse = 3 * time.Second
+// nameWait is how long a Save waits for a page that the form has not read, to learn its name.
+const nameWait = 3 * time.Second
 
 // trial is what a Try found.
 type trial struct {
@@ -66,7 +66,7 @@ func (s *site) try(ctx context.Context, sub submission) outcome {
 		return rejected(err)
 	}
 	if f := result.Failure; f != nil {
-		return s.fragment("trial", trial{Trouble: troubleOf(f.Text, f.Problem), NeedsModel: f.Cause == "model"})
+		return s.fragment("trial", trial{Trouble: troubleOf(terms, f.Text, f.Problem), NeedsModel: f.Cause == "model"})
 	}
 	c, _ := conditionOf(&sub.draft)
 	t := trial{
@@ -105,7 +105,7 @@ func (s *site) afterSave(sub submission, met bool) string {
 }
 
 func (s *site) save(ctx context.Context, sub submission) outcome {
-	pageName, err := s.glimpse(ctx, &sub)
+	pageName, err := s.readName(ctx, &sub)
 	if err != nil {
 		return rejected(err)
 	}
@@ -117,7 +117,7 @@ func (s *site) save(ctx context.Context, sub submission) outcome {
 		o.Failed, o.Text = true, "Already watched:"
 		return o
 	}
-	name(&sub, pageName, watches)
+	fillInNames(&sub, pageName, watches)
 	req := dispatcher.Request{Action: dispatcher.Update, ID: sub.replaces, Draft: &sub.draft}
 	if sub.replaces == "" {
 		req.Action = dispatcher.Add
@@ -131,13 +131,13 @@ func (s *site) save(ctx context.Context, sub submission) outcome {
 	return outcome{Next: s.href(watchPath(sub.draft.ID))}
 }
 
-// glimpse returns the name of a new watch's page, and reads that briefly if the form has not.
+// readName returns the name of a new watch's page, and reads that briefly if the form has not.
 // A shop's page gets a Try, since later checks never guess where its price is.
-func (s *site) glimpse(ctx context.Context, sub *submission) (string, error) {
+func (s *site) readName(ctx context.Context, sub *submission) (string, error) {
 	if sub.replaces != "" {
 		return "", nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, glimpse)
+	ctx, cancel := context.WithTimeout(ctx, nameWait)
 	defer cancel()
 	pageName, known := s.names.find(sub.draft.URL)
 	if !known {

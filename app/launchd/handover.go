@@ -15,7 +15,7 @@ import (
 // it has made way; its last sends may still be finishing. It reports whether
 // there was one. launchd does not restart an agent that was stopped in this way.
 func StopAgent(ctx context.Context, dir home.Dir) (stopped bool, err error) {
-	if !running(dir) {
+	if !lease.Held(dir) {
 		return false, nil
 	}
 	var seen, signalled int
@@ -33,11 +33,6 @@ func StopAgent(ctx context.Context, dir home.Dir) (stopped bool, err error) {
 		return false, fmt.Errorf("the running agent (pid %d) has not stopped; quit it, then try again", seen)
 	}
 	return true, nil
-}
-
-func running(dir home.Dir) bool {
-	_, ok := lease.Holder(dir)
-	return ok
 }
 
 // await polls for as long as an agent may take to stop.

@@ -29,8 +29,8 @@ const (
 	pollInterval = 100 * time.Millisecond
 	// stopPatience outlasts a job that launchd has to kill.
 	stopPatience = (exitSeconds + 10) * time.Second
-	// settlePatience covers the seconds in which bootstrap can still fail after the old job has gone.
-	settlePatience = 8 * time.Second
+	// retryPatience covers the seconds in which bootstrap can still fail after the old job has gone.
+	retryPatience = 8 * time.Second
 )
 
 func domain() string  { return fmt.Sprintf("gui/%d", os.Getuid()) }
@@ -92,8 +92,8 @@ func bootout(ctx context.Context) (wasLoaded bool, err error) {
 }
 
 // bootstrap loads the job. It outlasts an old job that is still stopping, and
-// then tries for settle longer.
-func bootstrap(ctx context.Context, path string, settle time.Duration) error {
+// then goes on trying for retryFor.
+func bootstrap(ctx context.Context, path string, retryFor time.Duration) error {
 	start := time.Now()
 	lastSeen := start
 	for {
@@ -104,7 +104,7 @@ func bootstrap(ctx context.Context, path string, settle time.Duration) error {
 		if loaded(ctx) {
 			lastSeen = time.Now()
 		}
-		if time.Since(lastSeen) > settle || time.Since(start) > stopPatience+settle || !clock.Sleep(ctx, pollInterval) {
+		if time.Since(lastSeen) > retryFor || time.Since(start) > stopPatience+retryFor || !clock.Sleep(ctx, pollInterval) {
 			return err
 		}
 	}

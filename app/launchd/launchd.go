@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"apollobar/internal/home"
+	"apollobar/internal/lease"
 )
 
 var errNeedsMacOS = errors.New("a LaunchAgent needs macOS, and there is no launchctl on PATH; elsewhere, start apollo-bar or `apollo-watch serve` from your session or service manager")
@@ -56,14 +57,14 @@ func install(ctx context.Context, executable string, dir home.Dir, headless bool
 		return path, fmt.Errorf("the LaunchAgent is written, but starts only at the next login: %w", err)
 	}
 	// The old job has had its SIGTERM, and a second would cut its sends short.
-	await(ctx, func() bool { return !running(dir) || !loaded(ctx) })
+	await(ctx, func() bool { return !lease.Held(dir) || !loaded(ctx) })
 	// An agent started by hand would make the new job exit at once.
 	if _, err := StopAgent(ctx, dir); err != nil {
 		return path, err
 	}
 	// If enable fails and that matters, bootstrap says so.
 	_ = launchctl(ctx, "enable", service())
-	if err := bootstrap(ctx, path, settlePatience); err != nil {
+	if err := bootstrap(ctx, path, retryPatience); err != nil {
 		return path, fmt.Errorf("the LaunchAgent did not start, so nothing is being watched: %w", err)
 	}
 	return path, nil
@@ -91,11 +92,7 @@ func Uninstall(ctx context.Context) (removed bool, err error) {
 
 // StartsAtLogin reports whether Apollo Bar's own LaunchAgent is in place.
 func StartsAtLogin() bool {
-	path, err := plistPath()
-	if err != nil {
-		return false
-	}
-	j, _ := read(path)
+	_, j, _ := read()
 	return j != nil
 }
 
@@ -135,11 +132,7 @@ type Installed struct {
 
 // Inspect returns the LaunchAgent, or nil if none is installed.
 func Inspect(ctx context.Context) (*Installed, error) {
-	path, err := plistPath()
-	if err != nil {
-		return nil, err
-	}
-	j, err := read(path)
+	_, j, err := read()
 	if j == nil {
 		return nil, err
 	}

@@ -101,32 +101,29 @@ func pastUpgrades(executable string) string {
 	return executable
 }
 
-func plistPath() (string, error) {
+// read returns the plist's path and its job, which is nil if there is none. A plist of someone else's is an error.
+func read() (path string, j *job, err error) {
 	userHome, err := os.UserHomeDir()
-	return filepath.Join(userHome, "Library", "LaunchAgents", Label+".plist"), err
-}
-
-// read returns the installed job, or nil. A plist of someone else's is an error.
-func read(path string) (*job, error) {
+	if err != nil {
+		return "", nil, err
+	}
+	path = filepath.Join(userHome, "Library", "LaunchAgents", Label+".plist")
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return path, nil, nil
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the LaunchAgent: %w; mend its permissions or delete it", err)
+		return path, nil, fmt.Errorf("cannot read the LaunchAgent: %w; mend its permissions or delete it", err)
 	}
-	var j job
-	if _, err := plist.Unmarshal(data, &j); err != nil || j.EnvironmentVariables[ownerVariable] == "" || len(j.ProgramArguments) == 0 {
-		return nil, fmt.Errorf("%s was not written by Apollo Bar, so it is left alone; move it away, then try again", path)
+	j = new(job)
+	if _, err := plist.Unmarshal(data, j); err != nil || j.EnvironmentVariables[ownerVariable] == "" || len(j.ProgramArguments) == 0 {
+		return path, nil, fmt.Errorf("%s was not written by Apollo Bar, so it is left alone; move it away, then try again", path)
 	}
-	return &j, nil
+	return path, j, nil
 }
 
 func (j job) write() (path string, err error) {
-	if path, err = plistPath(); err != nil {
-		return "", err
-	}
-	if _, err := read(path); err != nil {
+	if path, _, err = read(); err != nil {
 		return "", err
 	}
 	data, err := plist.MarshalIndent(j, plist.XMLFormat, "\t")
@@ -152,11 +149,8 @@ func (j job) write() (path string, err error) {
 
 // remove deletes the plist, and reports whether there was one.
 func remove() (bool, error) {
-	path, err := plistPath()
-	if err != nil {
-		return false, err
-	}
-	if j, err := read(path); j == nil {
+	path, j, err := read()
+	if j == nil {
 		return false, err
 	}
 	if err := os.Remove(path); err != nil {

@@ -45,10 +45,7 @@ type Client struct {
 func New(dir home.Dir, waiting func()) *Client { return &Client{dir, waiting} }
 
 // AgentRuns reports whether anything is checked by itself.
-func (c *Client) AgentRuns() bool {
-	_, running := lease.Holder(c.dir)
-	return running
-}
+func (c *Client) AgentRuns() bool { return lease.Held(c.dir) }
 
 // Do has the agent carry out req. If there is none, this process is the dispatcher, in its turn.
 func (c *Client) Do(ctx context.Context, req dispatcher.Request) (dispatcher.Reply, error) {

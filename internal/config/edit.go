@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"net/http"
 	"slices"
@@ -41,10 +40,7 @@ type Editor struct {
 
 // Edit opens config.yaml, which need not exist.
 func Edit(path string) (*Editor, error) {
-	file, err := yamlfile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		file, err = yamlfile.New(path), nil
-	}
+	file, err := yamlfile.ReadOrNew(path)
 	if err != nil {
 		return nil, err
 	}
@@ -125,17 +121,12 @@ func (ed *Editor) Remove(e Entry) error {
 	return errors.Join(ed.SetRole(Notify, e.Name, false), ed.SetRole(Fallback, e.Name, false))
 }
 
-// Holders are the channels that have a role.
-func (c *Config) Holders(role Role) []string {
-	if role == Notify {
-		return c.Notify
-	}
-	return c.Fallback
-}
-
 // SetRole gives a channel a role, or takes it away.
 func (ed *Editor) SetRole(role Role, name string, on bool) error {
-	names := slices.Clone(ed.Holders(role))
+	names := slices.Clone(ed.Notify)
+	if role == Fallback {
+		names = slices.Clone(ed.Fallback)
+	}
 	switch i := slices.Index(names, name); {
 	case on == (i >= 0):
 		return nil

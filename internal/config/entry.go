@@ -66,6 +66,9 @@ func (c *Config) NewEntry(name, typ string) (Entry, error) {
 // NameKey is the key of a problem with the name of a new channel.
 const NameKey = "channel"
 
+// IsModel tells the model from a channel.
+func (e Entry) IsModel() bool { return e.Name == "" && e.Type == "" }
+
 func (e Entry) path() []string {
 	if e.Name == "" {
 		return []string{modelKey}
@@ -75,7 +78,7 @@ func (e Entry) path() []string {
 
 // blank is nil for a channel of no known type.
 func (e Entry) blank() settings {
-	if e.Name == "" && e.Type == "" {
+	if e.IsModel() {
 		return new(model.Defaults())
 	}
 	if notifier, ok := notifiers.New(e.Type); ok {

@@ -45,9 +45,9 @@ func (c *Config) NewsURL(words string) (string, error) {
 	return strings.Replace(search, wordsMark, escape(words), 1), nil
 }
 
-// spoil keeps a key with a mistake from being used: a default in its place
+// markBroken keeps a key with a mistake from being used: a default in its place
 // would send the person's words where they did not mean them to go.
-func (p *parser) spoil(key string, mistake *problem.Problem) *problem.Problem {
+func (p *parser) markBroken(key string, mistake *problem.Problem) *problem.Problem {
 	switch {
 	case mistake == nil:
 	case key == modelKey:

@@ -86,7 +86,7 @@ func (p *parser) read(pair yamlfile.Pair) (mistake *problem.Problem) {
 		if pair.Key == notifyKey {
 			p.Notify = nil
 		}
-		return p.spoil(pair.Key, pair.Repeats(line))
+		return p.markBroken(pair.Key, pair.Repeats(line))
 	}
 	p.lines[pair.Key] = pair.Line
 	switch pair.Key {
@@ -102,9 +102,9 @@ func (p *parser) read(pair yamlfile.Pair) (mistake *problem.Problem) {
 	case browserKey:
 		p.Browser, mistake = pair.Text(yamlfile.Prose)
 	case modelKey:
-		mistake = p.spoil(modelKey, p.readModel(pair))
+		mistake = p.markBroken(modelKey, p.readModel(pair))
 	case newsKey:
-		mistake = p.spoil(newsKey, p.readNewsSearch(pair))
+		mistake = p.markBroken(newsKey, p.readNewsSearch(pair))
 	case channelsKey:
 		mistake = p.readChannels(pair)
 		p.unsure = p.unsure || mistake != nil

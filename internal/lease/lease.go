@@ -77,12 +77,17 @@ func Holder(dir home.Dir) (pid int, ok bool) {
 	return pid, true
 }
 
+// Held is Holder without the pid.
+func Held(dir home.Dir) bool {
+	_, ok := Holder(dir)
+	return ok
+}
+
 // Abandoned reports whether the folder's last agent went without saying so, and none has come since.
 func Abandoned(dir home.Dir) bool {
-	_, ran := Holder(dir)
+	ran := Held(dir)
 	_, err := os.Stat(dir.Endpoint())
-	_, runs := Holder(dir)
-	return !ran && err == nil && !runs
+	return !ran && err == nil && !Held(dir)
 }
 
 // Starting reports whether an agent is on its way up, perhaps waiting for a tick to end.

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -117,8 +118,8 @@ func (t Terms) Done(action dispatcher.Action, name string, reply dispatcher.Repl
 	return "Retired " + name + ". To undo: " + t.Action(dispatcher.Revive, name)
 }
 
-// Tested reports on a test message, beside the name of its channel.
-func Tested(result notifiers.Result) string {
+// Tested reports on a test message, beside the name of its channel. lookFor, if given, says where one that was sent will be.
+func Tested(result notifiers.Result, lookFor string) string {
 	rc := ""
 	if result.RC != notifiers.NoRC {
 		rc = fmt.Sprintf(" (rc %d)", result.RC)
@@ -129,20 +130,9 @@ func Tested(result notifiers.Result) string {
 	case result.Outcome != notifiers.Sent:
 		return "It may not have arrived" + rc + ". " + Sentence(result.Error)
 	case result.Proof == notifiers.Verified:
-		return "Sent and verified" + rc + "."
+		return strings.TrimSpace("Sent and verified" + rc + ". " + lookFor)
 	}
-	return "Sent and accepted" + rc + ". See whether it arrived."
-}
-
-// TestedOn is Tested for a place that does not show the channel.
-func TestedOn(channel string, result notifiers.Result) string {
-	switch result.Outcome {
-	case notifiers.Sent:
-		return fmt.Sprintf("The test was sent on %s (%s).", channel, result.Proof)
-	case notifiers.Unknown:
-		return fmt.Sprintf("The test on %s is in doubt: %s", channel, result.Error)
-	}
-	return fmt.Sprintf("The test on %s failed: %s", channel, result.Error)
+	return "Sent and accepted" + rc + ". " + cmp.Or(lookFor, "See whether it arrived.")
 }
 
 // Found says which part of a shop's page a first check chose to read, or "" if it chose none.

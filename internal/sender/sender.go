@@ -4,11 +4,13 @@ package sender
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -103,4 +105,12 @@ func (j job) send(dir home.Dir) notifiers.Result {
 
 func cannotRecord(dir home.Dir, err error) notifiers.Result {
 	return failure("not sent, because its receipt cannot be written (%v); free some disk space or make %s writable", err, dir.Receipts())
+}
+
+// TestMessage is what a person gets when they test a channel.
+func TestMessage(channel string) notifiers.Message {
+	return notifiers.Message{
+		Key: strings.ToLower(rand.Text()), Kind: notifiers.Test, Title: "Apollo Bar test",
+		Body: fmt.Sprintf("If you can read this, the channel %s works.", channel),
+	}
 }

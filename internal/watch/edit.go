@@ -3,7 +3,6 @@ package watch
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -50,10 +49,7 @@ type editable struct {
 
 // edit saves the text that change makes of the file, if that differs.
 func edit(path string, change func(editable) (string, error)) error {
-	file, err := yamlfile.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		file, err = yamlfile.New(path), nil
-	}
+	file, err := yamlfile.ReadOrNew(path)
 	if err != nil {
 		return err
 	}

@@ -39,16 +39,22 @@ type File struct {
 	encoding encoding.Encoding
 }
 
-// New is a file that does not exist yet.
-func New(path string) *File { return &File{path: path, encoding: encoding.Nop} }
+// ReadOrNew is Read for a file that need not exist yet.
+func ReadOrNew(path string) (*File, error) {
+	f, err := Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &File{path: path, encoding: encoding.Nop}, nil
+	}
+	return f, err
+}
 
 // Read loads a file. Its error wraps fs.ErrNotExist if there is none.
 func Read(path string) (*File, error) {
-	f := New(path)
-	var err error
-	if f.raw, err = readBytes(path); err != nil {
+	raw, err := readBytes(path)
+	if err != nil {
 		return nil, err
 	}
+	f := &File{path: path, raw: raw, encoding: encoding.Nop}
 	// Bytes that are not UTF-8 pass through, to spoil one value and survive an edit.
 	for mark, e := range map[string]encoding.Encoding{
 		"\xef\xbb\xbf": encoding.Nop,

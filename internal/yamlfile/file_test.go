@@ -73,7 +73,9 @@ func TestSaveKeepsTheModeAndTheLink(t *testing.T) {
 	}
 
 	must(t, os.Remove(target))
-	must(t, New(link).Save("again"))
+	missing, err := ReadOrNew(link)
+	must(t, err)
+	must(t, missing.Save("again"))
 	wantContents(t, target, "again")
 }
 

@@ -3,7 +3,6 @@ package parts
 import (
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"apollobar/internal/document/markup"
@@ -19,23 +18,13 @@ func (n name) isID() bool { return n.css[0] == '#' }
 
 // A class is trusted if it ends in a word for what something is, since no list of states could be complete.
 var (
-	things = wordSet("price prices cost amount total fee value number count score rating stock availability status state message notice " +
+	things = strings.Fields("price prices cost amount total fee value number count score rating stock availability status state message notice " +
 		"date dates time hours title name heading description summary version content body text article post entry product offer " +
 		"details info result results list items feed news event events schedule timetable card buy sizes preis prix precio prezzo")
-	states = wordSet("is has no not in out on off sold soldout instock outofstock sale active inactive selected current disabled enabled " +
+	states = strings.Fields("is has no not in out on off sold soldout instock outofstock sale active inactive selected current disabled enabled " +
 		"open closed available unavailable hidden visible new old now was low high error success warning ok pending done failed " +
 		"up down first last odd even red green yellow grey gray")
 )
-
-func wordSet(words string) func() map[string]bool {
-	return sync.OnceValue(func() map[string]bool {
-		set := map[string]bool{}
-		for word := range strings.FieldsSeq(words) {
-			set[word] = true
-		}
-		return set
-	})
-}
 
 var (
 	identifier = lazy.Regexp(`^[A-Za-z_][\w-]*$`)
@@ -53,7 +42,7 @@ func namesOf(n *html.Node) []name {
 			}
 		case "class":
 			for class := range strings.FieldsSeq(a.Val) {
-				if words := lastingWords(class); words != nil && things()[words[len(words)-1]] {
+				if words := lastingWords(class); words != nil && slices.Contains(things, words[len(words)-1]) {
 					classes = append(classes, name{"." + class, "contains(concat(' ',normalize-space(@class),' '),' " + class + " ')"})
 				}
 			}
@@ -93,7 +82,7 @@ func lastingWords(text string) []string {
 	for i, word := range words {
 		words[i] = strings.ToLower(word)
 		isSerial := len(word) > 3 && strings.Trim(word, "0123456789") == ""
-		if states()[words[i]] || strings.ContainsFunc(word, unicode.IsDigit) && !isSerial {
+		if slices.Contains(states, words[i]) || strings.ContainsFunc(word, unicode.IsDigit) && !isSerial {
 			return nil
 		}
 	}

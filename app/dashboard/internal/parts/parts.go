@@ -116,20 +116,15 @@ func (p *Piece) IsTitle() bool { return p.rank == 1 }
 func (o *Outline) add(p *Piece) *Piece {
 	o.pieces = append(o.pieces, p)
 	p.Number = len(o.pieces)
-	return p.adopt(p.Children)
+	for _, child := range p.Children {
+		child.parent = p
+	}
+	return p
 }
 
 func (o *Outline) isFull() bool {
 	o.Cut = len(o.pieces) >= maxPieces
 	return o.Cut
-}
-
-func (p *Piece) adopt(children []*Piece) *Piece {
-	p.Children = children
-	for _, child := range children {
-		child.parent = p
-	}
-	return p
 }
 
 func (p *Piece) isList() bool { return p.isArray || p.nodes != nil && p.row() != nil }

@@ -2,14 +2,22 @@ package dashboard
 
 import (
 	"errors"
-	"net/http"
-
-	"apollobar/internal/desktop"
-	"apollobar/internal/notifycenter"
 )
 
 // ErrLocked is EditAddress's error for a watch that can be changed only in its file.
 var ErrLocked = errors.New("this watch cannot be edited in the dashboard")
+
+// Address is that of Active Watches. It holds the token, so keep it out of logs.
+func (s *Server) Address() (string, error) { return s.address("/") }
+
+// AddAddress is Address for Add Watch.
+func (s *Server) AddAddress() (string, error) { return s.address("/add") }
+
+// SettingsAddress is Address for Settings.
+func (s *Server) SettingsAddress() (string, error) { return s.address(settingsPath) }
+
+// WelcomeAddress is Address for the page that a first launch opens.
+func (s *Server) WelcomeAddress() (string, error) { return s.address(welcomePath) }
 
 // WatchAddress is Address for the page of one watch.
 func (s *Server) WatchAddress(id string) (string, error) { return s.address(watchPath(id)) }
@@ -24,12 +32,4 @@ func (s *Server) EditAddress(id string) (string, error) {
 		return "", ErrLocked
 	}
 	return s.address(watchPath(id) + "/edit")
-}
-
-// openNotificationSettings is done here, since a browser would first ask whether it may open another app.
-func openNotificationSettings(r *http.Request) outcome {
-	if err := desktop.OpenSettings(r.Context(), notifycenter.SettingsPane()); err != nil {
-		return refused(http.StatusConflict, terms.Refusal(err).Error())
-	}
-	return outcome{}
 }
