@@ -204,7 +204,7 @@ func (d *Dispatcher) dismiss(e *entry) bool {
 
 func (d *Dispatcher) dismissFaults(key string) {
 	d.faults.dismiss(key)
-	for _, del := range d.strandedNews() {
+	for _, del := range d.stuckWithoutWatch() {
 		if m := del.Message(); key == "" || key == string(outbox.AboutMessage(m.Key)) {
 			d.finish(m)
 		}

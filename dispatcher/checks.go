@@ -9,11 +9,10 @@ import (
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/internal/check"
 	"apollobar/internal/clock"
+	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/notifiers"
 )
-
-const invalidClass = "invalid"
 
 // armed reports whether e is still to be checked. It is not once its last
 // message is in the outbox, which is how markers come before any re-check.
@@ -60,13 +59,13 @@ func (d *Dispatcher) noteGap() {
 func (d *Dispatcher) startChecks() {
 	var jobs []check.Job
 	for _, c := range d.schedule.Take() {
-		d.stirred = true
+		d.unannounced = true
 		switch e := d.files.byID[c.ID]; {
-		case c.Abandoned() || !d.armed(e, d.records.current(e)):
+		case c.Abandoned || !d.armed(e, d.records.current(e)):
 			d.endCheck(c, nil)
 		case e.Problem != nil:
 			p := e.problem()
-			d.endCheck(c, &check.Result{Failure: &check.Failure{Cause: invalidClass, Text: p.Error(), Problem: p}})
+			d.endCheck(c, &check.Result{Failure: &check.Failure{Cause: problem.Invalid, Text: p.Error(), Problem: p}})
 		default:
 			jobs = append(jobs, d.job(e, c))
 		}
@@ -94,7 +93,7 @@ func (d *Dispatcher) job(e *entry, c *schedule.Check) check.Job {
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		if d.schedule.Waited(c.ID) >= overdueAfter {
-			d.stir()
+			d.requestStep()
 		}
 		d.schedule.Begin(c)
 	}
@@ -114,8 +113,8 @@ func (d *Dispatcher) checked(c *schedule.Check, result check.Result, textLost bo
 	}
 	switch again := d.schedule.Returned(c); {
 	case again && d.ctx.Err() == nil:
-		d.stir()
-	case c.Abandoned() || d.ctx.Err() != nil:
+		d.requestStep()
+	case c.Abandoned || d.ctx.Err() != nil:
 		d.endCheck(c, nil)
 	default:
 		if textLost {
@@ -133,7 +132,7 @@ func (d *Dispatcher) endCheck(c *schedule.Check, result *check.Result) {
 		d.conclude(e, c.Began.Wall, result)
 	}
 	d.plan(e)
-	d.stir()
+	d.requestStep()
 }
 
 func (d *Dispatcher) conclude(e *entry, began time.Time, result *check.Result) {
@@ -150,7 +149,7 @@ func (d *Dispatcher) conclude(e *entry, began time.Time, result *check.Result) {
 		if result.NewBaseline {
 			d.records.remember(e, r, result.Memory, true)
 			if e.Condition.Kind.Traits().Model {
-				r.spareModel()
+				r.backOffModel()
 			}
 		}
 		return

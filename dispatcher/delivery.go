@@ -12,18 +12,18 @@ import (
 
 // startSends returns how long until the next attempt is due.
 func (d *Dispatcher) startSends() time.Duration {
-	due, nap := d.outbox.Due()
+	due, untilNext := d.outbox.Due()
 	for _, del := range due {
 		if d.lock.stillHeld() != nil { // another dispatcher may have sent it
 			d.outbox.AwaitSave(del) // that save fails, and says why
 			continue
 		}
 		receipt, timeout, outgoing := del.Receipt(), d.files.timeoutOf(del.Channel), compose(del, d.now().In(d.files.zone))
-		nap = min(nap, d.attempt(del, timeout, func() sender.Report {
+		untilNext = min(untilNext, d.attempt(del, timeout, func() sender.Report {
 			return sender.Report{Started: true, Result: d.senders.Send(receipt, del.Channel, timeout, outgoing)}
 		}))
 	}
-	return nap
+	return untilNext
 }
 
 // resumeSends takes over the attempts of an earlier dispatcher, whose senders may still be running.
@@ -60,7 +60,7 @@ func (d *Dispatcher) resumeSends(leftovers []sender.Receipt) {
 func (d *Dispatcher) attempt(del *outbox.Delivery, timeout time.Duration, send func() sender.Report) time.Duration {
 	allowed := d.outbox.Begin(del, timeout)
 	overlong, done := time.NewTimer(allowed), make(chan sender.Report, 1)
-	d.stirred = true
+	d.unannounced = true
 	go func() { done <- send() }()
 	d.work.Go(func() {
 		defer overlong.Stop()
@@ -75,7 +75,7 @@ func (d *Dispatcher) attempt(del *outbox.Delivery, timeout time.Duration, send f
 		}
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		defer d.stir()
+		defer d.requestStep()
 		if !report.Started {
 			d.outbox.Cancel(del)
 			return

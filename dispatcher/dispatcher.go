@@ -7,6 +7,7 @@
 package dispatcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -24,8 +25,8 @@ import (
 	"apollobar/notifiers"
 )
 
-// longestNap bounds every wait, because timers do not count time asleep.
-const longestNap = 30 * time.Second
+// longestWait bounds every wait, because timers do not count time asleep.
+const longestWait = 30 * time.Second
 
 var errClosed = errors.New("stopped before it had finished; run it again")
 
@@ -46,11 +47,11 @@ type Dispatcher struct {
 	// lock is nil in a read-only Dispatcher.
 	lock *lock
 
-	ctx    context.Context
-	cancel context.CancelFunc
-	work   sync.WaitGroup
-	poke   chan struct{}
-	lost   chan struct{}
+	ctx          context.Context
+	cancel       context.CancelFunc
+	work         sync.WaitGroup
+	stepRequests chan struct{}
+	lost         chan struct{}
 
 	mu    sync.Mutex
 	state *state
@@ -69,9 +70,10 @@ type Dispatcher struct {
 	quietUntil time.Time
 
 	// working is false for a Dispatcher that was opened only to retire a watch, say.
-	working   bool
-	stirred   bool
-	announced chan struct{}
+	working bool
+	// unannounced says that the next step is to close announced.
+	unannounced bool
+	announced   chan struct{}
 }
 
 // world is what a Dispatcher acts through.
@@ -122,14 +124,13 @@ func OpenReadOnly(dir home.Dir) *Dispatcher {
 
 func load(dir home.Dir, options Options, w world, lock *lock) *Dispatcher {
 	d := &Dispatcher{
-		world: w, dir: dir, agent: options.Agent, working: options.Agent, log: options.Log, lock: lock,
-		poke: make(chan struct{}, 1), announced: make(chan struct{}), lost: make(chan struct{}),
+		world: w, dir: dir, agent: options.Agent, working: options.Agent, lock: lock,
+		log:          cmp.Or(options.Log, slog.New(slog.DiscardHandler)),
+		stepRequests: make(chan struct{}, 1), announced: make(chan struct{}), lost: make(chan struct{}),
 		store: store.New(dir, w.disk), faults: &faults{reported: map[string]error{}},
 	}
-	if d.log == nil {
-		d.log = slog.New(slog.DiscardHandler)
-	}
-	d.changes = &store.Changes{Notify: d.stir}
+
+	d.changes = &store.Changes{Notify: d.requestStep}
 	d.ctx, d.cancel = context.WithCancel(context.Background())
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -170,11 +171,11 @@ func (d *Dispatcher) Home() home.Dir { return d.dir }
 // deleted or replaced. Nothing more is then saved, so open another Dispatcher.
 func (d *Dispatcher) Lost() <-chan struct{} { return d.lost }
 
-// stir has the loop take a step and then tell those who wait.
-func (d *Dispatcher) stir() {
-	d.stirred = true
+// requestStep has the loop take a step and then tell those who wait.
+func (d *Dispatcher) requestStep() {
+	d.unannounced = true
 	select {
-	case d.poke <- struct{}{}:
+	case d.stepRequests <- struct{}{}:
 	default:
 	}
 }
@@ -186,7 +187,7 @@ func (d *Dispatcher) loop() {
 		select {
 		case <-d.ctx.Done():
 			return
-		case <-d.poke:
+		case <-d.stepRequests:
 		case <-timer.C:
 		}
 		timer.Reset(d.step())
@@ -199,34 +200,34 @@ func (d *Dispatcher) step() time.Duration {
 	defer d.mu.Unlock()
 	defer d.announce()
 	if d.ctx.Err() != nil {
-		return longestNap
+		return longestWait
 	}
-	if !clock.Within(longestNap, d.files.lookedAt, d.now()) || !d.files.stillAt.IsZero() && d.files.still(d.now()) {
+	if !clock.Within(longestWait, d.files.lookedAt, d.now()) || !d.files.stillAt.IsZero() && d.files.still(d.now()) {
 		d.refresh()
 	}
 	if d.halted != nil {
-		return longestNap
+		return longestWait
 	}
-	nap := longestNap
+	untilNext := longestWait
 	if d.agent {
-		nap = min(nap, d.askForDueChecks())
+		untilNext = min(untilNext, d.askForDueChecks())
 	}
 	d.startChecks()
 	if d.working {
 		d.alertOfFaults()
-		nap = min(nap, d.outbox.FlushIfDue())
+		untilNext = min(untilNext, d.outbox.FlushIfDue())
 	}
 	if d.changes.Wait(!d.schedule.Idle()) <= 0 {
 		_ = d.commit() // a failure shows as a fault
 	}
-	nap = min(nap, d.startSends(), d.changes.Wait(!d.schedule.Idle()), clock.Until(d.files.stillAt, d.now()))
+	untilNext = min(untilNext, d.startSends(), d.changes.Wait(!d.schedule.Idle()), clock.Until(d.files.stillAt, d.now()))
 
 	// Lateness comes with time alone, so nothing else would announce it.
 	waited := d.schedule.LongestWait()
-	if d.stirred = d.stirred || waited >= overdueAfter || d.outbox.Overlong(); waited > 0 && waited < overdueAfter {
-		nap = min(nap, overdueAfter-waited)
+	if d.unannounced = d.unannounced || waited >= overdueAfter || d.outbox.Overlong(); waited > 0 && waited < overdueAfter {
+		untilNext = min(untilNext, overdueAfter-waited)
 	}
-	return nap
+	return untilNext
 }
 
 func (d *Dispatcher) alertOfFaults() {
@@ -235,8 +236,8 @@ func (d *Dispatcher) alertOfFaults() {
 }
 
 func (d *Dispatcher) announce() {
-	if d.stirred {
-		d.stirred = false
+	if d.unannounced {
+		d.unannounced = false
 		close(d.announced)
 		d.announced = make(chan struct{})
 	}

@@ -156,7 +156,7 @@ func (d *Dispatcher) ReportFault(key string, err error) {
 	if d.faults.reported[key] = err; err == nil {
 		delete(d.faults.reported, key)
 	}
-	d.stir()
+	d.requestStep()
 }
 
 func (d *Dispatcher) reportLoss(id, what string) {
@@ -194,22 +194,22 @@ func (d *Dispatcher) activeFaults() (active []Fault) {
 	return append(active, d.faults.own(d.now())...)
 }
 
-// strandedNews is stuck, and has no entry to turn red. The fallback channels already know.
-func (d *Dispatcher) strandedNews() (stranded []*outbox.Delivery) {
+// stuckWithoutWatch lists the news that is stuck, and has no entry to turn red. The fallback channels already know.
+func (d *Dispatcher) stuckWithoutWatch() (stuck []*outbox.Delivery) {
 	for _, m := range d.outbox.Messages() {
 		if m.IsAlert() || d.files.byID[m.Watch] != nil {
 			continue
 		}
 		if i := slices.IndexFunc(m.Deliveries, (*outbox.Delivery).Stuck); i >= 0 {
-			stranded = append(stranded, m.Deliveries[i])
+			stuck = append(stuck, m.Deliveries[i])
 		}
 	}
-	return stranded
+	return stuck
 }
 
 func (d *Dispatcher) allFaults() []Fault {
 	all := d.activeFaults()
-	for _, del := range d.strandedNews() {
+	for _, del := range d.stuckWithoutWatch() {
 		m := del.Message()
 		p := problem.New("stuck", "the message %q is stuck on %s: %s", m.Title, del.Channel, del.Trouble()).WithCure("or %s", dismissCure)
 		if m.Watch != "" {

@@ -197,7 +197,7 @@ func TestUnusableStateHaltsUntilThePersonActs(t *testing.T) {
 
 				h.delete(h.dir.State())
 				h.delete(h.dir.Mirror())
-				h.wait(longestNap)
+				h.wait(longestWait)
 				h.wantInbox("phone resolved a")
 			})
 		})

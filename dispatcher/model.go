@@ -84,8 +84,8 @@ func (d *Dispatcher) askModelOnceSettled() {
 	}
 }
 
-// spareModel slows a red watch whose failures cost calls, so that it does not spend the other watches' day.
-func (r *record) spareModel() {
+// backOffModel slows a red watch whose failures cost calls, so that it does not spend the other watches' day.
+func (r *record) backOffModel() {
 	if more := r.Errors - errorsBeforeAlert; more >= 0 {
 		r.NotBefore = r.LastChecked.Add(min(time.Minute<<min(more, 10), longestErrorWait))
 	}

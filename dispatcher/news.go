@@ -57,7 +57,7 @@ func (d *Dispatcher) recordNews(e *entry, r *record, kind notifiers.Kind, result
 	} else if e.Link == "" && result.Link != "" {
 		news.Link = result.Link
 	}
-	r.addNews(News(news), expiry)
+	r.addNews(news, expiry)
 	d.records.event(e.ID, string(kind), result.Why) // not the evidence, which the log has no business with
 	d.outbox.Post(&outbox.Message{News: news, Watch: e.ID, Generation: r.Generation, Final: expiry || !e.Repeat}, e.Notify)
 }

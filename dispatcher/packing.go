@@ -7,6 +7,7 @@ import (
 	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 )
 
 const (
@@ -116,8 +117,7 @@ func (r *record) nameTexts(names store.Names) {
 
 // fileBaseline puts memory's baseline in a file, and returns memory with only its digest.
 func fileBaseline(texts *store.Folder, memory check.Memory) (store.Name, check.Memory) {
-	var none check.Memory
-	if memory.Baseline == none.Baseline {
+	if memory.Baseline == (question.Baseline{}) {
 		return "", memory
 	}
 	content, _ := json.Marshal(&memory.Baseline) // it has only strings and whole numbers
@@ -126,9 +126,7 @@ func fileBaseline(texts *store.Folder, memory check.Memory) (store.Name, check.M
 
 // withDigestOnly keeps enough to tell a change from none, should the file be lost.
 func withDigestOnly(memory check.Memory) check.Memory {
-	var lean check.Memory
-	lean.Baseline.Digest = memory.Baseline.Digest
-	memory.Baseline = lean.Baseline
+	memory.Baseline = question.Baseline{Digest: memory.Baseline.Digest}
 	return memory
 }
 

@@ -85,7 +85,7 @@ func (d *Dispatcher) tell(ctx context.Context, req Request) (Reply, error) {
 func (d *Dispatcher) askForSends(messages []*outbox.Message, urgency outbox.Urgency) {
 	d.working = true
 	d.outbox.Ask(messages, urgency)
-	d.stir()
+	d.requestStep()
 }
 
 // attempted reports that each of the messages has had what attempt it is going to get for now.

@@ -17,7 +17,7 @@ func (d *Dispatcher) Refresh() {
 func (d *Dispatcher) refresh() {
 	if d.lock != nil && d.lock.justLost() {
 		close(d.lost)
-		d.stir()
+		d.requestStep()
 	}
 	if d.halted != nil && d.agent && d.ctx.Err() == nil {
 		if _, _, err := store.Load(d.store, decodeState); err == nil {
@@ -63,7 +63,7 @@ func (d *Dispatcher) readFiles() {
 		}
 	}
 	d.plan(d.files.entries...)
-	d.stir()
+	d.requestStep()
 }
 
 func (d *Dispatcher) followEdits(before map[string]*entry) {

@@ -158,11 +158,7 @@ func (r *record) arm(e *entry) {
 	if e.Problem == nil {
 		r.Question = e.question
 	}
-	r.forgetFormer()
-}
-
-// forgetFormer drops the earlier armings of the present question, but for one that a deadline ended.
-func (r *record) forgetFormer() {
+	// The earlier armings of this question go, but for one that a deadline ended.
 	r.Former = slices.DeleteFunc(r.Former, func(f formerQuestion) bool { return f.Question == r.Question && f.ExpiredAt == "" })
 }
 

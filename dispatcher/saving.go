@@ -76,7 +76,7 @@ func (d *Dispatcher) commit() error {
 	if !d.changes.Unsaved() {
 		return nil
 	}
-	defer d.stir()
+	defer d.requestStep()
 	failedBefore := d.changes.Err() != nil
 	err := d.changes.Save(func() error {
 		if err := d.lock.stillHeld(); err != nil {

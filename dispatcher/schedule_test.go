@@ -26,7 +26,7 @@ func TestAfterSleepEachOverdueWatchRunsOnce(t *testing.T) {
 	scenario(t, "- {id: a, run: x, every: 5m}\n- {id: b, run: x, every: 6h}\n", func(h *harness) {
 		h.start()
 		h.sleep(9 * time.Hour)
-		h.wait(longestNap)
+		h.wait(longestWait)
 		h.wantChecks("a", 2)
 		h.wantChecks("b", 2)
 		h.wantRed(false)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/problem"
 	"apollobar/internal/watch"
 	"apollobar/notifiers"
@@ -123,14 +124,7 @@ type Detail struct {
 }
 
 // News is a message as it was recorded.
-type News struct {
-	Key        string         `json:"key"`
-	Kind       notifiers.Kind `json:"kind"`
-	Title      string         `json:"title"`
-	Body       string         `json:"body"`
-	Link       string         `json:"link"`
-	ObservedAt time.Time      `json:"observed_at"`
-}
+type News = outbox.News
 
 // Pending is a message that one channel has yet to take.
 type Pending struct {

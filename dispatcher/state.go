@@ -81,7 +81,7 @@ func (s *state) upgrade(texts *store.Folder) {
 	}
 	for _, m := range s.Messages {
 		if r := s.Watches[m.Watch]; r != nil && r.News != nil && r.News.Key != m.Key {
-			r.EarlierNews = appendCapped(r.EarlierNews, News(m.News), keptNews-1)
+			r.EarlierNews = appendCapped(r.EarlierNews, m.News, keptNews-1)
 		}
 	}
 }

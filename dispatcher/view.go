@@ -40,17 +40,10 @@ func (d *Dispatcher) Snapshot() Snapshot {
 }
 
 func rank(w *Watch) int {
-	switch {
-	case w.Red():
-		return 0
-	case w.Status == Failing:
-		return 1
-	case w.Status == Delivering:
-		return 2
-	case w.Status == Waiting:
-		return 3
+	if w.Red() {
+		return -1
 	}
-	return 4
+	return slices.Index([]Status{Failing, Delivering, Waiting, Retired}, w.Status)
 }
 
 // Detail returns one watch in full.

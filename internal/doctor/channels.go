@@ -22,12 +22,12 @@ func (f files) channelLines(ctx context.Context) []Line {
 	var lines, disk []Line
 	for _, channel := range f.settings.Channels() {
 		s := subject("channel " + channel.Name)
-		severity, role := f.stake(channel)
-		if channel.Err != nil {
-			lines = append(lines, s.line(severity, "%s%v", role, channel.Err))
-			continue
+		severity, role := f.severityOf(channel)
+		err := channel.Err
+		if err == nil {
+			_, err = channel.Resolve(ctx, new(secret.Values))
 		}
-		if _, err := channel.Resolve(ctx, new(secret.Values)); err != nil {
+		if err != nil {
 			lines = append(lines, s.line(severity, "%s%v", role, err))
 			continue
 		}
@@ -54,8 +54,8 @@ func (f files) channelLines(ctx context.Context) []Line {
 	return append(lines, disk...)
 }
 
-// stake says how bad it is if channel does not work, and why if that is less than Bad.
-func (f files) stake(channel config.Channel) (severity Level, role string) {
+// severityOf says how bad it is if channel does not work, and why if that is less than Bad.
+func (f files) severityOf(channel config.Channel) (severity Level, role string) {
 	among := func(names []string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, channel.Name) })
 	}

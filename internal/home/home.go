@@ -2,6 +2,7 @@
 package home
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,10 +17,7 @@ type Dir string
 
 // Find returns the folder named by flag, else by $APOLLO_HOME, else the default.
 func Find(flag string) (Dir, error) {
-	path := flag
-	if path == "" {
-		path = os.Getenv(Variable)
-	}
+	path := cmp.Or(flag, os.Getenv(Variable))
 	if path == "" {
 		base, err := os.UserConfigDir()
 		if err != nil {

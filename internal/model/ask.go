@@ -181,7 +181,7 @@ func (r *reading) readPiece(ctx context.Context, p piece) (finished bool, err er
 }
 
 // confirm asks again, with nothing but the quote's surroundings.
-func (r *reading) confirm(ctx context.Context, at sighting) error {
+func (r *reading) confirm(ctx context.Context, at quotePlace) error {
 	surroundings := r.only(r.around(at.span), func(i int) bool { return !r.isTold(i) })
 	second, err := r.call(ctx, surroundings)
 	if err != nil {
@@ -209,16 +209,16 @@ func (r *reading) confirm(ctx context.Context, at sighting) error {
 }
 
 // locate finds the quote of a yes in the first of places that has it.
-func (r *reading) locate(quote string, places ...piece) (sighting, error) {
+func (r *reading) locate(quote string, places ...piece) (quotePlace, error) {
 	if !strings.ContainsFunc(quote, isWordy) {
-		return sighting{}, badAnswer("the model said yes, but quoted nothing")
+		return quotePlace{}, badAnswer("the model said yes, but quoted nothing")
 	}
 	for _, p := range places {
 		if at, found := r.find(p, quote); found {
 			return at, nil
 		}
 	}
-	return sighting{}, badAnswer("the model said yes, but its quote %q is not in the text", plain.Line(quote, maxShown))
+	return quotePlace{}, badAnswer("the model said yes, but its quote %q is not in the text", plain.Line(quote, maxShown))
 }
 
 func (r *reading) call(ctx context.Context, p piece) (reply, error) {
@@ -231,7 +231,7 @@ func (r *reading) call(ctx context.Context, p piece) (reply, error) {
 
 func (r *reading) prompt(p piece) prompt { return newPrompt(r.question.Words, r.render(p), r.today) }
 
-func (r *reading) sentence(at sighting, limit int) string {
+func (r *reading) sentence(at quotePlace, limit int) string {
 	return prose.Sentence(r.passages[at.first].item.Text, at.start, at.end, limit)
 }
 

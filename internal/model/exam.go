@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed" // for the cases
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -65,13 +66,7 @@ type Report struct {
 
 // With returns the cases that got a mark.
 func (r Report) With(mark Mark) []Marked {
-	var cases []Marked
-	for _, c := range r.Marked {
-		if c.Mark == mark {
-			cases = append(cases, c)
-		}
-	}
-	return cases
+	return slices.DeleteFunc(slices.Clone(r.Marked), func(c Marked) bool { return c.Mark != mark })
 }
 
 // Exam puts every case to the model as a watch would, and calls each, if it is not nil, after
@@ -79,7 +74,7 @@ func (r Report) With(mark Mark) []Marked {
 func (m *Model) Exam(ctx context.Context, each func(Marked)) (Report, error) {
 	var report Report
 	for _, c := range Cases() {
-		answer, err := m.sit(ctx, c)
+		answer, err := m.askCase(ctx, c)
 		report.Calls += answer.Memory.Calls
 		if errors.Is(err, ErrUnavailable) || err != nil && ctx.Err() != nil {
 			return report, err
@@ -96,14 +91,14 @@ func (m *Model) Exam(ctx context.Context, each func(Marked)) (Report, error) {
 // Try puts the plainest case to the model, and returns nil if it proves the yes.
 func (m *Model) Try(ctx context.Context) error {
 	c := Cases()[0]
-	answer, err := m.sit(ctx, c)
+	answer, err := m.askCase(ctx, c)
 	if err == nil && len(answer.Proofs) == 0 {
 		return badAnswer("the model works, but missed the answer to %q in %q", c.Question, c.Text)
 	}
 	return err
 }
 
-func (m *Model) sit(ctx context.Context, c Case) (Answer, error) {
+func (m *Model) askCase(ctx context.Context, c Case) (Answer, error) {
 	candidate := *m
 	candidate.now = func() time.Time { return examDay }
 	item := Item{Text: strings.TrimSpace(c.Text)}

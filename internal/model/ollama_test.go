@@ -115,7 +115,7 @@ func TestRealOllama(t *testing.T) {
 	t.Run("resolves nothing with a random model", func(t *testing.T) {
 		m := New(settings, home.Dir(t.TempDir()))
 		for _, c := range Cases()[:4] {
-			answer, err := m.sit(t.Context(), c)
+			answer, err := m.askCase(t.Context(), c)
 			t.Log(answer.Why, err)
 			if answer.Proofs != nil || answer.Memory.Calls == 0 || errors.Is(err, ErrUnavailable) {
 				t.Errorf("got %+v, %v", answer, err)

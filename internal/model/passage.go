@@ -54,7 +54,7 @@ func splitItem(item *Item) passages {
 			if words := strings.Join(strings.Fields(text), " "); words != "" {
 				all = append(all, passage{
 					item: item, start: at, end: at + len(text), continues: rest != sentence,
-					tokens: tokens(defused(text)), words: keyOf(item.ID, words),
+					tokens: tokens(escaped(text)), words: keyOf(item.ID, words),
 				})
 			} else if len(all) > 0 {
 				all[len(all)-1].tokens += tokens(text)

@@ -51,19 +51,19 @@ func (ps passages) pack(start, room int, wanted, shown func(int) bool) (p piece,
 func (ps passages) render(p piece) string {
 	parts := make([]string, len(p))
 	for i, s := range p {
-		parts[i] = itemTag(ps[s.first].item) + "\n" + strings.TrimSpace(defused(ps.text(s)))
+		parts[i] = itemTag(ps[s.first].item) + "\n" + strings.TrimSpace(escaped(ps.text(s)))
 	}
 	return strings.Join(parts, "\n")
 }
 
-// sighting is where a quote stands: in which passages, and at which offsets of their item's text.
-type sighting struct {
+// quotePlace is where a quote stands: in which passages, and at which offsets of their item's text.
+type quotePlace struct {
 	span
 	start, end int
 }
 
 // find looks in p for a quote, as contains would look for a phrase.
-func (ps passages) find(p piece, quote string) (sighting, bool) {
+func (ps passages) find(p piece, quote string) (quotePlace, bool) {
 	// Models like to put marks round a quote, and to end it with a full stop.
 	for _, words := range []string{quote, strings.Trim(quote, ` "'“”‘’«»「」.。…`)} {
 		phrase, ok := prose.NewPhrase(words)
@@ -75,7 +75,7 @@ func (ps passages) find(p piece, quote string) (sighting, bool) {
 			if !found {
 				continue
 			}
-			at := sighting{s, ps[s.first].start + start, ps[s.first].start + end}
+			at := quotePlace{s, ps[s.first].start + start, ps[s.first].start + end}
 			for at.first < at.last && ps[at.first].end <= at.start {
 				at.first++
 			}
@@ -85,5 +85,5 @@ func (ps passages) find(p piece, quote string) (sighting, bool) {
 			return at, true
 		}
 	}
-	return sighting{}, false
+	return quotePlace{}, false
 }

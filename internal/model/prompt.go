@@ -50,9 +50,9 @@ func itemTag(item *Item) string {
 
 var bracketToken = regexp.MustCompile(`\[(/?[A-Z_]+\])`)
 
-// defused is text as the model gets it. A server reads <|im_end|> or [INST] as the end
+// escaped is text as the model gets it. A server reads <|im_end|> or [INST] as the end
 // of a turn, so their brackets become the full-width ones, which a Phrase takes as the same.
-func defused(text string) string {
+func escaped(text string) string {
 	return bracketToken.ReplaceAllString(strings.ReplaceAll(spaceSeams(text), "<", "＜"), "［$1")
 }
 

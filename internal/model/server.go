@@ -148,7 +148,10 @@ type response struct {
 }
 
 func (e *endpoint) do(ctx context.Context, method string, to *url.URL, payload []byte) (response, error) {
-	ctx, sent := traceSent(ctx)
+	var sent atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		WroteRequest: func(info httptrace.WroteRequestInfo) { sent.Store(info.Err == nil) },
+	})
 	request, err := http.NewRequestWithContext(ctx, method, to.String(), bytes.NewReader(payload))
 	if err != nil {
 		return response{}, e.unreachable(err)
@@ -170,11 +173,4 @@ func (e *endpoint) do(ctx context.Context, method string, to *url.URL, payload [
 		return response{sent: true}, e.unreachable(err)
 	}
 	return response{true, answer.StatusCode, body}, nil
-}
-
-func traceSent(ctx context.Context) (context.Context, *atomic.Bool) {
-	var sent atomic.Bool
-	return httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		WroteRequest: func(info httptrace.WroteRequestInfo) { sent.Store(info.Err == nil) },
-	}), &sent
 }

@@ -73,12 +73,12 @@ func Launched(ctx context.Context, dir home.Dir) (trouble func() error) {
 // exit. It needs no run loop. Unless the error is ErrUnconfirmed, a
 // notification that failed was certainly not shown.
 func Post(ctx context.Context, dir home.Dir, n Notification) error {
-	return system(dir).relay(ctx, errand{Post: &n})
+	return system(dir).relay(ctx, request{Post: &n})
 }
 
 // Check returns what would keep a notification from being seen. It raises no prompt.
 func Check(ctx context.Context, dir home.Dir) error {
-	return system(dir).relay(ctx, errand{})
+	return system(dir).relay(ctx, request{})
 }
 
 // center is Notification Center as one process sees it.

@@ -41,14 +41,14 @@ func TestARunningAgentDoesThePosting(t *testing.T) {
 	m := newMac(t)
 	agent := m.agent(t.Context(), t, allowed)
 	sender, own := m.process(allowed)
-	must(t, sender.relay(t.Context(), errand{Post: &tickets}))
+	must(t, sender.relay(t.Context(), request{Post: &tickets}))
 
 	agent.set(settings{authorized, disabled, enabled})
-	if err := sender.relay(t.Context(), errand{}); !errors.Is(err, ErrQuiet) {
+	if err := sender.relay(t.Context(), request{}); !errors.Is(err, ErrQuiet) {
 		t.Errorf("a check got %v", err)
 	}
 	agent.set(settings{authorization: denied})
-	err := sender.relay(t.Context(), errand{Post: &tickets})
+	err := sender.relay(t.Context(), request{Post: &tickets})
 	if err == nil || err.Error() != errDenied.Error() || errors.Is(err, ErrUnavailable) || errors.Is(err, ErrUnconfirmed) {
 		t.Errorf("a refusal came back as %v", err)
 	}
@@ -68,7 +68,7 @@ func TestWithoutAnAgentTheSenderPosts(t *testing.T) {
 		"it is stuck": func(t *testing.T, c center) {
 			c.brokenAgent(t, func(conn net.Conn) {
 				if n, _ := conn.Read(make([]byte, 1)); n > 0 {
-					t.Error("it was left an errand, which it would run on waking")
+					t.Error("it was left a request, which it would run on waking")
 				}
 			})
 		},
@@ -77,9 +77,9 @@ func TestWithoutAnAgentTheSenderPosts(t *testing.T) {
 			m := newMac(t)
 			sender, own := m.process(allowed)
 			leave(t, sender)
-			must(t, sender.relay(t.Context(), errand{Post: &tickets}))
+			must(t, sender.relay(t.Context(), request{Post: &tickets}))
 			next := m.agent(t.Context(), t, allowed)
-			must(t, sender.relay(t.Context(), errand{Post: &tickets}))
+			must(t, sender.relay(t.Context(), request{Post: &tickets}))
 			if len(own.shown()) != 1 || len(next.shown()) != 1 {
 				t.Errorf("the sender posted %v, and the next agent %v", own.shown(), next.shown())
 			}
@@ -93,7 +93,7 @@ func TestAnAgentThatDiesWithTheErrandLeavesItInDoubt(t *testing.T) {
 		_, _ = conn.Write([]byte{'\n'})
 		_, _ = conn.Read(make([]byte, 1<<10))
 	})
-	if err := sender.relay(t.Context(), errand{Post: &tickets}); !errors.Is(err, ErrUnconfirmed) || own.called() != "" {
+	if err := sender.relay(t.Context(), request{Post: &tickets}); !errors.Is(err, ErrUnconfirmed) || own.called() != "" {
 		t.Errorf("got %v, after %q", err, own.called())
 	}
 }
@@ -107,7 +107,7 @@ func TestAnAgentThatIsStoppingFinishesThePost(t *testing.T) {
 	must(t, c.guard.dir.Create())
 	c.serve(ctx)
 	sender, own := m.process(allowed)
-	must(t, sender.relay(t.Context(), errand{Post: &tickets}))
+	must(t, sender.relay(t.Context(), request{Post: &tickets}))
 	if !strings.HasSuffix(agent.called(), "add") || own.called() != "" {
 		t.Errorf("the agent called %q, and the sender %q", agent.called(), own.called())
 	}

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
 
@@ -52,9 +53,7 @@ func Shorten(s string, limit int) string {
 	for rest := s; rest != ""; {
 		var cluster string
 		cluster, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
-		for range cluster {
-			count++
-		}
+		count += utf8.RuneCountInString(cluster)
 		if count > limit {
 			return s[:cut] + ellipsis
 		}

@@ -49,13 +49,10 @@ func IsWatching(w dispatcher.Watch) bool {
 
 // IsUndelivered reports whether w has news that a channel has yet to take.
 func IsUndelivered(w dispatcher.Watch) bool {
-	for _, p := range w.Pending {
-		if p.Kind != notifiers.Alert {
-			return true
-		}
-	}
-	return w.Status == dispatcher.Delivering
+	return w.Status == dispatcher.Delivering || slices.ContainsFunc(w.Pending, isNews)
 }
+
+func isNews(p dispatcher.Pending) bool { return p.Kind != notifiers.Alert }
 
 // State gives how w stands in the one word that tells a person most.
 func State(w dispatcher.Watch) string {
@@ -113,11 +110,10 @@ func (t Terms) Delays(w dispatcher.Watch, now time.Time) []string {
 	if w.Overdue && w.OverdueSince != nil {
 		delays = append(delays, fmt.Sprintf("Its check has waited since %s for slower ones to finish.", Clock(*w.OverdueSince, now)))
 	}
-	news := false
 	for _, p := range w.Pending {
-		delays, news = append(delays, t.pending(w.ID, p, now)), news || p.Kind != notifiers.Alert
+		delays = append(delays, t.pending(w.ID, p, now))
 	}
-	if w.Status == dispatcher.Delivering && !news {
+	if w.Status == dispatcher.Delivering && !slices.ContainsFunc(w.Pending, isNews) {
 		delays = append(delays, "The news waits until config.yaml is mended.")
 	}
 	return delays

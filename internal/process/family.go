@@ -2,7 +2,6 @@ package process
 
 import (
 	"bytes"
-	"crypto/rand"
 	"os"
 	"syscall"
 	"time"
@@ -50,13 +49,6 @@ type entry struct {
 	zombie          bool
 	// beforeExec says that it is still a copy of its parent.
 	beforeExec bool
-}
-
-func newMark(kind Kind) string {
-	if kind == Independent {
-		return independentMark
-	}
-	return rand.Text()
 }
 
 func markOf(pid int) string {

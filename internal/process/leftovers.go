@@ -86,8 +86,6 @@ func newRecord(mark, scratch string) record {
 	return r
 }
 
-func (r record) add(leader ID) { r.write(facts{Leader: leader}) }
-
 func (r record) write(f facts) {
 	if r.file != nil {
 		_ = json.NewEncoder(r.file).Encode(f)

@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -87,7 +88,10 @@ func (e *ExitError) Error() string {
 // Start starts the child, and returns within a bounded time. After an error no
 // child is running; otherwise the caller must call Wait.
 func (c *Cmd) Start() error {
-	c.family.mark = newMark(c.Kind)
+	c.family.mark = rand.Text()
+	if c.Kind == Independent {
+		c.family.mark = independentMark
+	}
 	if c.Kind == Contained || c.Kind == Launcher {
 		c.record = newRecord(c.family.mark, c.Scratch)
 	}
@@ -98,7 +102,7 @@ func (c *Cmd) Start() error {
 	}
 	leader, _ := lookUp(pid) // it keeps its number until it is waited for
 	c.family.leader = ID{pid, leader.Start}
-	c.record.add(c.family.leader)
+	c.record.write(facts{Leader: c.family.leader})
 	c.ctx, c.kill = context.WithCancelCause(c.ctx)
 	c.streams.copy(c.kill)
 	c.ended = make(chan error, 1)

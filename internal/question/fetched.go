@@ -52,7 +52,7 @@ func (p *fetched) status() string {
 }
 
 func (p *fetched) badStatus(ctx context.Context) error {
-	var cure string
+	cure := "check the address and {headers}"
 	switch {
 	case p.Status == http.StatusNotFound, p.Status == http.StatusGone:
 		cure = "check the address, or use {exists: true} to wait for the page to appear"
@@ -68,8 +68,7 @@ func (p *fetched) badStatus(ctx context.Context) error {
 		cure = "check less often"
 	case p.Status >= http.StatusInternalServerError:
 		cure = "the trouble is the site's, and it will be asked again"
-	default:
-		cure = "check the address and {headers}"
+
 	}
 	e := fetch.Errorf(fmt.Sprintf("status %d", p.Status), "%s answered %s; %s", p.URL.Host, p.status(), cure)
 	e.RetryAfter = p.RetryAfter()

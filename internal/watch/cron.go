@@ -8,6 +8,7 @@ import (
 
 	"apollobar/internal/lazy"
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 )
 
 // localCron follows the clock on the wall. A time that daylight saving skips
@@ -49,21 +50,21 @@ func parseCron(typed string, zone *time.Location) (cron.Schedule, *Problem) {
 	fields := strings.Fields(strings.ToLower(typed))
 	switch {
 	case len(fields) > 0 && fields[0] == "@every":
-		return nil, invalid("cron", "cron does not take @every; use the key every")
+		return nil, problem.Of("cron", "cron does not take @every; use the key every")
 	case strings.Contains(typed, "="):
-		return nil, invalid("cron", "cron takes no time zone; give its hours in local time")
+		return nil, problem.Of("cron", "cron takes no time zone; give its hours in local time")
 	case len(fields) == 5:
 		fields[4] = sundayAsZero(longName().ReplaceAllString(fields[4], "$1$2$3$4$5"))
 	}
 	schedule, err := cron.ParseStandard(strings.Join(fields, " "))
 	if err != nil {
-		return nil, invalid("cron", "cron is not a schedule (%s); %s", plain.Line(err.Error(), 100), cure)
+		return nil, problem.Of("cron", "cron is not a schedule (%s); %s", plain.Line(err.Error(), 100), cure)
 	}
 	spec := schedule.(*cron.SpecSchedule) // only @every gives another kind
 	spec.Location = time.UTC
 	// The library looks five years ahead, which from here takes in a leap day.
 	if spec.Minute == 0 || spec.Hour == 0 || spec.Next(time.Unix(0, 0)).IsZero() {
-		return nil, invalid("cron", "cron names a time that never comes; %s", cure)
+		return nil, problem.Of("cron", "cron names a time that never comes; %s", cure)
 	}
 	return localCron{*spec, zone}, nil
 }

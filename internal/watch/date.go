@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"apollobar/internal/lazy"
+	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/setting"
 )
@@ -21,7 +22,7 @@ var clockForm = lazy.Regexp(`^(.*?)(?:^|t|,? (?:at )?)(\d\d?)(?::(\d\d)(?::(\d\d
 // parseDate reads the value of after or until. A bare until date is the end of that day.
 func parseDate(key, typed string, zone *time.Location) (time.Time, *Problem) {
 	refuse := func(cause string) (time.Time, *Problem) {
-		return time.Time{}, invalid(key, "%s %s; %s", question.Shown(typed), cause, dateCure)
+		return time.Time{}, problem.Of(key, "%s %s; %s", question.Shown(typed), cause, dateCure)
 	}
 	text := strings.Join(strings.Fields(strings.ToLower(typed)), " ")
 	text = strings.Replace(text, "noon", "12:00", 1)
@@ -31,7 +32,7 @@ func parseDate(key, typed string, zone *time.Location) (time.Time, *Problem) {
 	if hasClock {
 		var ok bool
 		if text = match[1]; text == "" {
-			return time.Time{}, invalid(key, "%s has no date; %s, or for certain hours of each day use cron", question.Shown(typed), dateCure)
+			return time.Time{}, problem.Of(key, "%s has no date; %s, or for certain hours of each day use cron", question.Shown(typed), dateCure)
 		}
 		if clock, ok = parseClock(match[2], match[3], match[4], match[5]); !ok {
 			return refuse("has no such time of day")

@@ -11,8 +11,8 @@ import (
 	"apollobar/internal/yamlfile"
 )
 
-// ErrNoEntry is wrapped by the error for an id that is not in the file.
-var ErrNoEntry = errors.New("no such watch")
+// errNoEntry is wrapped by the error for an id that is not in the file.
+var errNoEntry = errors.New("no such watch")
 
 // Append adds d to the end of the list, creating the file if there is none.
 // A bad or repeated watch is refused with a *Problem.
@@ -68,7 +68,7 @@ func (doc editable) locate(id string) (int, error) {
 	if i := doc.find(id); i >= 0 {
 		return i, nil
 	}
-	return 0, fmt.Errorf("%w as %s in %s; apollo-watch list shows the ids", ErrNoEntry, question.Shown(id), doc.path)
+	return 0, fmt.Errorf("%w as %s in %s; apollo-watch list shows the ids", errNoEntry, question.Shown(id), doc.path)
 }
 
 // checkFree refuses an id that an entry other than the one at index has.

@@ -109,8 +109,8 @@ func TestEditsRefuseBadWatches(t *testing.T) {
 		}
 	}
 	for _, err := range []error{Remove(path, "none"), Update(path, "none", added), Remove(path+".missing", "a")} {
-		if !errors.Is(err, ErrNoEntry) {
-			t.Errorf("got %v, want ErrNoEntry", err)
+		if !errors.Is(err, errNoEntry) {
+			t.Errorf("got %v, want errNoEntry", err)
 		}
 	}
 	if got := contents(t, path); got != text {

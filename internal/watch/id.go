@@ -1,11 +1,13 @@
 package watch
 
 import (
+	"cmp"
 	"strconv"
 	"unicode"
 	"unicode/utf8"
 
 	"apollobar/internal/lazy"
+	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/yamlfile"
 )
@@ -24,15 +26,15 @@ func isID(id string) bool {
 func checkID(id string) *Problem {
 	switch {
 	case id == "":
-		return invalid("id", "the watch has no id; give it one, such as id: concert-tickets")
+		return problem.Of("id", "the watch has no id; give it one, such as id: concert-tickets")
 	case !isID(id):
-		return invalid("id", "%s cannot be an id; use up to %d letters, digits, -, _ and ., starting with a letter or digit", question.Shown(id), maxIDLength)
+		return problem.Of("id", "%s cannot be an id; use up to %d letters, digits, -, _ and ., starting with a letter or digit", question.Shown(id), maxIDLength)
 	}
 	return nil
 }
 
 func repeatedID(id string, line int) *Problem {
-	return invalid("id", "the id %q is already used on line %d; choose another", id, line)
+	return problem.Of("id", "the id %q is already used on line %d; choose another", id, line)
 }
 
 // typedID finds an id key that is mistyped, or whose quotes are, up to the line's end or the next key.
@@ -90,8 +92,6 @@ func nameEntries(entries []Entry) {
 				e.ID += "-" + strconv.Itoa(onLine[e.Line])
 			}
 		}
-		if e.Title == "" {
-			e.Title = e.ID
-		}
+		e.Title = cmp.Or(e.Title, e.ID)
 	}
 }

@@ -70,7 +70,7 @@ func (e *Entry) read(p piece, v *validator) {
 	defer func() {
 		if recover() != nil {
 			e.Watch, e.Draft.partial = salvage(&e.Draft), true
-			e.Problem = invalid("", "reading this entry hit a bug in Apollo Bar; write it another way, and report it").AtLine(p.Line)
+			e.Problem = problem.Of("", "reading this entry hit a bug in Apollo Bar; write it another way, and report it").AtLine(p.Line)
 		}
 	}()
 	e.Line, e.Digest = p.Line, digest(p)
@@ -102,21 +102,21 @@ func (p piece) problem(m yamlfile.Mapping) *Problem {
 	var mistake *Problem
 	switch {
 	case p.form == unclosed:
-		mistake = invalid("", "the list's [ is never closed; end the list with ]")
+		mistake = problem.Of("", "the list's [ is never closed; end the list with ]")
 	case p.form == inFlow && !p.StartsWith("{"):
-		mistake = invalid("", "in a list in [ ], each entry is in { }; put this in braces, or delete it")
+		mistake = problem.Of("", "in a list in [ ], each entry is in { }; put this in braces, or delete it")
 	case p.form == dashless && p.body().Start > p.Start:
-		mistake = invalid("", `the entry does not start with a plain dash and a plain space; type "- " before its first key`)
+		mistake = problem.Of("", `the entry does not start with a plain dash and a plain space; type "- " before its first key`)
 	case p.form == dashless:
-		mistake = invalid("", `the entry has no dash; put "- " before its first key, and line the others up under that key`)
+		mistake = problem.Of("", `the entry has no dash; put "- " before its first key, and line the others up under that key`)
 	case p.form == stray && len(m.Pairs) > 0 && m.Pairs[0].Problem == nil && m.Pairs[0].Key == "channels":
-		mistake = invalid("", "channels are not set in this file; move them to config.yaml")
+		mistake = problem.Of("", "channels are not set in this file; move them to config.yaml")
 	case p.form == stray && len(m.Pairs) > 0 && m.Pairs[0].Problem == nil && problem.Nearest(m.Pairs[0].Key, []string{"watches"}) != "":
-		mistake = invalid("", `the list is not under a plain "watches:"; write just that on this line, and start each entry with "- id:"`)
+		mistake = problem.Of("", `the list is not under a plain "watches:"; write just that on this line, and start each entry with "- id:"`)
 	case p.form == stray:
-		mistake = invalid("", `this is not part of any entry; start an entry with "- id:", or put # before a note`)
+		mistake = problem.Of("", `this is not part of any entry; start an entry with "- id:", or put # before a note`)
 	case len(m.Pairs) == 0:
-		mistake = invalid("", "the entry is empty; give it an id and a run or url, or delete it")
+		mistake = problem.Of("", "the entry is empty; give it an id and a run or url, or delete it")
 	}
 	return mistake.AtLine(p.Line)
 }
@@ -139,7 +139,7 @@ func (d *Draft) read(pair yamlfile.Pair, earlier []yamlfile.Pair) (mistake *Prob
 		d.Headers, mistake = pair.Headers()
 	case pair.Key == notifyKey:
 		if d.Notify, mistake = pair.List(yamlfile.Word); mistake == nil && len(d.Notify) == 0 {
-			mistake = invalid(notifyKey, "notify is empty, so nobody would be told; name a channel, or delete the key to use the default").AtLine(pair.Line)
+			mistake = problem.Of(notifyKey, "notify is empty, so nobody would be told; name a channel, or delete the key to use the default").AtLine(pair.Line)
 		}
 	case pair.Problem == nil && MeantKey(pair.Key) != "":
 		return pair.Unknown(fmt.Sprintf("did you mean %q?", MeantKey(pair.Key)))

@@ -39,10 +39,6 @@ type validator struct {
 	questions question.Parser
 }
 
-func invalid(key, format string, args ...any) *Problem {
-	return problem.Of(key, format, args...)
-}
-
 func (v *validator) watch(d *Draft) (Watch, *Problem) {
 	w := Watch{ID: d.ID, Title: cmp.Or(d.Title, d.ID), Link: strings.TrimSpace(d.Link), Repeat: question.IsOn(d.Repeat)}
 	var asked, schedule, timeout, notify *Problem
@@ -78,7 +74,7 @@ func salvage(d *Draft) Watch {
 func checkValues(d *Draft) *Problem {
 	for name := range d.More {
 		if key := findKey(name); key == nil || key.Takes == question.Lines || fieldIndex()[name] != 0 {
-			return invalid("", "%s is not a key of a watch; leave it out", question.Shown(name))
+			return problem.Of("", "%s is not a key of a watch; leave it out", question.Shown(name))
 		}
 	}
 	for _, key := range Keys() {
@@ -88,13 +84,13 @@ func checkValues(d *Draft) *Problem {
 		}
 		switch _, isSwitch := key.Switched(value); {
 		case len(value) > maxValue && key.Name != "run":
-			return invalid(key.Name, "%s is longer than the limit of %d KiB; shorten it", key.Name, maxValue>>10)
+			return problem.Of(key.Name, "%s is longer than the limit of %d KiB; shorten it", key.Name, maxValue>>10)
 		case !utf8.ValidString(value) || strings.Contains(value, "\x00"):
-			return invalid(key.Name, "%s holds bytes that are not text; type it again in UTF-8", key.Name)
+			return problem.Of(key.Name, "%s holds bytes that are not text; type it again in UTF-8", key.Name)
 		case strings.TrimSpace(value) == "":
-			return invalid(key.Name, "%s is blank; give it a value or leave it out", key.Name)
+			return problem.Of(key.Name, "%s is blank; give it a value or leave it out", key.Name)
 		case key.Takes == question.Switch && !isSwitch:
-			return invalid(key.Name, "%s is a switch, and cannot be %s; write {%s: true}", key.Name, question.Shown(value), key.Name)
+			return problem.Of(key.Name, "%s is a switch, and cannot be %s; write {%s: true}", key.Name, question.Shown(value), key.Name)
 		}
 	}
 	return nil
@@ -104,7 +100,7 @@ func checkValues(d *Draft) *Problem {
 func parseHeaders(lines []string) (http.Header, *Problem) {
 	for _, line := range lines {
 		if name, _ := cutHeader(line); slices.Contains(keyNames(), name) {
-			return nil, invalid(headersKey, "%s is under headers; line it up with the watch's other keys, or if it is a header, give it a capital letter", name)
+			return nil, problem.Of(headersKey, "%s is under headers; line it up with the watch's other keys, or if it is a header, give it a capital letter", name)
 		}
 	}
 	return setting.ParseHeaders(lines)
@@ -112,7 +108,7 @@ func parseHeaders(lines []string) (http.Header, *Problem) {
 
 func (v *validator) schedule(d *Draft) (s Schedule, mistake *Problem) {
 	if d.Every != "" && d.Cron != "" {
-		return s, invalid("cron", "every and cron both say when to check; keep one of the two")
+		return s, problem.Of("cron", "every and cron both say when to check; keep one of the two")
 	}
 	var every, cron, after, until *Problem
 	s.Every, every = parseEvery(d.Every)
@@ -126,7 +122,7 @@ func (v *validator) schedule(d *Draft) (s Schedule, mistake *Problem) {
 		s.Until, until = parseDate("until", d.Until, v.zone)
 	}
 	if mistake = cmp.Or(every, cron, after, until); mistake == nil && d.After != "" && d.Until != "" && !s.After.Before(s.Until) {
-		mistake = invalid("until", "until is not later than after, which leaves no time to check; move one of the two")
+		mistake = problem.Of("until", "until is not later than after, which leaves no time to check; move one of the two")
 	}
 	return s, mistake
 }
@@ -139,11 +135,11 @@ func parseEvery(text string) (time.Duration, *Problem) {
 	every, ok := setting.ParseDuration(text)
 	switch lower := strings.ToLower(text); {
 	case !ok && (strings.Contains(lower, "month") || strings.Contains(lower, "year")):
-		return defaultEvery, invalid("every", `months and years differ in length; write days, such as 30d, or cron: "@monthly"`)
+		return defaultEvery, problem.Of("every", `months and years differ in length; write days, such as 30d, or cron: "@monthly"`)
 	case !ok:
-		return defaultEvery, invalid("every", "%s is not an interval; write a number and a unit, such as 10m, 2 hours or 1d", question.Shown(text))
+		return defaultEvery, problem.Of("every", "%s is not an interval; write a number and a unit, such as 10m, 2 hours or 1d", question.Shown(text))
 	case every < shortestEvery:
-		return defaultEvery, invalid("every", "every is shorter than the limit of %s; make it longer", shortestEvery)
+		return defaultEvery, problem.Of("every", "every is shorter than the limit of %s; make it longer", shortestEvery)
 	}
 	return every, nil
 }

@@ -38,8 +38,8 @@ func (o *Outbox) wait(d *Delivery, now time.Time) time.Duration {
 
 // Due returns the deliveries to try now, and how long until there may be more.
 // What is not recorded on disk is never due.
-func (o *Outbox) Due() (due []*Delivery, nap time.Duration) {
-	nap, now := clock.Forever, o.now()
+func (o *Outbox) Due() (due []*Delivery, untilNext time.Duration) {
+	untilNext, now := clock.Forever, o.now()
 	for name, q := range o.queues {
 		if len(q.lanes) == 0 && !q.HeldUntil.After(now) {
 			delete(o.queues, name)
@@ -48,7 +48,7 @@ func (o *Outbox) Due() (due []*Delivery, nap time.Duration) {
 		}
 		for _, d := range q.sending {
 			if !d.Overlong() {
-				nap = min(nap, time.Until(d.overlongAt))
+				untilNext = min(untilNext, time.Until(d.overlongAt))
 			}
 		}
 		var ready []*Delivery
@@ -63,7 +63,7 @@ func (o *Outbox) Due() (due []*Delivery, nap time.Duration) {
 			}
 			switch wait := o.wait(d, now); {
 			case wait > 0:
-				nap = min(nap, wait)
+				untilNext = min(untilNext, wait)
 			case !o.changes.Saved(d.revision):
 			case !q.out() || d.asked > IfDue:
 				ready = append(ready, d)
@@ -79,7 +79,7 @@ func (o *Outbox) Due() (due []*Delivery, nap time.Duration) {
 	for _, d := range due {
 		d.started = true
 	}
-	return due, nap
+	return due, untilNext
 }
 
 // AwaitSave keeps d from being due until the state has been saved once more.

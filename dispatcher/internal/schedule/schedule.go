@@ -34,15 +34,16 @@ type Check struct {
 	Urgent bool
 	// Began is when it got its turn, or until then when it was taken.
 	Began clock.Instant
-	Ended bool
+	// Abandoned says that its result is no longer wanted.
+	Abandoned, Ended bool
 	// Result stays nil if the check was abandoned.
 	Result *check.Result
 
 	asked clock.Instant
 	// after is an abandoned check that has yet to end: a watch has one at a time.
-	after                     *Check
-	cancel                    context.CancelFunc
-	hadTurn, again, abandoned bool
+	after          *Check
+	cancel         context.CancelFunc
+	hadTurn, again bool
 }
 
 // New returns an empty Schedule on a wall clock.
@@ -101,7 +102,7 @@ func (s *Schedule) AskDue() time.Duration {
 // Ask asks for a check, or joins the one that is under way.
 func (s *Schedule) Ask(id string) *Check {
 	previous := s.checks[id]
-	if previous != nil && !previous.abandoned {
+	if previous != nil && !previous.Abandoned {
 		return previous
 	}
 	c := &Check{ID: id, asked: s.instant(), after: previous}
@@ -124,15 +125,12 @@ func (s *Schedule) AskFirst(id string) *Check {
 // Abandon stops a watch's check, if it has one.
 func (s *Schedule) Abandon(id string) {
 	if c := s.checks[id]; c != nil {
-		c.abandoned = true
+		c.Abandoned = true
 		if c.cancel != nil {
 			c.cancel()
 		}
 	}
 }
-
-// Abandoned reports whether c's result is no longer wanted.
-func (c *Check) Abandoned() bool { return c.abandoned }
 
 // Take returns the checks that can start. The caller runs or ends each.
 func (s *Schedule) Take() (taken []*Check) {
@@ -162,7 +160,7 @@ func (s *Schedule) Begin(c *Check) { c.Began, c.hadTurn = s.instant(), true }
 // What it saw across a sleep cannot be trusted.
 func (s *Schedule) Returned(c *Check) (again bool) {
 	c.cancel()
-	again = !c.abandoned && (c.again || s.instant().JumpedSince(c.Began))
+	again = !c.Abandoned && (c.again || s.instant().JumpedSince(c.Began))
 	if c.cancel, c.again = nil, false; again {
 		s.ready = append(s.ready, c)
 	}

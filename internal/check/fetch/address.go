@@ -98,12 +98,7 @@ func LedHome(asked, final *url.URL) bool {
 }
 
 func isHome(u *url.URL) bool {
-	for _, part := range segments(u) {
-		if part != "home" && part != "home.html" && !isLocale(part) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(segments(u), func(part string) bool { return part != "home" && part != "home.html" && !isLocale(part) })
 }
 
 // LedAway reports whether a request for a page ended where a site sends those whose
@@ -144,19 +139,17 @@ func LedToGate(asked, final *url.URL) bool {
 	return asked != final && isGate(final) && !isGate(asked)
 }
 
+var gateNames = []string{
+	"login", "logon", "signin", "wplogin", "servicelogin", "sso", "saml", "oauth", "oauth2", "authorize", "authwall",
+	"consent", "cookieconsent", "cookiewall", "collectconsent", "captcha", "validatecaptcha", "waitingroom",
+}
+
 func isGate(u *url.URL) bool {
 	names := segments(u)
 	if labels := strings.Split(hostname(u), "."); len(labels) > 2 {
 		names = append(names, labels[0])
 	}
-	return slices.ContainsFunc(names, func(name string) bool {
-		switch bareName(name) {
-		case "login", "logon", "signin", "wplogin", "servicelogin", "sso", "saml", "oauth", "oauth2", "authorize", "authwall",
-			"consent", "cookieconsent", "cookiewall", "collectconsent", "captcha", "validatecaptcha", "waitingroom":
-			return true
-		}
-		return false
-	})
+	return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(gateNames, bareName(name)) })
 }
 
 // isRemote reports whether reaching u needs more than this machine and its own network.

@@ -81,9 +81,9 @@ func BadRedirect(u *url.URL) *Error {
 	return Errorf("redirects", "%s redirects to something that is not a web address; watch the address that a browser ends at", u.Host)
 }
 
-// Portal returns an error if page came from a network's sign-in portal in place of asked.
-func Portal(asked *url.URL, page *Response) error {
-	if page.Status == http.StatusNetworkAuthenticationRequired || isRemote(asked) && !isRemote(page.URL) {
+// Portal returns an error if answer came from a network's sign-in portal in place of asked.
+func Portal(asked *url.URL, answer *Response) error {
+	if answer.Status == http.StatusNetworkAuthenticationRequired || isRemote(asked) && !isRemote(answer.URL) {
 		return Errorf("portal", "the local network answered in place of %s; sign in to the network in a browser", asked.Host).reaching(asked)
 	}
 	return nil

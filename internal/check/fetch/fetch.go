@@ -67,17 +67,17 @@ func (c *Client) Get(ctx context.Context, req Request, into *body.Buffer, progre
 	var jar http.CookieJar
 	at := req.URL
 	for range MaxRedirects + 1 {
-		page, err := c.getOnce(ctx, req, at, jar, into, progress)
+		answer, err := c.getOnce(ctx, req, at, jar, into, progress)
 		if err != nil {
 			return nil, err
 		}
-		next, err := redirect(page, into)
+		next, err := redirect(answer, into)
 		if err != nil {
 			return nil, err
 		}
 		if next == nil {
-			progress.Got(req.URL, page)
-			return page, nil
+			progress.Got(req.URL, answer)
+			return answer, nil
 		}
 		if err := req.Leak(next); err != nil {
 			return nil, err
@@ -85,7 +85,7 @@ func (c *Client) Get(ctx context.Context, req Request, into *body.Buffer, progre
 		if jar == nil {
 			jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
 		}
-		jar.SetCookies(at, (&http.Response{Header: page.Header}).Cookies())
+		jar.SetCookies(at, (&http.Response{Header: answer.Header}).Cookies())
 		into.Reset()
 		at = next
 	}
@@ -111,17 +111,17 @@ func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http
 	}
 	defer response.Body.Close()
 
-	page := &Response{URL: at, Status: response.StatusCode, Header: response.Header}
-	page.Unchanged = conditional && page.Status == http.StatusNotModified
+	answer := &Response{URL: at, Status: response.StatusCode, Header: response.Header}
+	answer.Unchanged = conditional && answer.Status == http.StatusNotModified
 	switch {
-	case page.OK():
+	case answer.OK():
 		progress.Reading()
-		page.BodyErr = bodyError(at, readBody(response, into, req.Glance))
-	case !page.Unchanged:
+		answer.BodyErr = bodyError(at, readBody(response, into, req.Glance))
+	case !answer.Unchanged:
 		defer time.AfterFunc(asideTimeout, cancel).Stop()
 		_ = readBody(response, into, true) // it can only improve the error
 	}
-	return page, nil
+	return answer, nil
 }
 
 func (c *Client) traced(ctx context.Context, at *url.URL, progress *Progress) context.Context {
@@ -192,23 +192,23 @@ func escapeQuery(query string) string {
 	return escaped.String()
 }
 
-// redirect returns where page sends its reader, or nil.
-func redirect(page *Response, into *body.Buffer) (*url.URL, error) {
+// redirect returns where answer sends its reader, or nil.
+func redirect(answer *Response, into *body.Buffer) (*url.URL, error) {
 	var target string
-	switch page.Status {
+	switch answer.Status {
 	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		target = page.Header.Get("Location")
+		target = answer.Header.Get("Location")
 	case http.StatusOK:
-		if target = refreshTarget(page.Header.Get("Refresh")); target == "" && mayBeHTML(page.Header) {
+		if target = refreshTarget(answer.Header.Get("Refresh")); target == "" && mayBeHTML(answer.Header) {
 			target = metaRefresh(into.Head(refreshWindow))
 		}
 	}
 	if target == "" {
 		return nil, nil
 	}
-	next, err := page.URL.Parse(target)
+	next, err := answer.URL.Parse(target)
 	if err != nil || next.Host == "" || next.Scheme != "http" && next.Scheme != "https" {
-		return nil, BadRedirect(page.URL)
+		return nil, BadRedirect(answer.URL)
 	}
 	return next, nil
 }

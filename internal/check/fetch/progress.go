@@ -35,25 +35,25 @@ func (p *Progress) Connected(peer netip.Addr) {
 }
 
 // Got notes an answer that is not a redirect, to a request that began at asked.
-func (p *Progress) Got(asked *url.URL, page *Response) {
+func (p *Progress) Got(asked *url.URL, answer *Response) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.connected, p.reading = true, true
-	if isRemote(asked) && !p.nearby && !mayBePortal(asked, page) {
+	if isRemote(asked) && !p.nearby && !mayBePortal(asked, answer) {
 		p.answered = hostname(asked)
 	}
 }
 
 // mayBePortal reports whether something on the way may have answered in the site's
 // place, as a portal or a proxy can for plain http.
-func mayBePortal(asked *url.URL, page *Response) bool {
-	switch page.Status {
+func mayBePortal(asked *url.URL, answer *Response) bool {
+	switch answer.Status {
 	case http.StatusNetworkAuthenticationRequired, http.StatusProxyAuthRequired:
 		return true
 	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
 		return asked.Scheme != "https"
 	}
-	return asked.Scheme != "https" && !SameSite(asked, page.URL)
+	return asked.Scheme != "https" && !SameSite(asked, answer.URL)
 }
 
 // Answered is the remote host that has really answered, if any.

@@ -79,17 +79,12 @@ func (p *packer) stopAgent(ctx context.Context, dir home.Dir) error {
 }
 
 func (p *packer) installApp(ctx context.Context) error {
-	// An upgrade keeps the folder and the mode that were chosen before.
-	before, err := launchd.Inspect(ctx)
-	if err != nil {
-		return err
-	}
-	dir, err := dataFolder(before)
+	dir, headless, err := earlierChoices(ctx)
 	if err != nil {
 		return err
 	}
 	install := []string{"install", "--home", string(dir)}
-	if before != nil && before.Headless {
+	if headless {
 		install = append(install, "--headless")
 	}
 
@@ -118,11 +113,7 @@ func (p *packer) installApp(ctx context.Context) error {
 }
 
 func (p *packer) uninstallApp(ctx context.Context) error {
-	before, err := launchd.Inspect(ctx)
-	if err != nil {
-		return err
-	}
-	dir, err := dataFolder(before)
+	dir, _, err := earlierChoices(ctx)
 	if err != nil {
 		return err
 	}
@@ -160,11 +151,17 @@ func (p *packer) forgetBuild(ctx context.Context) error {
 	return nil
 }
 
-func dataFolder(installed *launchd.Installed) (home.Dir, error) {
-	if installed != nil && os.Getenv(home.Variable) == "" {
-		return installed.Dir, nil
+// earlierChoices are the folder and the mode of any LaunchAgent, which an upgrade keeps.
+func earlierChoices(ctx context.Context) (dir home.Dir, headless bool, err error) {
+	before, err := launchd.Inspect(ctx)
+	if err != nil {
+		return "", false, err
 	}
-	return home.Find("")
+	if before != nil && os.Getenv(home.Variable) == "" {
+		return before.Dir, before.Headless, nil
+	}
+	dir, err = home.Find("")
+	return dir, before != nil && before.Headless, err
 }
 
 // appPaths lists where the app may be, the most usual place first.
