@@ -34,15 +34,11 @@ func readPage[T any](ctx context.Context, s *site, d watch.Draft, read func(cont
 
 // drawPage answers Choose…, which needs only the form's address.
 func (s *site) drawPage(r *http.Request) outcome {
-	base, refusal := s.baseOf(r)
+	sub, refusal := s.submissionOf(r)
 	if refusal != nil {
 		return *refusal
 	}
-	d, mistake := draftOf(r.PostForm, base)
-	if mistake != nil {
-		return rejected(mistake)
-	}
-	c, err := readPage(r.Context(), s, d, func(ctx context.Context, p *document.Part) (chooser, error) {
+	c, err := readPage(r.Context(), s, sub.draft, func(ctx context.Context, p *document.Part) (chooser, error) {
 		outline, err := parts.Of(ctx, p.Document)
 		return chooser{outline, rand.Text(), p.Copy()}, err
 	})

@@ -28,47 +28,49 @@ type submission struct {
 // submit serves a POST of the whole form.
 func (s *site) submit(work func(context.Context, submission) outcome) http.HandlerFunc {
 	return s.command(func(r *http.Request) outcome {
-		base, refusal := s.baseOf(r)
+		sub, refusal := s.submissionOf(r)
 		if refusal != nil {
 			return *refusal
 		}
-		channels := s.dispatcher.Snapshot().Channels
-		draft, mistake := draftOf(r.PostForm, base)
-		mistake = cmp.Or(mistake, setCondition(&draft, r.PostForm), setChannels(&draft, r.PostForm["notify"], channels))
-		if until := watchOf(draft).Until; mistake == nil && draft.Until != base.Until && !until.IsZero() && until.Before(time.Now()) {
-			mistake = problem.Of("until", "that has passed, so the watch would give up at once; type a later date, or none")
-		}
-		if mistake != nil {
+		d, channels := &sub.draft, s.dispatcher.Snapshot().Channels
+		if mistake := cmp.Or(setCondition(d, r.PostForm), setChannels(d, r.PostForm["notify"], channels)); mistake != nil {
 			return rejected(mistake)
 		}
-		return work(r.Context(), submission{r.PathValue("id"), base, draft, r.PostForm})
+		if until := watchOf(*d).Until; d.Until != sub.base.Until && !until.IsZero() && until.Before(time.Now()) {
+			return rejected(problem.Of("until", "that has passed, so the watch would give up at once; type a later date, or none"))
+		}
+		return work(r.Context(), sub)
 	})
 }
 
-// baseOf is what every draft starts from: nothing, or an entry that is certainly a page watch.
-func (s *site) baseOf(r *http.Request) (watch.Draft, *outcome) {
+// submissionOf reads a form, less its condition and channels. Its base is nothing, or an entry that is certainly a page watch.
+func (s *site) submissionOf(r *http.Request) (submission, *outcome) {
+	sub := submission{replaces: r.PathValue("id"), posted: r.PostForm}
 	for key := range r.PostForm {
 		if !question.IsSafe(key) {
-			return watch.Draft{}, new(refused(http.StatusForbidden, "the dashboard never writes a command; use apollo-watch add"))
+			return sub, new(refused(http.StatusForbidden, "the dashboard never writes a command; use apollo-watch add"))
 		}
 	}
-	id := r.PathValue("id")
-	if id == "" {
-		return watch.Draft{}, nil
+	if sub.replaces != "" {
+		w, err := s.dispatcher.Detail(sub.replaces)
+		switch {
+		case err != nil:
+			return sub, new(notFound(err))
+		case whyLocked(&w) != "":
+			return sub, new(refused(http.StatusForbidden, whyLocked(&w)))
+		case r.PostForm.Get("version") != s.versionOf(&w.Draft):
+			return sub, new(refused(http.StatusConflict, "this watch was changed elsewhere after the form was opened; reload the page to see it as it is now"))
+		}
+		sub.base = w.Draft
+		if w.Draft.ID != w.ID { // it has none that can be used, and the form has no field for one
+			sub.base.ID = ""
+		}
 	}
-	w, err := s.dispatcher.Detail(id)
-	switch {
-	case err != nil:
-		return watch.Draft{}, new(notFound(err))
-	case whyLocked(&w) != "":
-		return watch.Draft{}, new(refused(http.StatusForbidden, whyLocked(&w)))
-	case r.PostForm.Get("version") != s.versionOf(&w.Draft):
-		return watch.Draft{}, new(refused(http.StatusConflict, "this watch was changed elsewhere after the form was opened; reload the page to see it as it is now"))
+	var mistake *watch.Problem
+	if sub.draft, mistake = draftOf(r.PostForm, sub.base); mistake != nil {
+		return sub, new(rejected(mistake))
 	}
-	if w.Draft.ID != w.ID { // it has none that can be used, and the form has no field for one
-		w.Draft.ID = ""
-	}
-	return w.Draft, nil
+	return sub, nil
 }
 
 // rejected puts a draft's problem beside its field.

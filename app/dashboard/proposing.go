@@ -53,15 +53,11 @@ func (s *site) propose(r *http.Request) outcome {
 	if words := strings.TrimSpace(r.PostForm.Get("url")); isWords(words) {
 		return s.proposeNews(words)
 	}
-	base, refusal := s.baseOf(r)
+	sub, refusal := s.submissionOf(r)
 	if refusal != nil {
 		return *refusal
 	}
-	d, mistake := draftOf(r.PostForm, base)
-	if mistake != nil {
-		return rejected(mistake)
-	}
-	p, err := readPage(r.Context(), s, d, proposalFor)
+	p, err := readPage(r.Context(), s, sub.draft, proposalFor)
 	if err != nil {
 		mistake := ofAddress(err, r.PostForm)
 		switch mistake.Class {
@@ -73,7 +69,7 @@ func (s *site) propose(r *http.Request) outcome {
 			return rejected(mistake)
 		}
 	}
-	s.names.keep(d.URL, p.Name)
+	s.names.keep(sub.draft.URL, p.Name)
 	return s.fragment("proposal", p)
 }
 
