@@ -20,6 +20,9 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    misspell:
+      ignore-rules:
+        - productos # Spanish, among the words that shops use
     nolintlint:
       require-explanation: true
       require-specific: true
