@@ -131,15 +131,14 @@ func TestAppointmentsKeepOfficeHours(t *testing.T) {
 	}
 }
 
-func TestTheManualQuotesEachExample(t *testing.T) {
+func TestTheManualLinksEachExample(t *testing.T) {
 	manual, err := os.ReadFile("../docs/watches.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for file := range stories {
-		text, _ := os.ReadFile(file)
-		if _, entry, _ := strings.Cut(string(text), "\n- id"); entry == "" || !strings.Contains(string(manual), entry) {
-			t.Errorf("docs/watches.md does not show %s as it is", file)
+		if !strings.Contains(string(manual), "(../examples/"+file+")") {
+			t.Errorf("docs/watches.md does not link to %s", file)
 		}
 	}
 }
