@@ -105,6 +105,7 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 		return proposal{}, err
 	}
 	p := proposal{Name: nameOf(page), About: "A page"}
+	onePart := offerOf("A change in one part…", "changes", "choose")
 	if page.IsFeed() {
 		items, err := page.Items(ctx)
 		if p.About = "A feed"; len(items) > 0 {
@@ -118,17 +119,22 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 	switch page.Format {
 	case document.HTML:
 		if summary, ok := product.Summarize(page.Root, page.URL); ok {
-			return proposalOfProduct(summary, p.Name), nil
+			p = proposalOfProduct(summary, p.Name)
+			// A price alone may be on any page, so that gets the usual offers too.
+			if summary.InStock != nil {
+				p.Offers = append(p.Offers, onePart)
+				return p, nil
+			}
 		}
 	case document.JSON:
 		p.About = "Data, as JSON"
 	}
 	// A page could name a secret in its feed's address, to have that sent to it.
 	if feed := page.FeedLink(); feed != "" && !secret.In(feed) {
-		p.About, p.Offers = "A page with a feed", []offer{offerOf("A new item in its feed", "new_item", "try").with("url", feed)}
+		p.About, p.Offers = "A page with a feed", append(p.Offers, offerOf("A new item in its feed", "new_item", "try").with("url", feed))
 	}
 	p.Offers = append(p.Offers,
-		offerOf("Any change", "changes", "try"), offerOf("A change in one part…", "changes", "choose"),
+		offerOf("Any change", "changes", "try"), onePart,
 		offerOf("A phrase appears…", "contains", "value"), offerOf("It answers a question…", "ask", "value"))
 	text, err := page.Text()
 	if err = cmp.Or(err, page.Unfinished(text)); err != nil {
@@ -147,7 +153,6 @@ func proposalOfProduct(s product.Summary, title string) proposal {
 	if s.Price != "" {
 		p.Offers = append(p.Offers, offerOf("Any drop in price", "drops", "try"), offerOf("A price below…", "below", "value"))
 	}
-	p.Offers = append(p.Offers, offerOf("A change in one part…", "changes", "choose"))
 	for _, v := range s.Variants[:min(len(s.Variants), maxVariants)] {
 		o := offerOf(plain.Line(v.Name, 40), "in_stock", "try")
 		if v.Stock == "in stock" || v.Stock == "" {

@@ -36,15 +36,17 @@ func TestPasteAndItProposes(t *testing.T) {
 	pages := map[string]string{
 		"/lamp": lamp, "/feed": blogFeed, "/search": blogFeed,
 		"/plain": `<html><h1>Desk lamp</h1><p class="price">$329.00</p><button>Add to cart</button>`,
+		"/pool":  `<html><h1>Pool</h1><p>Closed on Sundays<table><tr><td>Adult<td>£6</table>`,
 		"/blog":  `<html><title>Notes</title><link rel=alternate type=application/rss+xml href=/feed><p>Some notes`,
 	}
 	for _, c := range []struct{ pasted, shows, offer, tried, want string }{
 		{"WEB/lamp", "in stock", "Any drop", "329", "id: desk-lamp|title: Desk lamp|url: WEB/lamp|drops: true"},
 		{"WEB/lamp", "out of stock", "Large", "Not yet", "id: desk-lamp|title: Desk lamp|url: WEB/lamp|variant: Large|in_stock: true"},
-		{"WEB/plain", "$329.00", "Any drop", "It reads", "id: desk-lamp|title: Desk lamp|url: WEB/plain|select: body .price|drops: true"},
+		{"WEB/plain", "$329.00", "Any drop", `It reads "$329.00" on`, "id: desk-lamp|title: Desk lamp|url: WEB/plain|select: body .price|drops: true"},
 		{"WEB/feed", "Hello", "Any new item", "1 item", "id: our-blog|title: Our blog|url: WEB/feed|new_item: true"},
 		{"WEB/blog", "Notes", "A new item in its feed", "1 item", "id: notes|title: Notes|url: WEB/feed|new_item: true"},
 		{"WEB/blog", "Notes", "Any change", "Some notes", "id: notes|title: Notes|url: WEB/blog|changes: true"},
+		{"WEB/pool", "Any drop in price", "Any change", "Closed", "id: pool|title: Pool|url: WEB/pool|changes: true"},
 		{"WEB/soon", "no such page", "It goes live", "404", "id: 127-0-0-1-soon|title: The page is live on 127.0.0.1|url: WEB/soon|exists: true"},
 		{"Ultra 4 event", "Search the news", "Any new article", "1 item", "id: ultra-4-event|title: Ultra 4 event|url: WEB/search?q=Ultra+4+event|new_item: true"},
 	} {

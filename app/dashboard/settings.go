@@ -192,7 +192,7 @@ func channelRows(c *config.Config) []channelRow {
 			Saved: entry.Saved, InClear: entry.InClear(),
 		}
 		if channel.Type == "native" {
-			row.Kind = "Notifications on this computer"
+			row.Kind = "A notification on this computer"
 		}
 		for _, field := range entry.Fields() {
 			if value := entry.Shown(field); field.Required && row.Detail == "" && value != "" {

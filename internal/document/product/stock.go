@@ -43,7 +43,7 @@ func (p *Page) Stock() (Stock, error) {
 	accounts = withoutEchoes(accounts, func(o offer.Offer) string { return fmt.Sprint(isAvailable(o)) })
 
 	first := accounts[0]
-	stock := Stock{Available: slices.ContainsFunc(first.Offers, isAvailable), Says: availabilities(first.Offers), Why: "the page's " + first.Format + " has no offer in stock"}
+	stock := Stock{Available: slices.ContainsFunc(first.Offers, isAvailable), Says: availabilities(first.Offers), Why: "the shop's data has no offer in stock"}
 	if stock.Name = p.Name(); len(first.Offers) == 1 {
 		stock.Name = p.nameOf(first.Offers[0], first)
 	}
@@ -58,7 +58,7 @@ func (p *Page) Stock() (Stock, error) {
 	}
 	for _, o := range first.Offers {
 		if isAvailable(o) {
-			stock.Why = "the page's " + first.Format + " has an offer in stock"
+			stock.Why = "the shop's data has an offer in stock"
 			stock.Offers = append(stock.Offers, strings.TrimSpace(p.nameOf(o, first)+" "+priceText(o)))
 		}
 	}
