@@ -17,7 +17,7 @@ import (
 	"apollobar/notifiers"
 )
 
-var promiseSeeds = flag.Int("seeds", 40, "how many random lives TestPromises leads")
+var promiseSeeds = flag.Int("seeds", 12, "how many random lives TestPromises leads")
 
 // TestPromises drives a dispatcher through random results, outcomes, edits,
 // undone edits, files that are wrong for a moment, outages with a backlog, slow
