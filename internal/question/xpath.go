@@ -2,9 +2,12 @@ package question
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
+	"apollobar/internal/lazy"
 	"apollobar/internal/problem"
 	"apollobar/internal/yamlfile"
 )
@@ -22,7 +25,8 @@ var xpathNarrowing = &Narrowing{
 	}},
 	picks: "HTML or XML",
 	subject: func(expression string) subject {
-		return subject{"the text at " + cite(expression), "the number at " + cite(expression)}
+		place := placeOf(expression)
+		return subject{"the text " + place, "the number " + place}
 	},
 	narrow: func(ctx context.Context, p *document.Part, expression string) error {
 		root, err := p.Tree(ctx)
@@ -39,4 +43,20 @@ var xpathNarrowing = &Narrowing{
 		}
 		return p.Pick("xpath", expression, nodes)
 	},
+}
+
+var comparedWords = lazy.Regexp(`normalize-space\(\)[=,](?:'([^']+)'|"([^"]+)")`)
+
+// placeOf names a part by the page's words that it holds on to, since whoever pointed at it never saw the XPath.
+func placeOf(expression string) string {
+	var labels []string
+	for _, m := range comparedWords().FindAllStringSubmatch(expression, -1) {
+		if label := cite(strings.TrimSuffix(m[1]+m[2], " (")); !slices.Contains(labels, label) {
+			labels = append(labels, label)
+		}
+	}
+	if labels == nil {
+		return "at " + cite(expression)
+	}
+	return "by " + strings.Join(labels, " and ")
 }
