@@ -20,6 +20,7 @@ var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?i)((?:^|[\s?&#;'"(])` + name + `=)` + value),
 		regexp.MustCompile(`(?i)(--` + name + ` +)` + value),
 		regexp.MustCompile(`(?i)(\b(?:authorization|cookie): *|['"]` + name + `: *)[^'"\n]+`),
+		regexp.MustCompile(`(\b(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk_live_))[\w-]{16,}`),
 		regexp.MustCompile(`(\bBearer +)[\w.~+/=-]{8,}`),
 		regexp.MustCompile(`(\s(?:-u|--user)[ =]*['"]?[^\s:'"]+:)[^\s'"]+`),
 	}
