@@ -109,3 +109,16 @@ func TestExecLeavesTheCommandCtrlCAndCtrlZ(t *testing.T) {
 		})
 	}
 }
+
+func TestCtrlCInExecEndsTheLoopAroundIt(t *testing.T) {
+	const loop = `for i in 1 2; do apollo-watch exec -- sh -c 'echo round $(($0*7)); exec sleep 600' $i; done`
+	for name, line := range map[string]string{"typed": loop, "in a script": "bash loop"} {
+		t.Run(name, func(t *testing.T) {
+			s := newShell(t)
+			s.write(s.file("loop"), loop)
+			s.press(line+"\n", "round 7")
+			s.press("\x03", "ready> ")
+			s.wantLast("Stopped: sh -c", "")
+		})
+	}
+}

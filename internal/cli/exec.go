@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -49,10 +47,11 @@ Exit status: the command's, or 2 if it was not run because of a flag.`,
 			started := time.Now().Round(0) // by the wall clock, which counts sleep
 			ending, err := foreground.Run(args)
 			if err != nil {
-				c.out.warn("cannot run %q: %v", args[0], err)
+				c.out.warn("cannot run %q: %v%s", args[0], err, shellCure(args[0]))
 			}
 			news := newsOfCommand(title, args, ending, err, time.Since(started))
 			c.tell(news, channels)
+			ending.PassOnInterrupt()
 			if ending.Code == 0 {
 				return nil
 			}
@@ -86,8 +85,28 @@ func (c *cli) checkCanTell(ctx context.Context, channels []string) error {
 	return nil
 }
 
+const shellSigns = " \n|&;<>"
+
+func shellCure(program string) string {
+	if !strings.ContainsAny(program, shellSigns+"=") {
+		return ""
+	}
+	return "; give a shell's line to a shell, as in -- sh -c 'a | b'"
+}
+
+// commandLine puts back the quotes that show where an argument ends.
+func commandLine(args []string) string {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		if words[i] = arg; strings.ContainsAny(arg, shellSigns) {
+			words[i] = "'" + arg + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
 func newsOfCommand(title string, args []string, ending foreground.Ending, notStarted error, took time.Duration) dispatcher.News {
-	line := plain.Redact(plain.Text(strings.Join(args, " ")))
+	line := plain.Redact(plain.Text(commandLine(args)))
 	verdict, how := "Failed", fmt.Sprintf("exited with %d after %s", ending.Code, took.Round(time.Second))
 	switch {
 	case notStarted != nil:
@@ -105,7 +124,6 @@ func newsOfCommand(title string, args []string, ending foreground.Ending, notSta
 
 // tell only warns of trouble, since the exit code is the command's.
 func (c *cli) tell(news dispatcher.News, channels []string) {
-	signal.Ignore(syscall.SIGHUP)  // a window that closes sends more than one
 	ctx, stop := app.UntilSignal() // anew, since a Ctrl-C may be the very thing to tell of
 	defer stop()
 	reply, err := c.client.Do(ctx, dispatcher.Request{Action: dispatcher.Tell, News: &news, Channel: strings.Join(channels, ",")})

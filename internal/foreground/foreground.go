@@ -2,6 +2,7 @@
 package foreground
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -10,6 +11,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"golang.org/x/term"
 
@@ -24,6 +26,24 @@ type Ending struct {
 	Signal syscall.Signal
 	// LastLines are from both its outputs, as plain text with credentials hidden.
 	LastLines string
+
+	// keptCtrlC says that the command's terminal had a Ctrl-C which the real one never made a signal of.
+	keptCtrlC bool
+}
+
+// PassOnInterrupt ends this process as an interrupt ended the command, and otherwise
+// returns. A shell's loop or script goes on after a mere exit code of 130.
+func (e Ending) PassOnInterrupt() {
+	if e.Signal != syscall.SIGINT {
+		return
+	}
+	target := os.Getpid()
+	if e.keptCtrlC {
+		target = 0 // all that the real terminal would have interrupted
+	}
+	signal.Reset(syscall.SIGINT)
+	_ = syscall.Kill(target, syscall.SIGINT)
+	time.Sleep(time.Second) // the signal comes on another thread
 }
 
 // Run runs a program with this process's input, outputs and environment. After
@@ -35,8 +55,12 @@ func Run(args []string) (Ending, error) {
 		}
 		return Ending{Code: 126}, err
 	}
-	if _, err := exec.LookPath(args[0]); err != nil {
+	path, err := exec.LookPath(args[0])
+	if err != nil {
 		return notStarted(errors.Unwrap(err))
+	}
+	if isBareScript(path) {
+		args = append([]string{"/bin/sh", "--", path}, args[1:]...)
 	}
 	last := process.Tail{Size: keptBytes}
 	t, err := openTerminal(&last)
@@ -68,9 +92,10 @@ func Run(args []string) (Ending, error) {
 		}
 	}()
 	err = cmd.Wait()
+	signal.Ignore(syscall.SIGHUP) // a window that closes sends more than one, and there is news to tell
 	t.close()
 
-	ending := Ending{LastLines: lastLines(last.String())}
+	ending := Ending{LastLines: lastLines(last.String()), keptCtrlC: t != nil && t.keyboard != nil && t.keyboard.hadCtrlC.Load()}
 	if exit, ok := errors.AsType[*process.ExitError](err); ok {
 		ending.Code, ending.Signal = exit.Code, exit.Signal
 	} else if err != nil { // its output had nowhere to go
@@ -80,6 +105,17 @@ func Run(args []string) (Ending, error) {
 		ending.Code = 128 + int(ending.Signal)
 	}
 	return ending, nil
+}
+
+// isBareScript reports whether a program is text with no #! line, which only a shell will run.
+func isBareScript(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, err := io.ReadAll(io.LimitReader(file, 80))
+	return err == nil && !bytes.HasPrefix(head, []byte("#!")) && !bytes.Contains(head, []byte{0})
 }
 
 func command(args []string, t *terminal, last *process.Tail) *process.Cmd {

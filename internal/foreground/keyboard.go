@@ -2,7 +2,9 @@ package foreground
 
 import (
 	"os"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -11,6 +13,7 @@ import (
 )
 
 const (
+	ctrlC = '\x03'
 	ctrlZ = "\x1a"
 	// lookEvery is how soon a job that is brought to the foreground has the keyboard.
 	lookEvery = 200 * time.Millisecond
@@ -21,7 +24,8 @@ type keyboard struct {
 	ours   *os.File
 	theirs int
 	// usual is how the command's terminal was set before it ran.
-	usual *term.State
+	usual    *term.State
+	hadCtrlC atomic.Bool
 
 	mu sync.Mutex
 	// before is how the real terminal was set, for as long as we have it raw.
@@ -73,6 +77,9 @@ func (k *keyboard) pass() {
 		k.mu.Unlock()
 		if n == 0 {
 			return
+		}
+		if slices.Contains(keys[:n], ctrlC) {
+			k.hadCtrlC.Store(true)
 		}
 		if string(keys[:n]) != ctrlZ || !k.suspend() {
 			_, _ = k.ours.Write(keys[:n]) // it fails once the command has gone
