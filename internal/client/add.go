@@ -104,6 +104,8 @@ func (c *Client) Add(ctx context.Context, draft watch.Draft, options AddOptions,
 	switch {
 	case a.Watch != nil && a.Watch.Status == dispatcher.Retired:
 		a.Warnings = append(a.Warnings, fmt.Sprintf("its question is the same, so it stays retired; arm it again with %s", terms.Action(dispatcher.Revive, w.ID)))
+	case !w.Until.IsZero() && w.Until.Before(now):
+		a.Warnings = append(a.Warnings, "its until has passed, so the watch will give up at once; give a later date, or none")
 	case a.Verdict == present.Failed:
 		a.Warnings = append(a.Warnings, "this check failed with an error; three in a row will turn the icon red")
 	case a.Met:
