@@ -2,9 +2,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +17,7 @@ import (
 	"apollobar/internal/foreground"
 	"apollobar/internal/home"
 	"apollobar/internal/plain"
+	"apollobar/internal/present"
 	"apollobar/internal/sender"
 	"apollobar/internal/version"
 )
@@ -43,7 +46,7 @@ func Main() {
 	foreground.Main()
 	c := &cli{out: newPrinter(os.Stdout, os.Stderr)}
 	ctx, stop := app.UntilSignal()
-	err := errors.Join(c.root().ExecuteContext(ctx), c.out.flush())
+	err := errors.Join(c.refuseInJSON(c.root().ExecuteContextC(ctx)), c.out.flush())
 	stop()
 	code, quiet := errors.AsType[exitCode](err)
 	if err != nil && !quiet {
@@ -51,6 +54,21 @@ func Main() {
 		code = exitFailure
 	}
 	os.Exit(int(code))
+}
+
+// refuseInJSON gives a script its one object even for a slip in the flags, at which their parsing stops.
+func (c *cli) refuseInJSON(cmd *cobra.Command, err error) error {
+	if _, said := errors.AsType[exitCode](err); err == nil || said || !slices.Contains(os.Args, "--json") {
+		return err
+	}
+	switch report := present.Flags.Refused(err); cmd.Name() {
+	case "add":
+		added := client.Added{Report: report, Warnings: []string{}, AgentRunning: c.findHome() == nil && c.client.AgentRuns()}
+		return cmp.Or(printJSON(c.out, added), error(exitFailure))
+	case "run":
+		return cmp.Or(printJSON(c.out, report), error(exitFailure))
+	}
+	return err
 }
 
 func (c *cli) root() *cobra.Command {
