@@ -57,6 +57,12 @@ func hidden(r Result, secrets *secret.Values) Result {
 	for _, text := range texts {
 		*text = secrets.Hide(*text)
 	}
+	// Only reading the page shows a value that is in UTF-16, or spelled in entities. The digest still tells of a change.
+	if b := &r.Memory.Baseline; r.NewBaseline {
+		if text, _ := b.KeptText(); string(secrets.HideBytes([]byte(text))) != text {
+			b.Text, b.Packed = "", ""
+		}
+	}
 	if link, _ := url.PathUnescape(r.Link); strings.Contains(link, plain.Hidden) {
 		r.Link = "" // it would lead nowhere
 	}

@@ -43,6 +43,13 @@ func TestASecretIsSentAndItsEchoHidden(t *testing.T) {
 	}
 }
 
+func TestNoBaselineKeepsASecretThatOnlyReadingReveals(t *testing.T) {
+	s := newSite(t, page(`<p>You sent &#115;3cret+/value</p>`, "Content-Type", "text/html"))
+	r := checkOnce(t, withSecret(t, s.URL, "changes", ""))
+	expect(t, r, notYet, "You sent •••")
+	expectNoSecret(t, r)
+}
+
 func TestHidingChangesNoAnswer(t *testing.T) {
 	s := newSite(t, page(`{"id": 12345678, "found": "No results for Widget"}`, "Content-Type", "application/json"))
 	t.Setenv("ID", "12345678")
