@@ -9,6 +9,7 @@ import (
 
 	"apollobar/internal/check/command"
 	"apollobar/internal/lazy"
+	"apollobar/internal/secret"
 )
 
 // shellToken matches a comment, an operator, or a word with its quotes.
@@ -26,6 +27,7 @@ func adviseOnCommand(q Question) []string {
 	commands := simpleCommands(tokens)
 	onPaths := adviseOnPaths(commands, q.Dir)
 	warn(onPaths != "", onPaths)
+	warn(secret.In(q.Run), "a reference to a secret is not filled in within a command; use url and headers, or have the command look the value up")
 	for _, words := range commands {
 		program := path.Base(words[0])
 		warn(program == "curl" && !curlReportsStatus(words[1:]),

@@ -31,6 +31,13 @@ func TestAdviceOnSecrets(t *testing.T) {
 	}
 }
 
+func TestAdviceOnAReferenceInACommand(t *testing.T) {
+	q := Question{Run: `curl -f -H "X-Key: ${secret:github}" localhost`}
+	if got := strings.Join(q.Advice(), "\n"); !strings.Contains(got, "not filled in") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAReferenceMayStandAnywhereInAnAddress(t *testing.T) {
 	for address, valid := range map[string]bool{
 		"${secret:hook}": true, "${env:BASE}/a?b=c": true, "https://me:${secret:a}@${env:HOST}:${env:PORT}/${env:A}": true,
