@@ -87,11 +87,13 @@ type version struct {
 
 var (
 	versionForm = lazy.Regexp(`(?i)(\d+(?:\.\d+)*)(?:` +
-		`([-. ]?(?:dev|alpha|beta|preview|pre|rc)(?:[-. ]?\d+\b)?(?:[-.]?\d+|\.[a-z]+)*\b|[abc]\d+\b(?:\.dev\d*)?|-[a-z\d]+(?:[-.][a-z\d]+)*)` + // 3.0rc1, 3.0 beta 2, 1.0.0-next.3
+		`((?:[-._~ ]| ?\()?(?:public |developer )?(?:dev|alpha|beta|preview|pre|rc|release candidate|nightly|canary|snapshot)` +
+		`(?:[-. ]?\d+\b)?(?:[-.]?\d+|\.[a-z]+)*\b\)?|(?:[abc]|\.m)\d+\b(?:\.dev\d*)?|-[a-z\d]+(?:[-.][a-z\d]+)*)` + // 3.0rc1, 3.0 beta 2, 1.0.0-next.3
 		`|(\.post\d+|p\d+|[a-z])\b)?` + // 1.0.post1, 9.6p1, 3.3a
 		`(?:\+[a-z\d.-]+)?`)
 	versionPiece = lazy.Regexp(`\d+|[a-z]+`)
 	notAStage    = lazy.Regexp(`^-(?:final|stable|release|lts|ga|linux|darwin|mac|osx|win|universal|a(?:md|rm|arch)64|x86|x64)`)
+	dottedDate   = lazy.Regexp(`^[0-3]\d\.[01]\d\.20\d\d$`)
 	notAVersion  = lazy.Regexp(`^ ?(?:%|\p{Sc}|[kKMG]i?B\b)`)
 )
 
@@ -102,7 +104,7 @@ func versionAt(text string, at []int) version {
 	case suffix == "", notAStage().MatchString(suffix):
 	case at[4] >= 0:
 		v.stage = preRelease
-		for _, piece := range versionPiece().FindAllString(suffix, -1) {
+		for _, piece := range versionPiece().FindAllString(strings.NewReplacer("public", "", "developer", "", "release candidate", "rc").Replace(suffix), -1) {
 			// The other names of the stages, spelled so that the alphabet orders them.
 			v.tag = append(v.tag, cmp.Or(map[string]string{"dev": "a", "a": "alpha", "b": "beta", "c": "rc"}[piece], piece))
 		}
@@ -133,7 +135,7 @@ func versionsIn(text string, anyNumber bool) (found []version, isList bool) {
 			v, before, after := versionAt(line, at), line[:at[0]], line[at[1]:]
 			marked := before == "" && after == "" || before == "v" || strings.HasSuffix(before, " v")
 			isPrice := strings.TrimRight(before, "$€£¥") != before
-			if (len(v.numbers) > 1 || marked || anyNumber) && !isPrice && !notAVersion().MatchString(after) {
+			if (len(v.numbers) > 1 || marked || anyNumber) && !isPrice && !notAVersion().MatchString(after) && !dottedDate().MatchString(v.text) {
 				found, count = append(found, v), count+1
 				around[[2]string{strings.TrimSuffix(before, "v"), after}] = true
 			}
