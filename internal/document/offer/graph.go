@@ -45,6 +45,9 @@ func (g *graph) index(value any) {
 		}
 	case map[string]any:
 		t := thing(value)
+		if t.is("BreadcrumbList") {
+			return // its last item is the page itself, whose id the product may share
+		}
 		if id := t.text("@id"); len(t) > len(g.byID[id]) && id != "" {
 			g.byID[id] = t
 		}

@@ -79,7 +79,7 @@ func (p *Page) holdToShown(price *Price) {
 		return slices.ContainsFunc(f.Readings, func(v float64) bool { return isNear(both[0].Value(), v) })
 	}
 	agrees := slices.ContainsFunc(price.Figures, isShown)
-	if !agrees && p.accountsFor(shown, both[0].Value(), price.Figures[0].Value()) {
+	if !agrees && p.accountsFor(shown, both[0].Value(), price.Figures[0]) {
 		return
 	}
 	if was, ok := front.Was(shown); ok {
@@ -94,14 +94,20 @@ func (p *Page) holdToShown(price *Price) {
 }
 
 // accountsFor reports whether the data may be right about its price, though the page puts another first.
-func (p *Page) accountsFor(first shopfront.Price, shown, price float64) bool {
+func (p *Page) accountsFor(first shopfront.Price, shown float64, data number.Figure) bool {
+	price := data.Value()
 	seen, old := p.front().Shows(price)
-	if old && shown < price {
+	// The page may show that the data's number is before tax, or before a change of currency.
+	isOther := func(f number.Figure) bool {
+		return f.Role == number.Untaxed && price < shown && shown <= maxTax*price || isCode(f.Currency) && isCode(data.Currency) && f.Currency != data.Currency
+	}
+	if old && shown < price || slices.ContainsFunc(p.front().Figures(price), isOther) {
 		return false
 	}
 	// An amount in a sentence, or a very small one, is more often something else than a price that the data has missed.
 	seen = seen || !first.Evident || shown < price && (first.Role == number.Rate || shown < price/maxCut)
-	// The page shows one variant, which need not be the cheapest, nor the one that Variant names.
+	// The page shows one variant, which need not be the cheapest, nor the one that Variant names. It is the one that the address asks for.
+	anyVariant := shown < price || !p.isAtUnlisted()
 	for _, product := range p.products {
 		for _, o := range product.Offers {
 			low, high := p.figureOf(o), p.figureOf(offer.Offer{Price: o.Highest})
@@ -111,10 +117,15 @@ func (p *Page) accountsFor(first shopfront.Price, shown, price float64) bool {
 			if o.Untaxed && low.Value() == price && price < shown && shown <= maxTax*price {
 				return false
 			}
-			seen = seen || isNear(low.Value(), shown) || len(high.Readings) > 0 && low.Value() <= shown && shown <= high.Value()
+			seen = seen || anyVariant && (isNear(low.Value(), shown) || len(high.Readings) > 0 && low.Value() <= shown && shown <= high.Value())
 		}
 	}
 	return seen
+}
+
+// isCode reports whether a currency is written as in ISO 4217.
+func isCode(currency string) bool {
+	return len(currency) == 3 && strings.Trim(currency, "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
 // The most that tax multiplies a price by, and that a sale divides it by.
@@ -184,6 +195,10 @@ func (p *Page) figureOf(o offer.Offer) number.Figure {
 func priceText(o offer.Offer) string {
 	if o.Price == "" {
 		return ""
+	}
+	// As a number in JSON, 94.90 has lost its zero.
+	if _, cents, _ := strings.Cut(o.Price, "."); len(cents) == 1 && o.Currency != "" {
+		o.Price += "0"
 	}
 	return prose.Start(o.Price+" "+strings.ToUpper(o.Currency), 40)
 }

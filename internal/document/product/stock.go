@@ -78,6 +78,8 @@ func (p *Page) holdStockToShown(stock Stock, format string) (Stock, error) {
 	case stock.Available && shown.Claim == shopfront.Both && shown.Stated,
 		!stock.Available && shown.Claim == shopfront.InStock && shown.Stated:
 		return Stock{}, problem.New(classUnclear, "the page says %s, and its %s says %s", shown.Words, format, stock.Says).WithCure(stockCure)
+	case stock.Available && shown.Claim != shopfront.InStock && p.hasMixedStock() && p.isAtUnlisted():
+		return Stock{}, problem.Errorf(classUnclear, "the address asks for a variant that the page's %s does not list; name it with {variant}", format)
 	}
 	return stock, nil
 }
@@ -117,7 +119,15 @@ func (p *Page) hasMixedStock() bool {
 }
 
 // addressPicks reports whether the address asks for one variant.
-func (p *Page) addressPicks() bool {
+func (p *Page) addressPicks() bool { return offer.NamesVariant(p.address.Query()) || p.leavesOut() }
+
+// isAtUnlisted reports whether the address asks for a variant that cannot be told from the others in the data.
+func (p *Page) isAtUnlisted() bool {
+	return p.Variant == "" && offer.NamesVariant(p.address.Query()) && !p.leavesOut()
+}
+
+// leavesOut reports whether only some of the offers are picked.
+func (p *Page) leavesOut() bool {
 	count := func(products []offer.Product) (offers int) {
 		for _, product := range products {
 			offers += len(product.Offers)
@@ -125,7 +135,7 @@ func (p *Page) addressPicks() bool {
 		return offers
 	}
 	picked, _ := p.picked()
-	return offer.NamesVariant(p.address.Query()) || count(picked) < count(p.products)
+	return count(picked) < count(p.products)
 }
 
 func isAvailable(o offer.Offer) bool { return o.Stock() == offer.InStock }

@@ -44,7 +44,8 @@ func claimOf(text string) (claim Claim, vague bool) {
 }
 
 func claimOfClause(clause string) (claim Claim, vague bool) {
-	if strings.Count(clause, " ") > maxClauseWords+1 {
+	// A longer sentence may be about anything, unless it names the product.
+	if count := strings.Count(clause, " ") - 1; count > maxClauseWords && (count > 2*maxClauseWords || !thisProduct.in(clause) || !soldOut.in(clause)) {
 		return Nothing, false
 	}
 	rest, stocked := inStock.cut(clause)

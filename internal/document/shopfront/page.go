@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -41,11 +42,12 @@ type Page struct {
 	// prices and signs are those of the product, the nearest first.
 	prices []Price
 	signs  []sign
+	rules  func() []displayRule
 }
 
 // Read looks over the page at address. Name is the product's in its structured data, if it has one.
 func Read(root *html.Node, address, name string) *Page {
-	blank := Page{root: root, address: &url.URL{}}
+	blank := Page{root: root, address: &url.URL{}, rules: sync.OnceValue(func() []displayRule { return displayRules(root) })}
 	if u, err := url.Parse(address); err == nil {
 		blank.address = u
 	}

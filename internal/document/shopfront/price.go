@@ -160,7 +160,7 @@ func (p *Page) Price() (Price, bool) {
 		nearby := price.at.distance() <= nearTitle || hasButton && abs(price.at.offset-button.at.offset) <= nearButton
 		return !nearby || price.listed || price.aside || price.struck || price.Role == number.Former
 	})
-	if len(candidates) == 0 {
+	if len(candidates) == 0 || p.isUnpricedBefore(candidates[0]) {
 		return Price{}, false
 	}
 	best := candidates[0]
@@ -170,6 +170,14 @@ func (p *Page) Price() (Price, bool) {
 		}
 	}
 	return best, true
+}
+
+// isUnpricedBefore reports whether the page says, between the title and price, that the product has none. Price is then another thing's.
+func (p *Page) isUnpricedBefore(price Price) bool {
+	return slices.ContainsFunc(p.lines[p.titleLine:p.titleLine+max(0, price.at.offset)], func(l line) bool {
+		text := words(l.text)
+		return unpriced.in(text) || free.in(text) && free.covers(text) && isNamed(l.pieces[0].Parent, priceNames)
+	})
 }
 
 // replaces reports whether a shopper who sees both prices expects to pay the second, and not the first.
@@ -199,6 +207,17 @@ func (p *Page) Shows(value float64) (shown, old bool) {
 		}
 	}
 	return false, false
+}
+
+// Figures returns each amount of this value near the title, whatever it is for.
+func (p *Page) Figures(value float64) []number.Figure {
+	var figures []number.Figure
+	for _, price := range p.prices {
+		if slices.Contains(price.Readings, value) {
+			figures = append(figures, price.Figure)
+		}
+	}
+	return figures
 }
 
 // Was returns the higher price that is crossed out, or marked as old, beside price.

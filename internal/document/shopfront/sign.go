@@ -38,6 +38,10 @@ func signOf(l line) sign {
 		}
 	}
 	if l.control == nil {
+		// The class of a stock line speaks for it in any language.
+		if s.claim == Nothing && slices.Contains(strings.Fields(markup.Attr(s.node, "class")), "stock") && isNamed(s.node, disabledNames) {
+			s.claim, s.vague = SoldOut, true
+		}
 		for _, piece := range l.pieces {
 			if claim, _ := claimOf(piece.Data); claim == s.claim {
 				s.node = piece.Parent

@@ -29,7 +29,7 @@ func (p *Page) Stock() Stock {
 	price, hasPrice := p.Price()
 	signs := slices.DeleteFunc(slices.Clone(p.signs), func(s sign) bool {
 		// With no price, "Buy" leads to a shop, and a disabled button waits for the script that fills the page in.
-		return !hasPrice && (s.claim == Disabled || s.claim == InStock && s.vague && s.isButton)
+		return p.isWithheld(s) || !hasPrice && (s.claim == Disabled || s.claim == InStock && s.vague && s.isButton)
 	})
 	button, hasButton := nearestButton(signs)
 	hasButton = hasButton && (button.at.distance() <= nearTitle || hasPrice && p.follows(button, price))
@@ -37,6 +37,11 @@ func (p *Page) Stock() Stock {
 		byButton := hasButton && abs(s.at.offset-button.at.offset) <= 2*beside
 		return !byButton && (s.isButton || s.at.distance() > nearTitle && slotOf(s.node) == nil)
 	}))
+}
+
+// isWithheld reports whether s is good news that a shopper is not shown. Bad news counts even so, since a script may reveal it.
+func (p *Page) isWithheld(s sign) bool {
+	return s.claim == InStock && (markup.Struck(s.node) || p.isStyledAway(s.node))
 }
 
 // slotOf returns the element close around n whose id says that it is for the stock, or nil.
@@ -75,7 +80,7 @@ func (p *Page) StockIn(parts []*html.Node) Stock {
 				lines[0].control = n
 			}
 		}
-		found := p.signsIn(lines, part)
+		found := slices.DeleteFunc(p.signsIn(lines, part), p.isWithheld)
 		if isDisabled(part) && !slices.ContainsFunc(found, func(s sign) bool { return s.claim > InStock }) {
 			found = []sign{{claim: Disabled, text: prose.Start(markup.Text(part), maxLabel) + " (disabled)", node: part, isButton: true}}
 		}

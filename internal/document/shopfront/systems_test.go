@@ -4,6 +4,7 @@ import "testing"
 
 func TestStockAsShopSystemsPutIt(t *testing.T) {
 	const button = `<button>Add to cart</button>`
+	const boxed = `<div class=buy>` + button + `</div>`
 	const bulb = `<div class=tile><a href=/p/bulb>Bulb</a><p>$9</p>` + button + `</div>`
 	for state, want := range map[string]Claim{
 		`<p>3 in stock (can be backordered)</p>` + button:                             InStock,
@@ -28,6 +29,25 @@ func TestStockAsShopSystemsPutIt(t *testing.T) {
 		`<p>This item is sold out online and in stores</p>`: SoldOut,
 		`<button>Get notified</button>`:                     SoldOut,
 		`<p>在庫なし</p><button>カートに入れる</button>`:               Both,
+
+		`<p>In stock in 4 weeks</p>` + button:                                     Later,
+		`<p>Awaiting stock</p>` + button:                                          Later,
+		`<p>Zur Zeit nicht lieferbar</p>` + button:                                Both,
+		`<p>Stock: 0</p>` + button:                                                SoldOut,
+		`<p>We are sorry but this product is currently out of stock</p>` + button: Both,
+		`<p class="stock out-of-stock">Ekki til á lager</p>`:                      SoldOut,
+		`<button class="btn btn--inactive">Add to cart</button>`:                  Disabled,
+		`<p><s>In stock</s></p>`:                                                  Nothing,
+
+		`<style>.a, /* } */ .buy { display: none }</style>` + boxed:                                   Nothing,
+		`<style>.summary .buy{display:none} .buy{display:flex}</style><p>Sold out</p>` + boxed:        SoldOut,
+		`<style>.buy{display:none!important} .summary .buy{display:flex}</style>` + boxed:             Nothing,
+		`<style>.buy{display:none} .summary .buy{display:flex}</style>` + boxed:                       InStock,
+		`<style>.buy{display:none} @media (min-width:9px){.buy{display:flex}}</style>` + boxed:        InStock,
+		`<style>@media print{.a{top:0} .buy{display:none}} .buy::after{display:none}</style>` + boxed: InStock,
+		`<style media=print>.buy{display:none}</style>` + boxed:                                       InStock,
+		`<style>main{display:none}</style>` + boxed:                                                   InStock,
+		`<style>p{display:none}</style><p style="display:block">` + button:                            InStock,
 
 		`<h2>Customers also bought</h2>` + bulb + bulb:                           Nothing,
 		`<div><h2>Ähnliche Artikel</h2><a href=/all>Alle</a></div>` + bulb:       Nothing,
@@ -58,6 +78,12 @@ func TestPricesAsShopSystemsPutThem(t *testing.T) {
 		`<p>Price $19</p><p class=price>$199</p>`:                                                               19,
 		`<p>Lowest price in 30 days</p><p>$199</p>`:                                                             199,
 		`<p>Niedrigster Preis (30 Tage): <b class=price>189 €</b></p><p>199 €</p>`:                              199,
+		`<p class=price>Free to play</p><h2>Upgrade</h2><p class=price>$19</p>`:                                 0,
+		`<p>Preis auf Anfrage</p><p>Montage 19 €</p>`:                                                           0,
+		`<p class=price-note>Free shipping</p><p>Free</p><p class=price>$199</p>`:                               199,
+		`<p class=price>$199</p><p>Bulk orders: price on request</p>`:                                           199,
+		`<p>Eco-part : 0,50 €</p><p>inkl. 0,25 € Pfand</p><p>199 €</p>`:                                         199,
+		`<p>Extended warranty $29</p>`:                                                                          0,
 		`<h2>You may also like</h2><div><a href=/p/bulb>Bulb</a><p class=price>$9</p></div>`:                    0,
 	} {
 		t.Run(box, func(t *testing.T) {

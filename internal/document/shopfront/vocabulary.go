@@ -25,8 +25,8 @@ var (
 	// sellers makes "available" a statement: it is to be had from the traders of a marketplace.
 	sellers = phrases(`sellers, anbietern, vendeurs, venditori, vendedores, verkopers`)
 
-	soldOut = phrases(`sold out, soldout, out of stock, no stock, discontinued, no longer available, no longer sold, currently unavailable, temporarily unavailable, listing has ended, listing was ended,
-		ausverkauft, vergriffen, épuisé*, rupture, plus en stock, plus disponible*, agotado*, agotada*, sin stock, sin existencias, fuera de stock, esaurit*, esgotado*, sem estoque, sem stock, fora de estoque,
+	soldOut = phrases(`sold out, soldout, out of stock, no stock, in stock 0, stock 0, discontinued, no longer available, no longer sold, currently unavailable, temporarily unavailable, listing has ended, listing was ended,
+		ausverkauft, vergriffen, épuisé*, rupture, victime de son succès, plus en stock, plus disponible*, agotado*, agotada*, sin stock, sin existencias, fuera de stock, esaurit*, esgotado*, sem estoque, sem stock, fora de estoque,
 		uitverkocht, wyprzedan*, brak w magazynie, brak towaru, brak na stanie, vyprodáno, vypredané, elfogyott, stoc epuizat, rasprodano, tükendi, stokta yok, εξαντλήθηκε,
 		slutsåld, slut i lager, tillfälligt slut, udsolgt, utsolgt, loppuunmyyty, loppu varastosta, välja müüdud, läbi müüdud, izpārdots, išparduota, распродан*, изчерпан*,
 		售完, 已售完, 缺貨, 缺货, 売り切れ, 在庫切れ, 在庫なし, 品切れ, 完売, 无货, 售罄, 품절, אזל`)
@@ -35,14 +35,15 @@ var (
 	notifyMe = phrases(`notify me, email me when, email when available, join the waitlist, join waitlist, get notified, back in stock alert, restock alert,
 		verfügbarkeitsalarm, alertez moi, être alerté, houd mij op de hoogte, bevaka, benachrichtigen, benachrichtige mich, prévenez moi, me prévenir, m'alerter,
 		avísame, avisarme, avvisami, avise me, powiadom*`)
-	later = phrases(`pre order*, preorder*, back order*, backorder*, coming soon, back soon, restocking soon, will be released,
+	later = phrases(`pre order*, preorder*, back order*, backorder*, coming soon, back soon, restocking soon, awaiting stock, will be released,
 		vorbestell*, nachbestell*, nachlieferung, lieferrückstand, erscheint am, demnächst, précommande*, pré commande*, sur commande, de réapprovisionnement, bientôt,
 		preventa, pre venta, para reserva, bajo pedido, próximamente, preordin*, prenota ora, su ordinazione, pré venda, sob encomenda, por encomenda,
 		binnenkort, nabestelling, przedsprzedaż, na zamówienie, na objednávku, förbeställ*, restnoterad, forudbestil*, restordre, ennakkotilaa*, предзаказ, под заказ`)
 
 	negations = phrases(`not, no, none, 0, nicht, kein*, nein, non, pas, ne, não, niet, geen, nie, není, nincs, nu, ej, inte, ikke, ei, pole, nav, nėra, нет, не, немає, няма, μη`)
 	// future, beside words for in stock, says when it will be.
-	future = phrases(`soon, expected, due, will, on, from, again, back, bald, ab, am, voraussichtlich, wieder, le, partir, dal, il, el, desde, vanaf, weer, od`)
+	future      = phrases(`soon, expected, due, will, on, from, again, back, weeks, wochen, semaines, semanas, settimane, weken, bald, ab, am, voraussichtlich, wieder, le, partir, dal, il, el, desde, vanaf, weer, od`)
+	thisProduct = phrases(`this item, this product, dieser artikel, dieses produkt, ce produit, cet article, este producto, este artículo, questo prodotto, questo articolo, este produto, dit product, dit artikel`)
 	// possible, beside words for a later delivery, only offers one.
 	possible = phrases(`can, kann, peut, puede, può, pode, kan`)
 	// otherMatter marks a remark on some other case than ordering this product now.
@@ -55,7 +56,7 @@ var (
 	// fillers may stand beside words for stock without changing their sense.
 	fillers = phrases(`this, the, is, are, it, item, items, product*, availability, stock, status, currently, now, today, online, only, left, more, than, over, low, last, few, yes, hurry, sorry,
 		unit, units, piece, pieces, pcs, and, ready, to, for, ship, ships, shipping, order, dispatch, immediate*, longer, yet, ticket, tickets, with,
-		dieser, artikel, produkt, ist, verfügbarkeit, sofort, jetzt, nur, noch, mehr, stück, derzeit, zurzeit, aktuell, leider, und, versandfertig, dieses, bei,
+		dieser, artikel, produkt, ist, verfügbarkeit, sofort, jetzt, nur, noch, mehr, stück, derzeit, zurzeit, zur, zeit, aktuell, leider, und, versandfertig, dieses, bei,
 		ce, cet, article*, produit*, est, disponibilité, actuellement, maintenant, il, reste, plus, que, exemplaire*, s, en, ligne, cours, immédiate*,
 		este, artículo, está, disponibilidad, actualmente, ahora, ya, solo, sólo, queda*, unidad*, entrada*, prodotto, articolo, è, disponibilità, attualmente, ora, subito, ancora, al, moment*, pezzi,
 		produto, disponibilidade, agora, direct, nog, stuks, tijdelijk, meer, via, dostępność, teraz, szt, chwilowo, ks, st, stk, kpl, tk, finns, nu, nå, nyt, есть, товар, шт, сейчас`)
@@ -71,7 +72,7 @@ var suggestions = phrases(`also like, also bought, also viewed, also need, may l
 var (
 	cartNames     = phrases(`add to cart, addtocart, add to bag, add to basket, add cart, btn cart, atc, buy`)
 	stockNames    = phrases(`availab*, stock, inventory`)
-	disabledNames = phrases(`disabled, sold out, soldout, out of stock, outofstock, unavailable`)
+	disabledNames = phrases(`disabled, inactive, invisible, not allowed, sold out, soldout, out of stock, outofstock, unavailable`)
 	choiceNames   = phrases(`sizes, size list, size item, size select*, size pick*, size button, size btn, swatch*, variant, variants, option, options, colours, colors`)
 
 	priceNames = phrases(`price*, pricing, amount, money, preis*, prix, precio*, prezzo, preco, prijs, pris, cena, hinta, hind`)
@@ -83,7 +84,11 @@ var (
 	otherPriceNames = phrases(`shipping, delivery, saving*, save, member*, loyalty, club, subscri*, financ*, install*, instal, monthly, klarna, afterpay, affirm, coupon, reward*,
 		unit price, price per, ppu, subtotal, seller`)
 	// otherPriceWords are the same, in the text beside the amount.
-	otherPriceWords = phrases(`member*, club, subscri*, coupon, code, voucher, trade in, used, refurbished, gift, lowest, mitglied*, gutschein, gebraucht, abo, occasion, usato, usado, najniższa`)
+	otherPriceWords = phrases(`member*, club, subscri*, coupon, code, voucher, trade in, used, refurbished, gift, lowest, extended warranty, protection plan, eco part*, éco part*, mitglied*, gutschein, gebraucht, abo, occasion, usato, usado, najniższa`)
+
+	// unpriced stands where a price would, and so does free in an element that is named as one.
+	unpriced = phrases(`price on request, price upon request, price on application, call for price, price in cart, preis auf anfrage, prix sur demande, precio a consultar, prezzo su richiesta, preço sob consulta, prijs op aanvraag`)
+	free     = phrases(`free, play, to, download, kostenlos, gratuit*, gratis, grátis`)
 
 	// stateNames change with the price or the stock, and so are never part of a selector.
 	stateNames = phrases(`sale, onsale, saleprice, deal, dealprice, pricenew, newprice, special, promo*, discount*, reduced, regular, old, new, was, sold, soldout, out, oos, outofstock, instock, in stock, available, unavailable,
