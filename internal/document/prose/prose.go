@@ -68,7 +68,11 @@ func Sentence(text string, start, end, limit int) string {
 			to = last + i + len(stop)
 		}
 	}
-	return Start(lead+text[from:to], limit)
+	before, atSeam := strings.CutSuffix(text[from:start], string(Seam))
+	if r, _ := utf8.DecodeLastRuneInString(before); atSeam && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+		before += " " // the span starts a word, so the seam is a gap
+	}
+	return Start(lead+before+text[start:to], limit)
 }
 
 var sentenceStops = [...]string{"\n", ". ", "! ", "? ", "。"}

@@ -48,6 +48,8 @@ func TestSentence(t *testing.T) {
 	for text, want := range map[string]string{
 		"Été. Our Oﬃce opens! Then more.":                              "Our Oﬃce opens!",
 		"one\nthe office\ntwo":                                         "the office",
+		"2 pm" + string(Seam) + "Office":                               "2 pm Office",
+		"(" + string(Seam) + "office)":                                 "(office)",
 		"To the office. Now.":                                          "To the office.",
 		strings.Repeat("é", 50) + " office " + strings.Repeat("z", 50): "…éééé office zzzzzzzzzzzzzz…",
 	} {
