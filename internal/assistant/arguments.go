@@ -160,7 +160,7 @@ func valuesOf(key *question.Key, raw json.RawMessage) (values []string, err erro
 		return nil, problem.Of(key.Name, "%s has the wrong type; give it as the tool's schema says", key.Name)
 	case string(raw) == "false" && key.Takes != question.Text:
 		return nil, nil
-	case raw[0] != '"' && bytes.ContainsRune(raw, '.') && !question.Kind(key.Name).Traits().Threshold:
+	case raw[0] != '"' && bytes.ContainsRune(raw, '.') && !question.Kind(key.Name).Traits().Numeric:
 		// On its way here as a number, 3.10 has become 3.1.
 		return nil, problem.Of(key.Name, "%s was given as a number, which may have lost a zero; give it as a string", key.Name)
 	}

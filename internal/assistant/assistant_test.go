@@ -228,6 +228,7 @@ func TestArgumentsAsModelsSendThem(t *testing.T) {
 			t.Errorf("want %s in\n%s", want, saved)
 		}
 	}
+	c.ok("try_watch", `{"url": "SITE", "select": "p", "drops": 2.5}`, `"verdict":"not_yet"`)
 	for args, want := range map[string]string{
 		`[]`: "not an object",
 		`{}`: "id is missing",
