@@ -27,9 +27,9 @@ type Stock struct {
 // Stock returns what the buy button and the stock line nearest to the title say.
 func (p *Page) Stock() Stock {
 	price, hasPrice := p.Price()
-	signs := slices.DeleteFunc(slices.Clone(p.signs), func(s sign) bool {
+	signs := slices.DeleteFunc(p.withoutHidden(p.signs), func(s sign) bool {
 		// With no price, "Buy" leads to a shop, and a disabled button waits for the script that fills the page in.
-		return p.isWithheld(s) || !hasPrice && (s.claim == Disabled || s.claim == InStock && s.vague && s.isButton)
+		return !hasPrice && (s.claim == Disabled || s.claim == InStock && s.vague && s.isButton)
 	})
 	button, hasButton := nearestButton(signs)
 	hasButton = hasButton && (button.at.distance() <= nearTitle || hasPrice && p.follows(button, price))
@@ -39,9 +39,11 @@ func (p *Page) Stock() Stock {
 	}))
 }
 
-// isWithheld reports whether s is good news that a shopper is not shown. Bad news counts even so, since a script may reveal it.
-func (p *Page) isWithheld(s sign) bool {
-	return s.claim == InStock && (markup.Struck(s.node) || p.isStyledAway(s.node))
+// withoutHidden returns the signs that a shopper is shown. Bad news that is hidden beside good news that is not still counts, since a script may reveal it.
+func (p *Page) withoutHidden(signs []sign) []sign {
+	isHidden := func(s sign) bool { return markup.Struck(s.node) || p.isStyledAway(s.node) }
+	hidesGood := slices.ContainsFunc(signs, func(s sign) bool { return s.claim == InStock && isHidden(s) })
+	return slices.DeleteFunc(slices.Clone(signs), func(s sign) bool { return hidesGood && isHidden(s) })
 }
 
 // slotOf returns the element close around n whose id says that it is for the stock, or nil.
@@ -80,7 +82,7 @@ func (p *Page) StockIn(parts []*html.Node) Stock {
 				lines[0].control = n
 			}
 		}
-		found := slices.DeleteFunc(p.signsIn(lines, part), p.isWithheld)
+		found := p.withoutHidden(p.signsIn(lines, part))
 		if isDisabled(part) && !slices.ContainsFunc(found, func(s sign) bool { return s.claim > InStock }) {
 			found = []sign{{claim: Disabled, text: prose.Start(markup.Text(part), maxLabel) + " (disabled)", node: part, isButton: true}}
 		}

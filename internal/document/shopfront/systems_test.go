@@ -46,6 +46,7 @@ func TestStockAsShopSystemsPutIt(t *testing.T) {
 		`<style>.buy{display:none} @media (min-width:9px){.buy{display:flex}}</style>` + boxed:        InStock,
 		`<style>@media print{.a{top:0} .buy{display:none}} .buy::after{display:none}</style>` + boxed: InStock,
 		`<style media=print>.buy{display:none}</style>` + boxed:                                       InStock,
+		`<style>.buy,.gone{display:none}</style><p class=gone>Sold out</p>` + boxed:                   Nothing,
 		`<style>main{display:none}</style>` + boxed:                                                   InStock,
 		`<style>p{display:none}</style><p style="display:block">` + button:                            InStock,
 

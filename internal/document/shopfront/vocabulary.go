@@ -43,7 +43,7 @@ var (
 	negations = phrases(`not, no, none, 0, nicht, kein*, nein, non, pas, ne, não, niet, geen, nie, není, nincs, nu, ej, inte, ikke, ei, pole, nav, nėra, нет, не, немає, няма, μη`)
 	// future, beside words for in stock, says when it will be.
 	future      = phrases(`soon, expected, due, will, on, from, again, back, weeks, wochen, semaines, semanas, settimane, weken, bald, ab, am, voraussichtlich, wieder, le, partir, dal, il, el, desde, vanaf, weer, od`)
-	thisProduct = phrases(`this item, this product, dieser artikel, dieses produkt, ce produit, cet article, este producto, este artículo, questo prodotto, questo articolo, este produto, dit product, dit artikel`)
+	thisProduct = phrases(`this item, this product, dieser artikel, dieses produkt, ce produit, cet article, este produ*, este artículo, questo prodotto, questo articolo, dit product, dit artikel`)
 	// possible, beside words for a later delivery, only offers one.
 	possible = phrases(`can, kann, peut, puede, può, pode, kan`)
 	// otherMatter marks a remark on some other case than ordering this product now.
