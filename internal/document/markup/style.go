@@ -73,7 +73,7 @@ func Hidden(n *html.Node) bool {
 		case "popover":
 			return true
 		case "style":
-			if property(a.Val, "display") == "none" || property(a.Val, "visibility") == "hidden" {
+			if Property(a.Val, "display") == "none" || Property(a.Val, "visibility") == "hidden" {
 				return true
 			}
 		case "class":
@@ -108,8 +108,8 @@ func hiddenByClass(classes string) bool {
 	return hidden
 }
 
-// property returns the value that an inline style gives a property, in lower case.
-func property(style, name string) string {
+// Property returns the value that an inline style gives a property, in lower case.
+func Property(style, name string) string {
 	value := ""
 	for declaration := range strings.SplitSeq(style, ";") {
 		if key, rest, _ := strings.Cut(declaration, ":"); strings.EqualFold(strings.TrimSpace(key), name) {
@@ -147,7 +147,7 @@ func isStruckClass(class string) bool {
 
 // raised reports whether n is set the way that cents are.
 func raised(n *html.Node) bool {
-	if n.DataAtom == atom.Sup || n.DataAtom == atom.Sub || n.DataAtom == atom.Small || property(Attr(n, "style"), "vertical-align") == "super" {
+	if n.DataAtom == atom.Sup || n.DataAtom == atom.Sub || n.DataAtom == atom.Small || Property(Attr(n, "style"), "vertical-align") == "super" {
 		return true
 	}
 	words := strings.FieldsFunc(strings.ToLower(Attr(n, "class")), func(r rune) bool { return r < 'a' || r > 'z' })

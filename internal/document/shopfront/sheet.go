@@ -10,7 +10,6 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/markup"
-	"apollobar/internal/lazy"
 )
 
 // maxRules bounds the work, since each is matched against all that holds a button.
@@ -24,10 +23,15 @@ type displayRule struct {
 	weight []int
 }
 
-var (
-	cssComment = lazy.Regexp(`(?s)/\*.*?\*/`)
-	cssDisplay = lazy.Regexp(`(?:^|[;\s])display\s*:\s*([\w-]+)\s*(!\s*important)?`)
-)
+func withoutComments(css string) string {
+	var kept strings.Builder
+	for css != "" {
+		before, rest, _ := strings.Cut(css, "/*")
+		kept.WriteString(before)
+		_, css, _ = strings.Cut(rest, "*/")
+	}
+	return kept.String()
+}
 
 // displayRules reads the page's own style elements. A rule for some screens only may show an element, but never hides one.
 func displayRules(root *html.Node) []displayRule {
@@ -37,20 +41,21 @@ func displayRules(root *html.Node) []displayRule {
 			continue
 		}
 		depth, always := 0, slices.Contains([]string{"", "all", "screen"}, markup.Attr(n, "media"))
-		for block := range strings.SplitSeq(cssComment().ReplaceAllString(markup.Content(n, math.MaxInt), ""), "}") {
-			parts := strings.Split(block, "{")
-			depth = max(0, depth+len(parts)-2)
-			if len(parts) < 2 || len(rules) > maxRules || !strings.Contains(block, "display") {
+		for block := range strings.SplitSeq(withoutComments(markup.Content(n, math.MaxInt)), "}") {
+			depth = max(0, depth+strings.Count(block, "{")-1)
+			open := strings.LastIndexByte(block, '{')
+			if open < 0 || len(rules) > maxRules || !strings.Contains(block[open:], "display") {
 				continue
 			}
-			display := cssDisplay().FindStringSubmatch(parts[len(parts)-1])
-			if display == nil || display[1] == "none" && (depth > 0 || !always) {
+			display := markup.Property(block[open+1:], "display")
+			if display == "" || display == "none" && (depth > 0 || !always) {
 				continue
 			}
-			selectors, _ := cascadia.ParseGroup(strings.TrimSpace(parts[len(parts)-2])) // what cannot be read matches nothing
+			important := strings.Count(strings.ReplaceAll(block, " ", ""), "display:"+display+"!")
+			selectors, _ := cascadia.ParseGroup(strings.TrimSpace(block[strings.LastIndexByte(block[:open], '{')+1 : open])) // what cannot be read matches nothing
 			for _, selector := range selectors {
 				specificity := selector.Specificity()
-				rules = append(rules, displayRule{selector, display[1] == "none", append([]int{min(len(display[2]), 1)}, specificity[:]...)})
+				rules = append(rules, displayRule{selector, display == "none", append([]int{important}, specificity[:]...)})
 			}
 		}
 	}
@@ -60,7 +65,7 @@ func displayRules(root *html.Node) []displayRule {
 // isStyledAway reports whether the page's own style sheets hide n. What hides the title too does so only until a script has run.
 func (p *Page) isStyledAway(n *html.Node) bool {
 	return markup.Within(n, func(n *html.Node) bool {
-		if _, holdsTitle := p.aboveTitle[n]; holdsTitle || cssDisplay().MatchString(markup.Attr(n, "style")) {
+		if _, holdsTitle := p.aboveTitle[n]; holdsTitle || markup.Property(markup.Attr(n, "style"), "display") != "" {
 			return false
 		}
 		var winner displayRule
