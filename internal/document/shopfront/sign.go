@@ -70,7 +70,11 @@ func signOf(l line) sign {
 
 // isDisabled reports whether n is a control that cannot be pressed, or makes those in it so.
 func isDisabled(n *html.Node) bool {
-	if _, disabled := markup.LookupAttr(n, "disabled"); disabled || markup.Attr(n, "aria-disabled") == "true" {
+	if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
+		// A whole page is inert behind a dialog, which says nothing of its stock.
+		return a.Key == "disabled" || a.Key == "inert" && isControl(n) || a.Key == "aria-disabled" && a.Val == "true" ||
+			a.Key == "data-disabled" && (a.Val == "" || a.Val == "true")
+	}) {
 		return true
 	}
 	isState := func(class string) bool {
