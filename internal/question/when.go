@@ -3,9 +3,11 @@ package question
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
+	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
@@ -48,6 +50,9 @@ func judgeWhen(ctx context.Context, p *input) (Verdict, error) {
 	if results = slices.DeleteFunc(results, func(result any) bool { return result == false }); len(results) == 0 {
 		return Verdict{Seen: p.Summary(plain.Line(text[:min(len(text), 4*maxSeen)], maxSeen)), Why: "the program gives nothing, null or false"}, nil
 	}
+	if notice := unreadNotice(text, program); notice != "" {
+		return Verdict{}, problem.Errorf(document.ErrorPage, "the site answered only with a message, %s; if that lasts, check the address and {headers}", quote(notice))
+	}
 	var lines []string
 	for _, result := range results {
 		if result != true {
@@ -60,6 +65,21 @@ func judgeWhen(ctx context.Context, p *input) (Verdict, error) {
 		v.Link = strings.Clone(last)
 	}
 	return v, nil
+}
+
+// unreadNotice returns the message of an object of which the program names no member.
+// Services refuse in that shape, and a program such as .state != "open" is true of it.
+func unreadNotice(text, program string) (notice string) {
+	var members map[string]json.RawMessage
+	if json.Unmarshal([]byte(text), &members) != nil || json.Unmarshal(members["message"], &notice) != nil {
+		return ""
+	}
+	for name := range members {
+		if strings.Contains(program, name) {
+			return ""
+		}
+	}
+	return notice
 }
 
 // asJSON is what the narrowings left, as the input of a program.
