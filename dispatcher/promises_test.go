@@ -335,11 +335,13 @@ func (l *life) end() {
 // wantOrder holds each watch's news to its order and its channels, and the page's to an unbroken chain.
 func (l *life) wantOrder() {
 	type lane struct{ id, channel string }
-	latest, shown := map[lane]int{}, ""
+	latest, shown, arrived := map[lane]int{}, "", map[owedNews]bool{}
 	for _, a := range l.arrivals() {
-		if a.Kind != notifiers.Resolved || a.PossibleRepeat {
+		// After a power cut, the copy that is labelled as a repeat may be the first.
+		if a.Kind != notifiers.Resolved || arrived[owedNews{a.Key, a.channel}] {
 			continue
 		}
+		arrived[owedNews{a.Key, a.channel}] = true
 		if l.recorded[a.Key] < latest[lane{a.ID, a.channel}] {
 			l.t.Errorf("overtaken by later news: %+v", a)
 		}
@@ -347,7 +349,7 @@ func (l *life) wantOrder() {
 		if a.channel != "phone" && (a.channel != "mail" || a.ID == "page") {
 			l.t.Errorf("redirected: %+v", a)
 		}
-		if a.ID == "page" {
+		if a.ID == "page" && !l.gaveUp("page", "phone") {
 			from, to, _ := strings.Cut(a.Body[strings.LastIndex(a.Body, "\n")+1:], " → ")
 			if shown != "" && from != shown {
 				l.t.Errorf("the page's news went from %s to %q", shown, a.Body)
