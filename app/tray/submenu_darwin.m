@@ -1,4 +1,7 @@
 #import <Cocoa/Cocoa.h>
+#import <objc/runtime.h>
+
+static void doNothing(id self, SEL action, id sender) {}
 
 @interface ApolloSubmenus : NSObject
 @end
@@ -9,6 +12,8 @@
 	for (NSMenuItem *row in [[menu supermenu] itemArray]) {
 		if ([row submenu] == menu) {
 			[row setAction:@selector(submenuAction:)];
+			// systray makes itself the target at each new label, and lacks this action.
+			class_addMethod([[row target] class], @selector(submenuAction:), (IMP)doNothing, "v@:@");
 		}
 	}
 }
