@@ -12,8 +12,9 @@ type opaque [64]uint64
 // handlers can spin for ever on macOS 26 in a process that has used the network
 // (github.com/ollama/ollama/issues/17057). Only macOS uses it, but it is tested against glibc.
 type posixSpawn struct {
-	// always and newSession are flags, whose values differ between systems.
-	always, newSession int16
+	// These are flags, whose values differ between systems. closeOthers is for macOS,
+	// where a new pipe or socket is for an instant open to any child.
+	always, newSession, closeOthers int16
 
 	spawn                       func(pid *int32, path string, actions, attr *opaque, args, env **byte) int32
 	initActions, destroyActions func(*opaque) int32
@@ -51,6 +52,9 @@ func (p *posixSpawn) start(l launch) (int, error) {
 	flags := p.always
 	if l.newSession {
 		flags |= p.newSession
+	}
+	if !l.inherit {
+		flags |= p.closeOthers
 	}
 	errno = cmp.Or(errno, p.setFlags(attr, flags), p.setMask(attr, noSignals))
 	for to, from := range l.files {

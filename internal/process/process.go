@@ -49,7 +49,9 @@ type Cmd struct {
 	Stdout, Stderr io.Writer
 	// ExtraFiles become descriptors 3 and up. A nil one is left closed.
 	ExtraFiles []*os.File
-	Kind       Kind
+	// Inherit also passes on the descriptors that this process was given, such as a shell's <(…).
+	Inherit bool
+	Kind    Kind
 	// Scratch is a temporary folder named apollo-bar-*, for Supervise to remove if this process is killed.
 	Scratch string
 

@@ -31,6 +31,7 @@ type launch struct {
 	// higher than all of those, or -1.
 	files      []int
 	newSession bool
+	inherit    bool
 }
 
 func (c *Cmd) startWithRetries() (pid int, err error) {
@@ -59,7 +60,7 @@ type started struct {
 
 func (c *Cmd) tryStart() (int, error) {
 	env := (&exec.Cmd{Env: append(slices.Clip(c.Env), markVariable+"="+c.family.mark)}).Environ() // without repeats
-	l := launch{path: c.Path, dir: c.Dir, args: c.Args, env: env, files: c.streams.theirs, newSession: c.Kind != Foreground}
+	l := launch{path: c.Path, dir: c.Dir, args: c.Args, env: env, files: c.streams.theirs, newSession: c.Kind != Foreground, inherit: c.Inherit}
 	if dir, err := filepath.Abs(c.Dir); c.Dir != "" && err == nil {
 		l.env = (&exec.Cmd{Env: append(env, "PWD="+dir)}).Environ()
 	}

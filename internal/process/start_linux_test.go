@@ -18,7 +18,22 @@ func TestPosixSpawn(t *testing.T) {
 	const setSigmask, setSID = 0x08, 0x80
 	glibc := &posixSpawn{always: setSigmask, newSession: setSID}
 	glibc.bind(func(function any, name string) { purego.RegisterLibFunc(function, libc, name) })
+	// glibc has no flag that closes the rest, so a harmless one stands in, and is noted.
+	const useVfork = 0x40
+	var closesOthers atomic.Bool
+	setFlags := glibc.setFlags
+	glibc.closeOthers, glibc.setFlags = useVfork, func(attr *opaque, flags int16) int32 {
+		closesOthers.Store(flags&useVfork != 0)
+		return setFlags(attr, flags)
+	}
 	replaceSpawn(t, startPatience, glibc.start)
+	for _, inherit := range []bool{false, true} {
+		cmd := Bash(t.Context(), "true")
+		cmd.Inherit = inherit
+		if err := cmd.Run(); err != nil || closesOthers.Load() == inherit {
+			t.Errorf("with Inherit %v, the other descriptors are closed: %v (%v)", inherit, closesOthers.Load(), err)
+		}
+	}
 	t.Run("given", TestAChildGetsWhatItWasGiven)
 	t.Run("cancelled", TestCancellingEndsThoseThatLeftTheGroup)
 }

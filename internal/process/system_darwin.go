@@ -18,7 +18,7 @@ const (
 )
 
 var libSystem = sync.OnceValue(func() *posixSpawn {
-	p := &posixSpawn{always: spawnSetSigmask | spawnCloexecDefault, newSession: spawnSetSID}
+	p := &posixSpawn{always: spawnSetSigmask, newSession: spawnSetSID, closeOthers: spawnCloexecDefault}
 	p.bind(func(function any, name string) { purego.RegisterLibFunc(function, purego.RTLD_DEFAULT, name) })
 	return p
 })
