@@ -132,6 +132,7 @@ func command(args []string, t *terminal, last *process.Tail) *process.Cmd {
 		return io.MultiWriter(last, file)
 	}
 	cmd.Env, cmd.Stdout, cmd.Stderr = os.Environ(), output(os.Stdout), output(os.Stderr)
+	cmd.Inherit = true
 	out, _ := os.Stdout.Stat()
 	if errs, err := os.Stderr.Stat(); err == nil && os.SameFile(out, errs) {
 		cmd.Stderr = cmd.Stdout // one pipe keeps their order
