@@ -17,7 +17,7 @@ import (
 const (
 	// service is the name under which the keychain lists our secrets.
 	service = "Apollo Bar"
-	// MaxBytes is a little less than go-keyring can hand to the macOS Keychain.
+	// MaxBytes is a little less than fits on a line of macOS's security program.
 	MaxBytes = 2800
 	// patience is how long anyone waits for the keychain, which may be asking for its password.
 	patience = 10 * time.Second
@@ -43,7 +43,7 @@ var read = func(name string) (string, error) {
 	if err := reach(); err != nil {
 		return "", err
 	}
-	return keyring.Get(service, name)
+	return system.Get(service, name)
 }
 
 // Set stores a secret, in place of any of that name.
@@ -57,11 +57,11 @@ func Set(ctx context.Context, name, value string) error {
 		return problem.Errorf(Class, "the secret has a line break or a control character; give the token alone, on one line")
 	}
 	return change(ctx, name, func() error {
-		if err := keyring.Set(service, name, value); err != nil {
+		if err := system.Set(service, name, value); err != nil {
 			return err
 		}
 		// On a Mac the value goes through security's interactive mode, whose exit code is no proof.
-		if stored, _ := keyring.Get(service, name); stored != value {
+		if stored, _ := system.Get(service, name); stored != value {
 			return errors.New("it did not keep the value")
 		}
 		return nil
@@ -70,7 +70,7 @@ func Set(ctx context.Context, name, value string) error {
 
 // Remove deletes a secret.
 func Remove(ctx context.Context, name string) error {
-	err := change(ctx, name, func() error { return keyring.Delete(service, name) })
+	err := change(ctx, name, func() error { return system.Delete(service, name) })
 	if errors.Is(err, keyring.ErrNotFound) {
 		return problem.Errorf(Class, "there is no secret named %s; check its spelling", name)
 	}
