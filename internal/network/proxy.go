@@ -3,6 +3,9 @@
 package network
 
 import (
+	"context"
+	"errors"
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -40,6 +43,28 @@ func CurrentProxies() Proxies {
 
 // Proxy is for http.Transport.Proxy.
 func Proxy(r *http.Request) (*url.URL, error) { return CurrentProxies().For(r.URL) }
+
+// ErrProxyPassword is wrapped by the error of a request that the proxy refused for want of one.
+var ErrProxyPassword = errors.New("it wants a password")
+
+// Tunnel is for http.Transport.OnProxyConnectResponse. Without it, a refusal looks like the site's own.
+func Tunnel(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
+	if answer.StatusCode == http.StatusProxyAuthRequired {
+		return &net.OpError{Op: "proxyconnect", Net: "tcp", Err: ErrProxyPassword}
+	}
+	return nil
+}
+
+// ProxyCure returns "" unless err is a failure to get as far as the proxy, or past it.
+func ProxyCure(err error) string {
+	if errors.Is(err, ErrProxyPassword) {
+		return "give the password in HTTPS_PROXY, as one in the Keychain is not read, or make the site an exception to the proxy"
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "proxyconnect" {
+		return "check the network, and the proxy that `apollo-watch doctor` names"
+	}
+	return ""
+}
 
 // For returns the proxy that leads to u, or nil. Loopback never has one.
 func (p Proxies) For(u *url.URL) (*url.URL, error) {
