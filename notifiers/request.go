@@ -63,7 +63,7 @@ func (r request) post(ctx context.Context) (Result, []byte) {
 	r.setHeaders(req)
 
 	client := http.Client{
-		Transport: &http.Transport{Proxy: network.Proxy, DisableKeepAlives: true},
+		Transport: &http.Transport{Proxy: network.Proxy, OnProxyConnectResponse: network.Tunnel, DisableKeepAlives: true},
 		// A redirect would turn the POST into a GET, or take the secrets elsewhere.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
@@ -100,6 +100,9 @@ func (r request) setHeaders(req *http.Request) {
 }
 
 func cannotConnect(ctx context.Context, err error) Result {
+	if cure := network.ProxyCure(err); cure != "" {
+		return failed(NoRC, "cannot connect to the proxy (%s); %s", networkCause(ctx, err), cmp.Or(network.LocalCure(err), cure))
+	}
 	cure := cmp.Or(network.LocalCure(err), "check the network and the channel's url")
 	return failed(NoRC, "cannot connect to the server (%s); %s", networkCause(ctx, err), cure)
 }
@@ -114,6 +117,9 @@ func networkCause(ctx context.Context, err error) string {
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return "its certificate is not trusted"
+	}
+	if errors.Is(err, network.ErrProxyPassword) {
+		return network.ErrProxyPassword.Error()
 	}
 	if errors.Is(err, http.ErrSchemeMismatch) {
 		return "it speaks http, not https"

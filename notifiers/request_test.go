@@ -208,6 +208,18 @@ func TestAChannelGoesThroughTheSystemsProxy(t *testing.T) {
 	}
 }
 
+func TestTroubleAtTheProxyIsNotBlamedOnTheChannel(t *testing.T) {
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusProxyAuthRequired) }))
+	networktest.Mac(t, networktest.Through(proxy.Listener.Addr()))
+	to, err := parseAddress("https://hooks.invalid/a", "")
+	must(t, err)
+	result, _ := request{to: to}.post(t.Context())
+	expect(t, result, Result{Outcome: Failed, RC: NoRC, Error: "the proxy (it wants a password); give the password"})
+	proxy.Close()
+	result, _ = request{to: to}.post(t.Context())
+	expect(t, result, Result{Outcome: Failed, RC: NoRC, Error: "the proxy (connection refused); check the network, and the proxy"})
+}
+
 func TestALocalNetworkRefusalNamesItsSwitch(t *testing.T) {
 	networktest.Mac(t, "")
 	refusal := &net.OpError{Op: "dial", Addr: &net.TCPAddr{IP: net.IPv4(192, 168, 1, 9)}, Err: syscall.EHOSTUNREACH}

@@ -204,6 +204,17 @@ func TestTheSystemsProxy(t *testing.T) {
 	expect(t, await(t, start(t, c, Job{Watch: urlWatch("http://shop.example/item", "contains", "proxy")})[0]), met)
 }
 
+func TestAProxyThatWantsAPassword(t *testing.T) {
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusProxyAuthRequired) }))
+	defer proxy.Close()
+	c := withDialer(t, func(ctx context.Context, network, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, network, proxy.Listener.Addr().String())
+	})
+	networktest.Mac(t, networktest.Through(proxy.Listener.Addr()))
+	r := await(t, start(t, c, Job{Watch: urlWatch("https://shop.invalid/", "contains", "done")})[0])
+	expect(t, r, "connect", "its proxy: it wants a password", "HTTPS_PROXY")
+}
+
 func TestALocalNetworkRefusalNamesItsSwitch(t *testing.T) {
 	c := withDialer(t, func(context.Context, string, string) (net.Conn, error) {
 		return nil, &net.OpError{Op: "dial", Addr: &net.TCPAddr{IP: net.IPv4(192, 168, 1, 9)}, Err: syscall.EHOSTUNREACH}

@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"crypto/tls"
 	"errors"
 	"io"
@@ -94,13 +95,10 @@ func connectError(u *url.URL, err error) *Error {
 	op, isOp := errors.AsType[*net.OpError](err)
 	why, atProxy := reason(err), isOp && op.Op == "proxyconnect"
 	if atProxy {
-		why = "its proxy: " + why
+		why = "its proxy: " + reason(op.Err)
 	}
-	if cure := network.LocalCure(err); cure != "" {
+	if cure := cmp.Or(network.LocalCure(err), network.ProxyCure(err)); cure != "" {
 		return Errorf("connect", "cannot connect to %s (%s); %s", u.Host, why, cure).reaching(u)
-	}
-	if atProxy {
-		return NoConnection(u, why)
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		return NoSuchHost(u, dns.Err)

@@ -41,7 +41,7 @@ type Client struct {
 // NewClient returns a Client that calls itself agent and goes through any proxy.
 func NewClient(agent string, dial Dialer) *Client {
 	return &Client{agent: agent, transport: &http.Transport{
-		Proxy: network.Proxy,
+		Proxy: network.Proxy, OnProxyConnectResponse: network.Tunnel,
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			// The transport lets a dial outlive its request.
 			ctx, cancel := context.WithTimeout(ctx, connectTimeout)
