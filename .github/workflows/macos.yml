@@ -110,14 +110,15 @@ jobs:
       - name: See a check go through the system's proxy
         run: |
           # Only this proxy, on loopback, can answer for a name under .invalid.
+          # HTTPServer would first look up its own name, which takes a runner 35 seconds.
           python3 -c '
-          import http.server
+          import http.server, socketserver
           class Proxy(http.server.BaseHTTPRequestHandler):
               def do_GET(self):
                   self.send_response(200)
                   self.end_headers()
                   self.wfile.write(b"Proxied: " + self.path.encode())
-          http.server.HTTPServer(("127.0.0.1", 3128), Proxy).serve_forever()' &
+          socketserver.TCPServer(("127.0.0.1", 3128), Proxy).serve_forever()' &
           service=$(networksetup -listallnetworkservices | sed -n 2p)
           trap 'sudo networksetup -setwebproxystate "$service" off; kill %1' EXIT
           sudo networksetup -setwebproxy "$service" 127.0.0.1 3128
