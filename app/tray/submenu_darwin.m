@@ -12,8 +12,8 @@ static void doNothing(id self, SEL action, id sender) {}
 	for (NSMenuItem *row in [[menu supermenu] itemArray]) {
 		if ([row submenu] == menu) {
 			[row setAction:@selector(submenuAction:)];
-			// systray makes itself the target at each new label, and lacks this action.
-			class_addMethod([[row target] class], @selector(submenuAction:), (IMP)doNothing, "v@:@");
+			// systray makes the app's delegate the target at each new label, and it lacks this action.
+			class_addMethod(object_getClass([NSApp delegate]), @selector(submenuAction:), (IMP)doNothing, "v@:@");
 		}
 	}
 }

@@ -39,6 +39,7 @@ int main(void) {
 	[NSAutoreleasePool new];
 	[NSApplication sharedApplication];
 	owner = [Owner new];
+	[NSApp setDelegate:(id)owner];
 	build("before");
 	mendSubmenus();
 	build("after");
