@@ -24,7 +24,7 @@ type keyboard struct {
 	ours   *os.File
 	theirs int
 	// usual is how the command's terminal was set before it ran.
-	usual    *term.State
+	usual    *unix.Termios
 	hadCtrlC atomic.Bool
 
 	mu sync.Mutex
@@ -38,9 +38,19 @@ func lendKeyboard(ours, theirs *os.File) *keyboard {
 	if k.take() {
 		_ = term.Restore(k.theirs, k.before)
 	}
-	k.usual, _ = term.GetState(k.theirs)
+	k.usual = modes(k.theirs)
 	go k.pass()
 	return k
+}
+
+// modes leaves out PENDIN, which macOS sets and clears by itself.
+func modes(terminal int) *unix.Termios {
+	now, err := unix.IoctlGetTermios(terminal, getModes)
+	if err != nil {
+		return nil
+	}
+	now.Lflag &^= unix.PENDIN
+	return now
 }
 
 // take leaves the terminal alone while we are a background job, which touching it would stop.
@@ -92,7 +102,7 @@ func (k *keyboard) pass() {
 func (k *keyboard) suspend() bool {
 	group, err := unix.IoctlGetInt(int(k.ours.Fd()), unix.TIOCGPGRP)
 	session, _ := unix.Getsid(group)
-	if now, _ := term.GetState(k.theirs); err != nil || group <= 1 || session != group || now == nil || k.usual == nil || *now != *k.usual {
+	if now := modes(k.theirs); err != nil || group <= 1 || session != group || now == nil || k.usual == nil || *now != *k.usual {
 		return false
 	}
 	_ = syscall.Kill(-group, syscall.SIGSTOP)

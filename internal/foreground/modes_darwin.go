@@ -1,0 +1,5 @@
+package foreground
+
+import "golang.org/x/sys/unix"
+
+const getModes = unix.TIOCGETA
