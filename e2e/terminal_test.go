@@ -78,7 +78,9 @@ func TestExecLeavesTheCommandItsTerminal(t *testing.T) {
 	s.write(s.file("job"), `test -t 0 && test -t 1 && test -t 2 && stty size
 stty -echo; echo Password:; read secret </dev/tty; stty echo
 trap 'stty size' WINCH; echo "${#secret} letters"; until test -f go; do sleep 0.05; done; exit 4`)
-	s.press("stty -g > before; apollo-watch exec -- sh job; echo code $?; stty -g | cmp - before && echo $((6*7))\n", "30 100\r\n", "Password:")
+	// The first line has the size, and macOS sets pendin by itself.
+	s.write(s.file("modes"), `stty -a | sed 1d | tr -s ' \t' '\n\n' | grep -v pendin`)
+	s.press("sh modes > before; apollo-watch exec -- sh job; echo code $?; sh modes | cmp - before && echo $((6*7))\n", "30 100\r\n", "Password:")
 	s.press("hunter2\r", "7 letters")
 	s.must(pty.Setsize(s.keyboard, &pty.Winsize{Rows: 40, Cols: 120}))
 	s.press("", "40 120")
