@@ -15,7 +15,11 @@ defaults:
 
 jobs:
   test:
-    runs-on: macos-15
+    strategy:
+      fail-fast: false
+      matrix:
+        system: [macos-15, macos-26] # starting a child differs on 26
+    runs-on: ${{ matrix.system }}
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
@@ -127,6 +131,20 @@ jobs:
           apollo-watch add proxied --no-check --url http://shop.invalid/item --contains Proxied
           apollo-watch run proxied
           jq -se 'any(.id == "proxied" and .kind == "resolved")' "$APOLLO_HOME/news.jsonl"
+
+      - name: Keep a secret in the Keychain, and use it
+        run: |
+          mkdir "$RUNNER_TEMP/secret"
+          cd "$RUNNER_TEMP/secret"
+          cat >config.yaml <<'YAML'
+          channels:
+            kept:
+              type: command
+              run: test "${secret:ci}" = "it's é"
+          YAML
+          echo "it's é" | apollo-watch secret set ci
+          apollo-watch --home . doctor --send kept
+          apollo-watch secret remove ci
 
       - name: Compile the AppleScript that the imessage channel runs
         run: |
