@@ -122,7 +122,7 @@ func (v *validator) schedule(d *Draft) (s Schedule, mistake *Problem) {
 		s.Until, until = parseDate("until", d.Until, v.zone)
 	}
 	if mistake = cmp.Or(every, cron, after, until); mistake == nil && d.After != "" && d.Until != "" && !s.After.Before(s.Until) {
-		mistake = problem.Of("until", "until is not later than after, which leaves no time to check; move one of the two")
+		mistake = problem.Of("until", "until is not later than the start, which leaves no time to check; move it, or {after}")
 	}
 	return s, mistake
 }
