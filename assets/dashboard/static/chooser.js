@@ -30,8 +30,11 @@ function choose(panel, pick, close) {
   function begin(piece) {
     origin = null;
     point(piece);
-    // A heading stands for what is under it.
-    if (piece?.matches(".as-heading:first-child") && around(piece)?.firstChild === piece) point(around(piece));
+    // A heading stands for what is under it, and so do its first words.
+    const leads = (part) => around(part)?.firstChild === part;
+    let head = piece;
+    while (head && leads(head) && around(head).matches(".as-heading, .as-header")) head = around(head);
+    if (head?.matches(".as-heading, .as-header") && leads(head)) point(around(head));
   }
 
   const wider = () => point(current ? around(current) : pieces[0]);

@@ -3,6 +3,7 @@ package parts
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -36,6 +37,9 @@ func (o *Outline) readElement(n *html.Node) *Piece {
 		p.Look = "inline"
 	}
 	if len(children) != 1 || children[0].Number == 0 || p.Look == "list" || p.Look == "table" || p.Look == "row" {
+		if p.Look == "block" && isHeader(n) && children[0].rank > 0 {
+			p.Look, p.rank = "header", children[0].rank
+		}
 		p.Children = o.inSections(children, true)
 		return o.add(p)
 	}
@@ -49,6 +53,13 @@ func (o *Outline) readElement(n *html.Node) *Piece {
 	}
 	only.nodes, only.rank, only.Struck = append(p.nodes, only.nodes...), max(p.rank, only.rank), only.Struck || p.Struck
 	return only
+}
+
+// isHeader reports whether n is made for holding a heading and what goes with it.
+func isHeader(n *html.Node) bool {
+	return n.Data == "header" || n.Data == "hgroup" || slices.ContainsFunc(wordInName().FindAllString(markup.Attr(n, "class"), -1), func(word string) bool {
+		return slices.Contains([]string{"head", "header", "heading"}, strings.ToLower(word))
+	})
 }
 
 func (o *Outline) readChildren(parent *html.Node) []*Piece {
@@ -82,7 +93,7 @@ func (o *Outline) readChildren(parent *html.Node) []*Piece {
 	return children
 }
 
-// inSections puts each heading together with what follows it, up to the next of its rank.
+// inSections puts each heading together with what follows it, up to the next of its rank or a footer.
 // A heading that starts its parent and has no such successor needs no section: the parent is one.
 func (o *Outline) inSections(pieces []*Piece, mayLead bool) []*Piece {
 	var grouped []*Piece
@@ -92,7 +103,11 @@ func (o *Outline) inSections(pieces []*Piece, mayLead bool) []*Piece {
 			grouped = append(grouped, head)
 			continue
 		}
-		if next := slices.IndexFunc(pieces[i+1:], func(p *Piece) bool { return p.rank > 0 && p.rank <= head.rank }); next >= 0 {
+		// The footer of a parent that a heading leads is that heading's own.
+		ends := func(p *Piece) bool {
+			return p.rank > 0 && p.rank <= head.rank || p.tag() == "footer" && (i > 0 || !mayLead)
+		}
+		if next := slices.IndexFunc(pieces[i+1:], ends); next >= 0 {
 			end = i + 1 + next
 		}
 		content := append([]*Piece{head}, o.inSections(pieces[i+1:end], false)...)
@@ -138,4 +153,24 @@ func (p *Piece) row() *html.Node {
 		}
 	}
 	return nil
+}
+
+// isItem reports whether p is an item of a list, or one of several boxes of a class that each start with a name.
+func (p *Piece) isItem() bool {
+	if p.Look != "block" || p.nodes == nil || p.parent == nil {
+		return p.Look == "item"
+	}
+	kind := func(p *Piece) string { return p.tag() + "." + markup.Attr(p.extent()[0], "class") }
+	alike := 0
+	for _, other := range p.parent.parts() {
+		if other.Look != "block" || other.nodes == nil || kind(other) != kind(p) {
+			continue
+		}
+		first := other.parts()[0]
+		if kind(first) != kind(p.parts()[0]) || !strings.ContainsFunc(first.words(), unicode.IsLetter) {
+			return false
+		}
+		alike++
+	}
+	return alike > 1 && markup.Attr(p.nodes[0], "class") != ""
 }

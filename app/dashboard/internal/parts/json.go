@@ -73,6 +73,8 @@ func (p *Piece) filter() (Part, error) {
 	}
 	if filter = rooted(filter); p.value == nil {
 		filter += " | tostring" // since null alone would be an error
+	} else if p.value == "" {
+		filter += ` | if . == "" then "none" end` // and so would no text
 	}
 	return Part{Key: "jq", Value: filter}, nil
 }
@@ -101,7 +103,7 @@ func (p *Piece) identity(watched *Piece) (string, bool) {
 }
 
 // identities are words for what an object is, as opposed to how it stands, the surest first.
-var identities = []string{"id", "uuid", "guid", "sku", "slug", "key", "code", "name", "title", "symbol", "label", "url", "number", "size"}
+var identities = strings.Fields("id uuid guid sku slug key code name title symbol label url number size ticker currency country city product model")
 
 func isIdentity(key string) bool {
 	words := wordInName().FindAllString(key, -1)

@@ -19,6 +19,8 @@ const (
 	// maxScopes is how many of the pieces around one may serve to mark it.
 	maxScopes = 5
 	maxLabel  = 80
+	// maxSiblings bounds a path whose cost is the square of their number.
+	maxSiblings = 400
 )
 
 // locate tries each way to mark p, and returns the first that picks it and nothing else.
@@ -26,7 +28,7 @@ func (p *Piece) locate(ctx context.Context, root *html.Node, items bool) (Part, 
 	letters := func(nodes []*html.Node) string {
 		return strings.Join(strings.Fields(prose.Seamless(markup.Text(nodes...))), "")
 	}
-	for _, part := range slices.Concat(p.selectors(), p.paths(), p.lastResorts()) {
+	for _, part := range slices.Concat(p.selectors(), p.paths(p.underHeading(ctx, root)), p.lastResorts()) {
 		switch nodes := part.find(ctx, root); {
 		case ctx.Err() != nil:
 			return Part{}, ctx.Err()
@@ -121,20 +123,21 @@ func (p *Piece) lastResorts() (parts []Part) {
 }
 
 // paths mark p by words nearby. Those that rest on more than its tag come first.
-func (p *Piece) paths() []Part {
+func (p *Piece) paths(underHeading []string) []Part {
 	if p.nodes == nil {
 		return inXPath(p.asSection())
 	}
 	labelled, tag := p.byLabel(), p.tag()
-	var named, bare []string
+	var named []string
+	bare := underHeading
 	for _, own := range p.names() {
 		named = append(named, "//*["+own.test+"]")
 	}
-	if label := p.labelBefore(); label != "" {
+	if label := p.labelBefore(); label != nil {
 		for _, own := range p.names() {
-			labelled = append(labelled, label+"/following::*["+own.test+"][1]")
+			labelled = append(labelled, label.path()+"/following::*["+own.test+"][1]")
 		}
-		bare = append(bare, label+"/following-sibling::"+tag+"[1]")
+		bare = append(bare, label.path()+"/following-sibling::"+tag+"[1]")
 	}
 	paths := slices.Clone(labelled)
 	for _, scope := range p.scopes() {
@@ -153,6 +156,30 @@ func (p *Piece) paths() []Part {
 		bare = append(bare, "//"+tag+"["+startsWith(opening)+"]")
 	}
 	return inXPath(append(paths, bare...))
+}
+
+// underHeading marks p by its words, so that nothing put before it is taken for it. Once those have gone, which
+// is often the news, it is what stands in their place or, if others have come or gone too, all of its kind there.
+func (p *Piece) underHeading(ctx context.Context, root *html.Node) []string {
+	head := p.labelBefore()
+	if p.nodes == nil || head == nil || head.rank == 0 || head.parent != p.parent || len(p.parent.Children) > maxSiblings || p.isList() {
+		return nil
+	}
+	after, under := "following-sibling::"+p.tag(), fmt.Sprintf("[preceding-sibling::%s[1][%s]]", head.tag(), head.test())
+	others := Part{Key: "xpath", Value: head.path() + "/" + after + under}.find(ctx, root)
+	place, test := slices.Index(others, p.nodes[0]), p.test()
+	if opening := openingOf(p.words()); opening != "" {
+		test = startsWith(opening)
+	} else if place != 0 || test == "" {
+		return nil
+	}
+	same := after + "[" + test + "]" + under
+	gone, count := head.path()+"[not("+same+")]", "count("+after+under+")"
+	return []string{strings.Join([]string{
+		head.path() + "/" + same,
+		fmt.Sprintf("%s[%s=%d]/%s[%d]", gone, count, len(others), after, place+1),
+		fmt.Sprintf("%s[%s!=%d]/%s%s", gone, count, len(others), after, under),
+	}, " | ")}
 }
 
 func inXPath(paths []string) (parts []Part) {
@@ -177,11 +204,10 @@ func (p *Piece) byLabel() []string {
 	case p.Look == "table" && parts[0].Look == "row":
 		label = parts[0].rowLabel()
 	case p.Look == "list", parts[0].nodes == nil: // its first words are an item's, which may leave
-	case parts[0].isLabel() && len(parts) > 1, p.Look == "item" && parts[0].Number > 0 && len(parts) > 1:
+	case len(parts) > 1 && (parts[0].isLabel() || parts[0].Number > 0 && p.isItem()):
 		label = parts[0]
 	case parts[0].Number == 0:
-		words, _, hasColon := strings.Cut(parts[0].Text, ": ")
-		if words = prose.SingleSpaced(words); (hasColon || p.Look == "item" && len(parts) > 1) && len(words) <= maxLabel {
+		if words := p.leadingWords(); words != "" && len(words) <= maxLabel {
 			return []string{"//" + tag + "[" + startsWith(words) + "]"}
 		}
 	}
@@ -189,6 +215,27 @@ func (p *Piece) byLabel() []string {
 		return nil
 	}
 	return []string{label.path() + "/ancestor::" + tag + "[1]"}
+}
+
+// leadingWords are the label in p's own text. They keep the mark or space that ends it, so that size 42 is not also 42.5.
+func (p *Piece) leadingWords() string {
+	parts, marks := p.parts(), []string{": "}
+	if p.Look == "item" {
+		marks = append(marks, " – ", " — ", " - ")
+	}
+	text := parts[0].Text
+	for _, mark := range marks {
+		if words, _, found := strings.Cut(text, mark); found {
+			return prose.SingleSpaced(words + mark)
+		}
+	}
+	switch {
+	case p.Look != "item" || len(parts) == 1:
+		return ""
+	case strings.HasSuffix(text, " "):
+		return prose.SingleSpaced(text) + " "
+	}
+	return prose.SingleSpaced(text)
 }
 
 func (p *Piece) byRowAndColumn() []string {
@@ -220,25 +267,25 @@ func (p *Piece) isLabel() bool {
 		(p.rank > 0 || slices.Contains([]string{"dt", "th", "caption", "legend", "label", "summary"}, p.tag()) || strings.HasSuffix(p.words(), ":"))
 }
 
-// labelBefore is the path of the nearest label before p, beside it or beside a piece around it.
-func (p *Piece) labelBefore() string {
+// labelBefore is the nearest label before p, beside it or beside a piece around it.
+func (p *Piece) labelBefore() *Piece {
 	for ; p.parent != nil; p = p.parent {
 		for _, before := range slices.Backward(p.parent.Children[:slices.Index(p.parent.Children, p)]) {
 			if before.isLabel() && before.test() != "" {
-				return before.path()
+				return before
 			}
 		}
 	}
-	return ""
+	return nil
 }
 
-// asSection marks a heading and all that follows it, up to the next of its rank.
+// asSection marks a heading and all that follows it, up to the next of its rank or a footer.
 func (p *Piece) asSection() []string {
 	head := p.Children[0]
 	if head.test() == "" {
 		return nil
 	}
-	var stops []string
+	stops := []string{"self::footer"}
 	for rank := range head.rank {
 		stops = append(stops, fmt.Sprintf("self::h%d", rank+1))
 	}
@@ -270,6 +317,11 @@ func (p *Piece) test() string {
 	}
 	if names := namesOf(p.nodes[0]); len(names) > 0 && names[0].isID() {
 		return names[0].test
+	}
+	if p.Look == "header" {
+		if heading := p.parts()[0]; heading.test() != "" {
+			return heading.tag() + "[" + heading.test() + "]"
+		}
 	}
 	switch words, _, hasMore := strings.Cut(p.words(), " ("); {
 	case words == "" || len(words) > maxLabel:

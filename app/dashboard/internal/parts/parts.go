@@ -28,7 +28,7 @@ type Outline struct {
 // Piece is something that can be pointed at, or with no Number only a run of text.
 type Piece struct {
 	Number int
-	// Look is how to draw it: block, inline, heading, list, item, table, row, cell or member.
+	// Look is how to draw it: block, inline, heading, header, list, item, table, row, cell or member.
 	Look string
 	// Label is the name of a JSON member.
 	Label    string
@@ -111,7 +111,7 @@ func (o *Outline) Redact(hide func(string) string) {
 }
 
 // IsTitle reports whether p is a heading of the first rank, where a page starts after its menus.
-func (p *Piece) IsTitle() bool { return p.rank == 1 }
+func (p *Piece) IsTitle() bool { return p.rank == 1 && p.Look != "header" }
 
 func (o *Outline) add(p *Piece) *Piece {
 	o.pieces = append(o.pieces, p)

@@ -98,12 +98,29 @@ func TestAPickHoldsWhenThePageChanges(t *testing.T) {
 		"quotes":           {`<h2>Gym</h2><p>a<h2>Ben's "Pool"</h2><p>«Shut|Open»`, "Shut", "Open"},
 		"XML":              {`<?xml version="1.0"?><a>«|<b>x</b>»<c id="build"><d>«1|2»</d></c><e>y</e></a>`, "1", "2"},
 
-		"a JSON item":   {`{"items":[«{"id":1,"price":5},|»{"id":2,"price":«7|6»}]}`, "7", "6"},
-		"by its name":   {`[«|{"tag_name":"b","n":0},»{"tag_name":"a \"\\(1)","x y":{"é":«7|6»}},{"tag_name":"c"}]`, "7", "6"},
-		"a lone item":   {`{"results":[{"n":«7|6»}],"at":«1|2»}`, "7", "6"},
-		"a null":        {`{"at":«1|2»,"shipped_at":«null|"May 4"»}`, "null", "May 4"},
-		"the fortieth":  {`[` + strings.Repeat(`{"n":1},`, 39) + `«|{"n":1},»{"name":"last","n":«7|6»}]`, "7", "6"},
-		"an odd member": {`{"":{"if":{"in-stock":«false|true»}}}`, "false", "true"},
+		"a notice put before it": {`<h2>Pool</h2>«|<p>Buy towels»<p>It is shut for now.<p>Call us.`, "It is shut for now.", "It is shut for now."},
+		"a line before a state":  {`<h1>Lamp</h1>«|<p>Free delivery»<p class=sold-out>Sold out`, "Sold out", "Sold out"},
+		"among many":             {`<h1>Log</h1>` + strings.Repeat("<p>Entry", 390) + `<p>Tickets are «not yet on sale|on sale».<p>End`, "Tickets are not yet on sale.", "Tickets are on sale."},
+		"they start another":     {`<h2>Pool</h2><p>«Shut|Open»«|<p>Shut on Mondays»`, "Shut", "Open Shut on Mondays"},
+		"both at once":           {`<h1>Lamp</h1>«|<p>Free delivery»<p>«Sold out|On sale»<h1>Desk</h1><p>Oak`, "Sold out", "Free delivery On sale"},
+		"its first words go":     {`<h1>Tour</h1><p>Hello<p>Tickets are «not yet on sale|on sale».`, "Tickets are not yet on sale.", "Tickets are on sale."},
+		"its words move on":      {`<h2>Pool</h2><p>«Shut|Open»<h2>Spa</h2><p>«Open|Shut»`, "Shut", "Open"},
+		"a longer label":         {`<ul><li>Size 41 <i>Yes</i><li>Size 42 <i>«Gone|Back»</i>«|<li>Size 42.5 <i>No</i>»</ul>`, "Gone", "Back"},
+		"a longer word":          {`<p>Size: M<p>Status: «shut|open»«|<p>Status page: new»`, "Status: shut", "Status: open"},
+		"after a dash":           {`<ul><li>41 – «Gone|Back»<li>42 – «Gone|Few»<li>43 – Yes</ul>`, "42 – Gone", "42 – Few"},
+		"a card with a link":     {`«|<div class=c><a>Z</a><b class=price>$7</b></div>»<div class=c><a>X</a><b class=price>$1</b></div><div class=c><a>Y</a><b class=price>$«3|2»</b></div>`, "$3", "$2"},
+		"a row of boxes":         {`<div class=r><p>API<p>«Up|Slow»</div><div class=r><p>Mail<p>«Down|Up»</div>`, "Mail Down", "Mail Up"},
+		"before the footer":      {`<h2>Gym</h2><p>a<h2>Pool</h2><p>«Shut|Open»<footer>«1|2» visits</footer>«|<p>Advert»`, "Pool Shut", "Pool Open"},
+		"a header":               {`<section><header><h2>Gym</h2><p>a</header><p>b</section><section><header><h2>Pool</h2><p>«c|d»</header><p>«Shut|Open»</section>`, "Pool c Shut", "Pool d Open"},
+		"headers in a row":       {`<div class=heading><h2>Pool</h2><a>«edit|Edit»</a></div><p>«Shut|Open»<div class=heading><h2>Spa</h2><a>edit</a></div><p>«c|d»`, "Pool edit Shut", "Pool Edit Open"},
+
+		"by its currency": {`[{"currency":"EUR","rate":«1|2»},{"currency":"GBP","rate":«7|6»}]`, "7", "6"},
+		"a JSON item":     {`{"items":[«{"id":1,"price":5},|»{"id":2,"price":«7|6»}]}`, "7", "6"},
+		"by its name":     {`[«|{"tag_name":"b","n":0},»{"tag_name":"a \"\\(1)","x y":{"é":«7|6»}},{"tag_name":"c"}]`, "7", "6"},
+		"a lone item":     {`{"results":[{"n":«7|6»}],"at":«1|2»}`, "7", "6"},
+		"a null":          {`{"at":«1|2»,"shipped_at":«null|"May 4"»}`, "null", "May 4"},
+		"the fortieth":    {`[` + strings.Repeat(`{"n":1},`, 39) + `«|{"n":1},»{"name":"last","n":«7|6»}]`, "7", "6"},
+		"an odd member":   {`{"":{"if":{"in-stock":«false|true»}}}`, "false", "true"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			before, after := versions(c.page)
@@ -212,5 +229,12 @@ func TestEveryPickReadsItsOwnPiece(t *testing.T) {
 	}
 	if offered < 100 {
 		t.Errorf("only %d pieces could be picked", offered)
+	}
+}
+
+func TestAnEmptyJSONValueCanBeWatched(t *testing.T) {
+	part, err := pick(t, `{"note":""}`, 1, false)
+	if was, is := read(t, `{"note":""}`, part), read(t, `{"note":"Hi"}`, part); err != nil || was != "none" || is != "Hi" {
+		t.Errorf("%v, %v reads %q and then %q", part, err, was, is)
 	}
 }
