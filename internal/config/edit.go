@@ -138,7 +138,30 @@ func (ed *Editor) SetRole(role Role, name string, on bool) error {
 		names = slices.Delete(names, i, i+1)
 	}
 	path := []string{string(role)}
+	if ed.take(inLines(ed.text, role, name, on), path, yamlList(names)) == nil {
+		return nil
+	}
 	return ed.take(yamlfile.Set(ed.text, path, yamlList(names)), path, yamlList(names))
+}
+
+// inLines adds or deletes a line of a role that has a line for each name, so that its comments stay.
+func inLines(text string, role Role, name string, on bool) string {
+	mapping, _ := yamlfile.Document(text).Mapping()
+	for _, pair := range mapping.Pairs {
+		lines := slices.Collect(pair.Value().Lines())
+		if pair.Key != string(role) || len(lines) == 0 || !lines[0].IsItem() {
+			continue
+		}
+		if last := lines[len(lines)-1]; on {
+			return text[:last.End] + yamlfile.Newline(text) + last.Margin() + "- " + yamlfile.Inline(name) + text[last.End:]
+		}
+		names, _ := pair.List(yamlfile.Prose)
+		if i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) }); i >= 0 && len(lines) == len(names) && len(names) > 1 {
+			start, end := lines[i].WholeLines()
+			return text[:start] + text[end:]
+		}
+	}
+	return text
 }
 
 // take accepts text if it says want at path, and is otherwise what the file said.

@@ -101,7 +101,9 @@ func TestEditsKeepEveryOtherByte(t *testing.T) {
 		{"model:\n  url: http://localhost\n  name: m\n  context: 4096\n", put(t, "", "", "timeout=90 seconds"), "model:\n  url: http://localhost\n  name: m\n  context: 4096\n  timeout: \"90 seconds\"\n"},
 
 		{"# a\n", role(Notify, "things", true), "# a\nnotify: [native, things]\n"},
-		{"notify:\n- a\n- b\nfallback: b  # c\n", role(Notify, "a", false), "notify: [b]\nfallback: b  # c\n"},
+		{"notify:\n- a\n- b\nfallback: b  # c\n", role(Notify, "a", false), "notify:\n- b\nfallback: b  # c\n"},
+		{"notify: # who\r\n  - a # mine\r\n  # - b\r\n", role(Notify, "things", true), "notify: # who\r\n  - a # mine\r\n  - things\r\n  # - b\r\n"},
+		{"fallback:\n  - a", role(Fallback, "a", false), "fallback: []"},
 		{"fallback: b  # c\n", role(Fallback, "b", false), "fallback: []  # c\n"},
 		{"notify: b\n", role(Notify, "b", true), "notify: b\n"},
 
