@@ -23,15 +23,26 @@ type rule struct {
 	Words, Lines, Href string
 }
 
-var figure = lazy.Regexp(`\d+(?:[.,:]\d+)*`)
+var (
+	figure = lazy.Regexp(`\d+(?:[.,:]\d+)*`)
+	// calendar has the words that come and go with the numbers of a date or a time.
+	calendar = lazy.Regexp(`(?i)^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?$|^(today|yesterday|st|nd|rd|th|am|pm|(sec|second|min|minute|hour|day|week)s?)$|` +
+		`^(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$`)
+	token = lazy.Regexp(`\d+(?:[.,:]\d+)*|\pL+|.`)
+)
 
-// shapeOf matches the line whatever its numbers are.
+// shapeOf matches the line whatever its numbers, and the date that they give, are.
 func shapeOf(text string) string {
-	between := figure().Split(text, -1)
-	for i := range between {
-		between[i] = regexp.QuoteMeta(between[i])
-	}
-	return "^" + strings.Join(between, `\d[\d.,:]*`) + "$"
+	hasFigure := figure().MatchString(text)
+	return "^" + token().ReplaceAllStringFunc(text, func(piece string) string {
+		switch {
+		case figure().MatchString(piece):
+			return `\d[\d.,:]*`
+		case hasFigure && calendar().MatchString(piece):
+			return `\pL+`
+		}
+		return regexp.QuoteMeta(piece)
+	}) + "$"
 }
 
 // ruleFor prefers the narrowest kind that also holds what the line replaced, or was replaced by.
@@ -39,6 +50,9 @@ func ruleFor(l line, diff []line) rule {
 	r := rule{pattern: shapeOf(l.Text), Words: "“" + l.Text + "”"}
 	if figure().MatchString(l.Text) {
 		r.Words += ", with any numbers"
+	}
+	if strings.Contains(r.pattern, `\pL+`) {
+		r.Words += " or date"
 	}
 	words, label := strings.Fields(l.Text), ""
 	for _, other := range diff {
@@ -119,8 +133,9 @@ func (s *site) ignoreLines(r *http.Request) outcome {
 	draft.Set(ignoreLinesKey, strings.TrimPrefix(draft.Get(ignoreLinesKey)+"|"+pattern, "|"))
 	req := dispatcher.Request{Action: dispatcher.Try, ID: w.ID, Draft: &draft}
 	reply, err := s.dispatcher.Do(r.Context(), req)
+	var missed []string
 	if err == nil {
-		err = s.vetIgnoring(r, &w, pattern, reply)
+		missed, err = s.vetIgnoring(r, &w, pattern, reply)
 	}
 	if err == nil {
 		req.Action, req.Memory = dispatcher.Update, &reply.Check.Memory
@@ -130,36 +145,44 @@ func (s *site) ignoreLines(r *http.Request) outcome {
 	case err != nil:
 		return refused(http.StatusConflict, terms.Refusal(err).Error())
 	case w.Status == dispatcher.Retired && reply.Watch.Status != dispatcher.Retired:
-		return outcome{Text: name + " is watching again, and ignores such lines."}
+		o := outcome{Text: name + " is watching again, and ignores such lines.", Stays: missed != nil}
+		if o.Stays {
+			o.Text += " While it was retired, the page changed in other ways too: " + plain.Line(strings.Join(missed, ", "), 400)
+		}
+		return o
 	}
 	return outcome{Text: name + " ignores such lines from now on."}
 }
 
 // vetIgnoring refuses a pattern that would do nothing, or a new baseline that would swallow a change not yet told.
-func (s *site) vetIgnoring(r *http.Request, w *dispatcher.Detail, pattern string, tried dispatcher.Reply) error {
+// A retired watch will tell of none, so its other changes are returned.
+func (s *site) vetIgnoring(r *http.Request, w *dispatcher.Detail, pattern string, tried dispatcher.Reply) (missed []string, err error) {
 	if failure := tried.Check.Failure; failure != nil {
-		return terms.Trouble(failure.Text, failure.Problem)
+		return nil, terms.Trouble(failure.Text, failure.Problem)
 	}
 	whole, err := regexp.Compile("(?i)" + pattern)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// The diff shows a long line by its sentences.
 	left, _ := tried.Check.Memory.Baseline.KeptText()
 	sentences := strings.Split(strings.ReplaceAll(left, ". ", ".\n"), "\n")
 	if slices.ContainsFunc(sentences, whole.MatchString) {
-		return &present.Trouble{Cause: "those words are part of a longer paragraph", Cure: "choose Edit… and leave all of it out, or read another part"}
-	}
-	if w.Status == dispatcher.Retired {
-		return nil
+		return nil, &present.Trouble{Cause: "those words are part of a longer paragraph", Cure: "choose Edit… and leave all of it out, or read another part"}
 	}
 	now, err := s.dispatcher.Do(r.Context(), dispatcher.Request{Action: dispatcher.Try, ID: w.ID})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	other := func(l line) bool { return !whole.MatchString(l.Text) }
-	if now.Check.Failure != nil || now.Check.Met && slices.ContainsFunc(evidence(now.Check.Evidence, true).Lines, other) {
-		return &present.Trouble{Cause: "the page may have changed in other ways too", Cure: "press Run Now to be told of that, and then ignore the line"}
+	if now.Check.Met {
+		for _, l := range evidence(now.Check.Evidence, true).Lines {
+			if !whole.MatchString(l.Text) {
+				missed = append(missed, strings.TrimSpace(l.Change+" “"+l.Text+"”"))
+			}
+		}
 	}
-	return nil
+	if w.Status != dispatcher.Retired && (now.Check.Failure != nil || missed != nil) {
+		return nil, &present.Trouble{Cause: "the page may have changed in other ways too", Cure: "press Run Now to be told of that, and then ignore the line"}
+	}
+	return missed, nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -254,6 +255,33 @@ func TestIgnoringLinesLosesNoNewsAndPromisesNothingFalse(t *testing.T) {
 	for range 2 {
 		if o := ignore("x", `^\d+ views$`); o.Failed || strings.Count(r.watches(), "views") != 1 {
 			t.Errorf("got %+v, and %q", o, r.watches())
+		}
+	}
+}
+
+func TestIgnoringLinesTellsWhatChangedWhileRetired(t *testing.T) {
+	r := newRig(t, "- {id: x, url: WEB/page, changes: true}\n", nil)
+	for _, page := range []string{"<p>Closed<p>7 views", "<p>Closed<p>8 views"} {
+		r.web.set("/page", page)
+		r.do(dispatcher.Run, "x")
+	}
+	r.web.set("/page", "<p>Open at last<p>9 views")
+	o := r.post("/watch/x/ignore?lines="+url.QueryEscape(`^\d+ views$`), nil)
+	if wantText(t, o.Text, "watching again", "Open at last"); strings.Contains(o.Text, "views") {
+		t.Errorf("it tells of an ignored line: %s", o.Text)
+	}
+}
+
+func TestIgnoredLinesStayIgnoredOnAnotherDay(t *testing.T) {
+	for diff, later := range map[string]string{
+		"- Updated 10:01, Monday\n+ Updated 10:02, Tuesday": "Updated 9:00, Friday",
+		"- As of 4 May, 9:05 am\n+ As of 4 May, 10:05 am":   "As of 1 Jun, 1:05 pm",
+		"- Seen 5 minutes ago\n+ Seen 6 minutes ago":        "Seen 1 hour ago",
+		"- Dec 2nd, 9:05\n+ Dec 2nd, 9:06":                  "Jan 3rd, 9:06",
+	} {
+		rules := rulesFor(evidence(diff, true).Lines)
+		if kind := regexp.MustCompile(rules[0].pattern); len(rules) != 1 || !kind.MatchString(later) || kind.MatchString(later+" now open") {
+			t.Errorf("%q gives %v", diff, rules)
 		}
 	}
 }

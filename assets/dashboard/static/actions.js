@@ -35,7 +35,7 @@ const actions = (() => {
   }
 
   // A failure stays until it is closed, another button is pressed, or its watch recovers.
-  function toast({ text, failed, while: about }) {
+  function toast({ text, failed, stays, while: about }) {
     if (!text) return;
     const toasts = document.getElementById("toasts");
     const element = document.getElementById("toast").content.firstElementChild.cloneNode(true);
@@ -45,7 +45,7 @@ const actions = (() => {
     if (about) element.dataset.while = about;
     toasts.append(element);
     if (toasts.children.length > mostToasts) toasts.firstElementChild.remove();
-    if (!failed) setTimeout(() => element.remove(), toastShownFor);
+    if (!failed && !stays) setTimeout(() => element.remove(), toastShownFor);
   }
 
   // The dialog's buttons call this. Its close event comes late, and could answer the next question.
