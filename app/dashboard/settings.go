@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -205,6 +206,14 @@ func channelRows(c *config.Config) []channelRow {
 			saved = append(saved, row)
 		} else if !about.Unusable || row.Notify || row.Fallback {
 			builtIn = append(builtIn, row)
+		}
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.Notify, c.Fallback)))) {
+		if _, err := c.Channel(name); errors.Is(err, config.ErrUnknownChannel) {
+			saved = append(saved, channelRow{
+				Name: name, Path: channelPath(name), Error: "There is no such channel, so it is told nothing. Add one of this name, or turn it off.",
+				Notify: slices.Contains(c.Notify, name), Fallback: slices.Contains(c.Fallback, name),
+			})
 		}
 	}
 	return append(builtIn, saved...)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"apollobar/internal/model"
 	"apollobar/internal/problem"
@@ -14,9 +15,17 @@ type examView struct {
 	FalseYes, Missed, Lost []model.Marked
 }
 
+// inModelForm turns the cures that name config.yaml or a command to the form's fields and buttons.
+var inModelForm = strings.NewReplacer(
+	"the model's url and name", "“Address” and “Model”", "the model's url", "“Address”", "the url", "“Address”",
+	"the model's key", "“API key”", "the model's timeout", "“Timeout”", "calls_per_day", "“Calls a day”",
+	"same context in config.yaml", "same “Context” here", "redirects to in config.yaml", "redirects to in “Address”", " in config.yaml", "",
+	`"apollo-watch doctor --model"`, "Take Exam",
+)
+
 // modelTrouble leaves out the line and the file, which a form has not got.
 func modelTrouble(err error) outcome {
-	return outcome{Failed: true, Text: sentence(problem.From(err).Text())}
+	return outcome{Failed: true, Text: sentence(inModelForm.Replace(problem.From(err).Text()))}
 }
 
 func (s *settingsSite) testModel(ctx context.Context, v revision) outcome {

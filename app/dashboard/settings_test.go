@@ -146,7 +146,7 @@ func TestModelIsTestedExaminedAndSaved(t *testing.T) {
 	tb.click("#edit-model")
 	tb.fill("#url", server.URL)
 	tb.click("#test")
-	tb.sees(".field:has(#name) .error", "no name")
+	tb.sees(".field:has(#name) .error", "Model is missing")
 	tb.fill("#name", "tiny")
 	tb.click("#test")
 	tb.sees("#tested .error", "missed the answer")
@@ -165,4 +165,28 @@ func TestModelIsTestedExaminedAndSaved(t *testing.T) {
 	tb.click("#save")
 	tb.sees("#saved", "Saved the model.")
 	tb.sees("#model", "tiny at 127.0.0.1")
+}
+
+func TestTheModelsTroubleNamesNoFileOrCommand(t *testing.T) {
+	r := newRig(t, "", map[string]string{"/page/chat/completions": "<p>Hello"})
+	server := modeltest.Start(t, func(modeltest.Call) string { return modeltest.No() })
+	for address, want := range map[string]string{
+		"": "Address is missing", "WEB/missing": "check “Address”, which", "WEB/page": "check “Address”, which", server.URL: "Take Exam",
+	} {
+		o := r.post("/settings/model/test", r.entryForm("/settings/model", "url="+address, "name=tiny"))
+		if wantText(t, o.Text, want); strings.Contains(o.Text, "config.yaml") || strings.Contains(o.Text, "apollo-watch") {
+			t.Errorf("%q gave %s", address, o.Text)
+		}
+	}
+}
+
+func TestAChannelThatIsOnlyNamedIsShownAndCanBeTurnedOff(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "", nil)
+	r.write(r.dir.Config(), "notify: [native, ghost]\nfallback: [ghost]\n")
+	tb := r.open("/settings")
+	tb.want(`document.querySelectorAll("#channel-ghost").length === 1`)
+	tb.sees("#channel-ghost .error", "no such channel")
+	tb.click("#notify-ghost")
+	r.eventually("it is no default", func() bool { return strings.HasPrefix(r.config(), "notify: [native]\n") })
 }

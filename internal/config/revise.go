@@ -65,6 +65,12 @@ func (e Entry) Revised(ctx context.Context, answers map[string]Answer) (revised 
 		delete(revised.Values, field.Key)
 		dropped = append(dropped, field.Label)
 	}
+	for _, field := range fields {
+		// The model's own words for this speak of the file's keys.
+		if e.IsModel() && field.Required && revised.Values[field.Key] == "" {
+			return e, nil, problem.Of(field.Key, "%s is missing; give one, such as %s", field.Key, field.Example)
+		}
+	}
 	_, err = revised.read()
 	return revised, dropped, err
 }
