@@ -54,6 +54,10 @@ func TestEachKindOfPickSurvivesAnUnrelatedChange(t *testing.T) {
 			advert: "<section><h2>Spa</h2><p>New</section>", words: "It is"},
 		"a section": {page: "<html><h2>Gym</h2><p>Open<h2 id=pool>Swimming pool</h2><p>It is NOW<h2>Spa</h2><p>Warm ADVERT",
 			advert: "and cheap", words: "Swimming pool"},
+		"a heading in parts": {page: "<html><h2>Gym</h2><p>Open ADVERT<h2><span id=pool>Swimming pool</span> <a>edit</a></h2><p>It is NOW",
+			advert: "and cheap", words: "Swimming pool"},
+		"a heading in a header": {page: "<html><p>Hi ADVERT<section><header><h2>Swimming pool</h2><p>Indoors</header><p>It is NOW</section>",
+			advert: "there", words: "Swimming pool"},
 		"a cell": {page: "<html><table><tr><th>Size<th>Stock ADVERT<tr><td>M<td>NOW<tr><td>L<td>Gone</table>",
 			advert: "<tr><td>S<td>Plenty", words: "shut"},
 		"a row": {page: "<html><table><tr><th>Size<th>Stock ADVERT<tr><td>Medium<td>NOW<tr><td>L<td>Gone</table>",
@@ -75,7 +79,7 @@ func TestEachKindOfPickSurvivesAnUnrelatedChange(t *testing.T) {
 			serve("", "shut")
 			tb := r.open("/add?condition=changes")
 			if c.condition != "" {
-				tb.choose("#condition", c.condition)
+				tb.chooseCondition(c.condition)
 			}
 			tb.fill("#url", r.web.URL+"/page")
 			tb.fill("#title", "x")
@@ -164,4 +168,13 @@ func TestChoosingWaitsForARenderedPage(t *testing.T) {
 	r := newRig(t, "", map[string]string{"/price": "$12",
 		"/page": `<html><b id="p"></b><script>fetch("/price").then(r => r.text()).then(text => p.append(text))</script>`})
 	wantText(t, string(r.post("/add/parts", r.formWith("render=on")).HTML), "$12")
+}
+
+func TestAPartIsChosenAgainAsAList(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "- {id: x, url: WEB/page, select: '#jobs', contains: Vet}\n", map[string]string{"/page": "<html><p>Hi<ul id=jobs><li>Cook<li>Clerk</ul>"})
+	tb := r.open("/watch/x/edit")
+	tb.chooseCondition("new_item")
+	tb.pointAt("Cook")
+	tb.sees("#trial", "2 items")
 }

@@ -148,7 +148,7 @@ func TestAnEditMadeMeanwhileIsNotOverwritten(t *testing.T) {
 func TestWhatTrySawIsTheBaseline(t *testing.T) {
 	r := newRig(t, "", nil)
 	form := r.formWith("condition=changes", "title=same")
-	wantText(t, string(r.post("/add/try", form).HTML), "Ready to compare", "Closed for now")
+	wantText(t, string(r.post("/add/try", form).HTML), "Ready to compare", "compared with", "Closed for now")
 	r.web.set("/page", "<p>Open at last</p>")
 	r.post("/add/save", r.formWith("condition=changes", "title=other", "select=p"))
 	r.post("/add/save", form)

@@ -179,10 +179,44 @@ func TestMistakesThatWouldShowOnlyLaterStandBesideTheirField(t *testing.T) {
 	}
 }
 
+func TestAnEndBeforeTheStartNamesBothFields(t *testing.T) {
+	r := newRig(t, "", nil)
+	wantText(t, r.post("/add/try", r.formWith("after=2099-02-01", "until=2099-01-01")).Text, "“Give up after”", "“Start on”")
+}
+
 func TestAnInlineCommentOutlivesItsKey(t *testing.T) {
 	r := newRig(t, "- id: x\n  url: WEB/page\n  select: p  # the notice\n  contains: open  # for the trip\n  every: 2h\n", nil)
 	r.post("/watch/x/edit/save", r.editForm("x", "condition=lacks", "value=closed", "select=", "xpath=//p"))
 	if want := "- id: x\n  url: WEB/page\n  xpath: \"//p\"  # the notice\n  lacks: \"closed\"  # for the trip\n  every: 2h\n"; r.watches() != want {
 		t.Errorf("saved %q", r.watches())
+	}
+}
+
+func TestAValueDoesNotFollowIntoAnotherKindOfCondition(t *testing.T) {
+	t.Parallel()
+	tb := newRig(t, "", nil).open("/add?condition=below")
+	tb.fill("#value", "300")
+	tb.chooseCondition("above")
+	tb.want(element("#value") + `.value === "300"`)
+	tb.chooseCondition("new_item")
+	tb.want(element("#value") + `.value === ""`)
+	tb.chooseCondition("below")
+	tb.want(element("#value") + `.value === "300"`)
+}
+
+func TestAnAddressIsFoundInSharedText(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "", nil)
+	tb := r.open("/add")
+	tb.fill("#url", "Look at this lamp! "+r.web.URL+"/page")
+	tb.click("#look")
+	tb.sees("#proposal", "Any change")
+	tb.want(element("#url") + ".value === " + literal(r.web.URL+"/page"))
+}
+
+func TestAPlaceOnThePageMakesNoNewQuestion(t *testing.T) {
+	r := newRig(t, "- {id: x, url: 'WEB/page#top', contains: open}\n", nil)
+	for _, address := range []string{"WEB/page", "WEB/page#reviews"} {
+		wantText(t, r.post("/add/save", r.formWith("url="+address)).Text, "Already watched")
 	}
 }

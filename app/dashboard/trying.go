@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"net/url"
+	"strings"
 	"time"
 
 	"apollobar/dispatcher"
 	"apollobar/internal/check"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 	"apollobar/internal/watch"
 )
 
@@ -70,7 +72,8 @@ func (s *site) try(ctx context.Context, sub submission) outcome {
 	}
 	c, _ := conditionOf(&sub.draft)
 	t := trial{
-		Met: result.Met, Baseline: result.NewBaseline && !c.Model, Seen: shown(result.Seen), Why: sentence(result.Why),
+		Met: result.Met, Baseline: result.NewBaseline && !c.Model, Seen: shown(result.Seen),
+		Why:   sentence(strings.Replace(result.Why, "sets the baseline", "is what later ones are compared with", 1)),
 		Saved: s.afterSave(sub, result.Met), Variants: shown(present.Variants(result.Found)),
 	}
 	if result.Met && result.Evidence != "" {
@@ -154,10 +157,18 @@ func (s *site) readName(ctx context.Context, sub *submission) (string, error) {
 	return pageName, nil
 }
 
+// askedBy leaves out the # part of the address, which only a page's scripts can read.
+func askedBy(d watch.Draft) watch.Watch {
+	if !question.IsOn(d.Render) {
+		d.URL, _, _ = strings.Cut(d.URL, "#")
+	}
+	return watchOf(d)
+}
+
 // twinOf returns another watch that is asking the same question, unless an edit leaves that as it was.
 func (s *site) twinOf(sub submission, watches []dispatcher.Watch) *dispatcher.Watch {
-	asked := watchOf(sub.draft)
-	if asked.Source() == nil || watchOf(sub.base).Fingerprint() == asked.Fingerprint() {
+	asked := askedBy(sub.draft)
+	if asked.Source() == nil || askedBy(sub.base).Fingerprint() == asked.Fingerprint() {
 		return nil
 	}
 	words := asked.Describe()
@@ -165,7 +176,7 @@ func (s *site) twinOf(sub submission, watches []dispatcher.Watch) *dispatcher.Wa
 		if w.Question != words || w.Status == dispatcher.Retired {
 			continue
 		}
-		if other, err := s.dispatcher.Detail(w.ID); err == nil && watchOf(other.Draft).Fingerprint() == asked.Fingerprint() {
+		if other, err := s.dispatcher.Detail(w.ID); err == nil && askedBy(other.Draft).Fingerprint() == asked.Fingerprint() {
 			return &watches[i]
 		}
 	}

@@ -15,9 +15,14 @@
   let tried = null;
   // The title that was filled in from the page, which the next page may replace.
   let proposedTitle = "";
+  const chosen = () => byID("condition").selectedOptions[0].dataset;
+  // The condition that the value and the part were given for, and the values given for others, by their labels.
+  let givenFor;
+  const setAside = {};
+  let partIsTyped = false;
 
   function refresh() {
-    const about = byID("condition").selectedOptions[0].dataset;
+    const about = (givenFor = chosen());
     for (const field of fields) field.hidden = !about.uses.split(" ").includes(field.dataset.field);
     byID("value").labels[0].textContent = about.label;
     byID("value").placeholder = about.example;
@@ -56,6 +61,7 @@
 
   function fillPart(set) {
     for (const input of pickers) input.value = "";
+    partIsTyped = false;
     clearError();
     fill(set);
   }
@@ -94,6 +100,9 @@
   function submit(button) {
     return actions.whileBusy(button, async () => {
       await picking; // or Save would leave out the part that was just pointed at
+      // What an app shares has words around the address.
+      const shared = byID("url").value.match(/^[^/]*[\s<](https?:\/\/[^\s>]+)/i);
+      if (shared) fill({ url: shared[1] });
       const into = button.dataset.into && byID(button.dataset.into);
       const [asked, address] = [question(), byID("url").value];
       clearError();
@@ -129,7 +138,7 @@
 
   function tryIfWhole() {
     const value = byID("value");
-    submitSoon(byID("try"), () => tried !== question() && (value.value || "optional" in byID("condition").selectedOptions[0].dataset));
+    submitSoon(byID("try"), () => tried !== question() && (value.value || "optional" in chosen()));
   }
 
   let picking;
@@ -162,6 +171,17 @@
     else next.focus();
   }
 
+  // A price left behind would be awaited as a phrase, and a whole list taken for one item.
+  function changeCondition() {
+    const [was, now] = [givenFor, chosen()];
+    setAside[was.label] = byID("value").value;
+    byID("value").value = setAside[now.label] ?? "";
+    if ("items" in now && !partIsTyped && pickers.some((input) => input.value && now.uses.split(" ").includes(input.id))) {
+      fillPart({});
+      submit(byID("choose"));
+    }
+  }
+
   function look() {
     const address = byID("url").value;
     submitSoon(byID("look"), () => address === byID("url").value);
@@ -184,6 +204,8 @@
       if (byID("title").value === proposedTitle) byID("title").value = proposedTitle = "";
       if (byID("look") && /^insertFrom(Paste|Drop)/.test(inputType)) look();
     }
+    if (target.id === "condition") changeCondition();
+    if (pickers.includes(target)) partIsTyped = true;
     if (target.closest("[aria-invalid]")) clearError();
     fill();
   });
