@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"apollobar/internal/document/prose"
@@ -47,7 +48,7 @@ func judgeNewerThan(_ context.Context, p *input) (Verdict, error) {
 	if len(text) > maxVersionText {
 		return Verdict{}, problem.Errorf("too large", "%s is over the limit of 1 MiB for finding a version; "+narrow, p.Name())
 	}
-	found, isList := versionsIn(prose.Seamless(text), len(goal.numbers) == 1)
+	found, isList := versionsIn(prose.Seamless(text), goal)
 	if len(found) == 0 {
 		return Verdict{}, problem.Errorf("no version", "there is no version in %s, which starts %s; "+narrow, p.Name(), quote(text))
 	}
@@ -94,7 +95,8 @@ var (
 	versionPiece = lazy.Regexp(`\d+|[a-z]+`)
 	notAStage    = lazy.Regexp(`^-(?:final|stable|release|lts|ga|linux|darwin|mac|osx|win|universal|a(?:md|rm|arch)64|x86|x64)`)
 	dottedDate   = lazy.Regexp(`^[0-3]\d\.[01]\d\.20\d\d$`)
-	notAVersion  = lazy.Regexp(`^ ?(?:%|\p{Sc}|[kKMG]i?B\b)`)
+	notBefore    = lazy.Regexp(`(?i)(?:\p{Sc}|\b(?:rated|rating):? )$`)
+	notAfter     = lazy.Regexp(`^ ?(?:%|\p{Sc}|(?:[kKMG]i?B|stars|out of|/ ?(?:5|10))\b)`)
 )
 
 // versionAt reads a match of the version pattern.
@@ -124,8 +126,8 @@ func typedVersion(typed string) (version, bool) {
 }
 
 // versionsIn finds the versions in text, and says whether it is a list: one to a line, in
-// lines that are otherwise alike. A number with no dot needs a v, a line of its own, or anyNumber.
-func versionsIn(text string, anyNumber bool) (found []version, isList bool) {
+// lines that are otherwise alike. A number with no dot needs a v, a line of its own, or a goal with none.
+func versionsIn(text string, goal version) (found []version, isList bool) {
 	around := map[[2]string]bool{}
 	isList = true
 	for line := range strings.Lines(text) {
@@ -133,9 +135,9 @@ func versionsIn(text string, anyNumber bool) (found []version, isList bool) {
 		count := 0
 		for _, at := range versionForm().FindAllStringSubmatchIndex(line, -1) {
 			v, before, after := versionAt(line, at), line[:at[0]], line[at[1]:]
-			marked := before == "" && after == "" || before == "v" || strings.HasSuffix(before, " v")
-			isPrice := strings.TrimRight(before, "$€£¥") != before
-			if (len(v.numbers) > 1 || marked || anyNumber) && !isPrice && !notAVersion().MatchString(after) && !dottedDate().MatchString(v.text) {
+			marked := before == "v" || strings.HasSuffix(before, " v")
+			shaped := len(v.numbers) > 1 || len(goal.numbers) == 1 || before == "" && after == ""
+			if (marked || shaped && !v.isUnlike(goal)) && !notBefore().MatchString(before) && !notAfter().MatchString(after) && !dottedDate().MatchString(v.text) {
 				found, count = append(found, v), count+1
 				around[[2]string{strings.TrimSuffix(before, "v"), after}] = true
 			}
@@ -143,6 +145,13 @@ func versionsIn(text string, anyNumber bool) (found []version, isList bool) {
 		isList = isList && count == 1
 	}
 	return found, isList && len(around) == 1
+}
+
+// isUnlike reports whether v has another shape than goal and is far above it, as a status code, a year or an IP address is.
+func (v version) isUnlike(goal version) bool {
+	first, _ := strconv.ParseFloat(v.numbers[0], 64)
+	goalFirst, _ := strconv.ParseFloat(goal.numbers[0], 64)
+	return len(v.numbers) != len(goal.numbers) && first >= 100 && first > 2*goalFirst
 }
 
 func (v version) compare(other version) int {

@@ -56,6 +56,12 @@ func TestNewerThan(t *testing.T) {
 		"several":             {newer("3.9"), htmlPage("<p>Version 3.9<p>Needs macOS 14.2"), "several versions", "3.9 and 14.2"},
 		"several on a line":   {newer("3.9"), output("3.9 4.0"), "several versions", ""},
 		"none":                {newer("3.9"), output("error 503"), "no version", "error 503"},
+		"a status alone":      {newer("3.9"), output("404\n"), "no version", "404"},
+		"an address":          {newer("3.9"), output("cannot reach 192.168.1.20"), "no version", ""},
+		"a year alone":        {newer("3.9"), output("Version 3.9\n2026\n"), notYet, "3.9 is not later"},
+		"a high one":          {newer("139"), output("Chrome 140.0.7339.80"), met, ""},
+		"a move to years":     {newer("3.9"), output("v2026.1.1"), met, ""},
+		"a rating":            {newer("3.9"), htmlPage("<p>Version 3.9<p>Rated 4.5<p>4.6 out of 5<p>4.7/5<p>4.8 stars"), notYet, "3.9 is not later"},
 		"nothing":             {newer("3.9"), output(""), "no version", ""},
 	})
 }
