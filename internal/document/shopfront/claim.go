@@ -1,9 +1,10 @@
 package shopfront
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
+
+	"apollobar/internal/lazy"
 )
 
 // The most bytes in a stock line, and the most words in one clause of it.
@@ -25,12 +26,24 @@ const (
 	Both // in stock, and not
 )
 
-var clauseEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.,;!|()•·]| [-–—] `) })
+var (
+	clauseEnd = lazy.Regexp(`[.,;!|()•·]| [-–—] `)
+	// lastDate finds the date that ends a text, as words gives it.
+	lastDate = lazy.Regexp(` (?:\d\d? \d\d? 20\d\d |20\d\d \d\d \d\d |(?:\d\d?\pL{0,2} (?:de )?)?` +
+		`(?:jan|gen|ene|f[eé][bv]|m[aä]r|maa|a[bpv]r|ma[igy]|mei|ju[iln]|giu|lug|a[ugo][goû]|se[pt]|o[ckut]t|nov|d[eéi][cz])\pL* ` +
+		`(?:\d\d?\pL{0,2} )?(?:(?:de )?20\d\d )?)$`)
+)
 
 // claimOf returns what a stock line says, and whether vaguely. Bad news anywhere in it outweighs good.
 func claimOf(text string) (claim Claim, vague bool) {
 	if len(text) > maxStockLine || strings.ContainsAny(text, "?{") {
 		return Nothing, false
+	}
+	if whole := words(text); slices.Contains(sold, whole) {
+		return SoldOut, false
+	} else if isAvailableFromDate(whole) {
+		// The date may have passed.
+		return Later, true
 	}
 	for i, clause := range clauseEnd().Split(text, -1) {
 		c, v := claimOfClause(words(clause))
@@ -41,6 +54,21 @@ func claimOf(text string) (claim Claim, vague bool) {
 		}
 	}
 	return claim, vague
+}
+
+// isAvailableFromDate reports whether text, as words gives it, is like "available from 4 May".
+// A span of dates is not: it says when a show runs, or an offer holds.
+func isAvailableFromDate(text string) bool {
+	rest, offered := available.cut(text)
+	if !offered {
+		return false
+	}
+	at := lastDate().FindStringIndex(rest)
+	if at == nil {
+		return false
+	}
+	lead := rest[:at[0]+1]
+	return dateWords.in(lead) && !strings.ContainsAny(lead, "0123456789") && slices.Concat(dateWords, fillers).covers(lead)
 }
 
 func claimOfClause(clause string) (claim Claim, vague bool) {

@@ -162,6 +162,20 @@ func (p *Page) leadsAway(n *html.Node) bool {
 
 func isPicture(n *html.Node) bool { return n.DataAtom == atom.Img && !isNamed(n, iconNames) }
 
+// isSoldOutPicture reports whether n is a picture of the words "sold out".
+func isSoldOutPicture(n *html.Node) bool {
+	if n.DataAtom != atom.Img {
+		return false
+	}
+	claim, vague := claimOf(labelOf(n))
+	return claim == SoldOut && !vague
+}
+
+// isTransparent reports whether a button's own style hides it. A transparent box around one fades in.
+func isTransparent(button *html.Node) bool {
+	return markup.Property(markup.Attr(button, "style"), "opacity") == "0"
+}
+
 // maxCard is the most bytes of text on the card of another product.
 const maxCard = 400
 

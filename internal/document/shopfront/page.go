@@ -160,6 +160,10 @@ func (p *Page) linesOf(part *html.Node) []line {
 			}
 			end()
 			current.control = nil
+		case current.control == nil && isSoldOutPicture(n):
+			end()
+			add(n, labelOf(n))
+			end()
 		default:
 			for _, box := range p.suggestedBy(n) {
 				suggested[box] = true

@@ -152,10 +152,14 @@ func TestStockLines(t *testing.T) {
 		InStock: {"In stock", "Only 3 left in stock", "Availability: In Stock", "In stock, free delivery", "Available", "Sofort lieferbar", "Auf Lager.", "En stock",
 			"Disponibile", "Op voorraad", "Produkt dostępny", "Finns i lager", "В наличии"},
 		SoldOut: {"Sold out", "Temporarily out of stock.", "Not in stock", "0 in stock", "In stock: no", "Currently unavailable", "Nicht auf Lager", "Derzeit nicht verfügbar",
-			"Rupture de stock", "Plus en stock", "No disponible", "Agotado", "Non disponibile", "Niet op voorraad", "Produkt niedostępny", "Ei varastossa", "Нет в наличии"},
-		Later: {"Pre-order", "Available on backorder", "Back in stock soon", "In stock on 4 May", "Coming soon", "Bald wieder auf Lager", "En précommande"},
-		Nothing: {"Tell me when it is in stock", "Is it in stock?", "Available in red", "Available from 4 May", "Gift wrap – available", "Pickup currently unavailable",
-			"Not available in stores", "In stock at 3 stores", "{{ n }} in stock", "Some sizes are sold out", "Usually in stock"},
+			"Rupture de stock", "Plus en stock", "No disponible", "Agotado", "Non disponibile", "Niet op voorraad", "Produkt niedostępny", "Ei varastossa", "Нет в наличии",
+			"SOLD!", "Vendu"},
+		Later: {"Pre-order", "Available on backorder", "Back in stock soon", "In stock on 4 May", "Coming soon", "Bald wieder auf Lager", "En précommande",
+			"Available from 4 May", "Available on May 4th, 2031", "Lieferbar ab 04.05.2031", "Disponible à partir du 4 mai"},
+		Nothing: {"Tell me when it is in stock", "Is it in stock?", "Available in red", "Available from $24.99", "Gift wrap – available", "Pickup currently unavailable",
+			"Not available in stores", "In stock at 3 stores", "{{ n }} in stock", "Some sizes are sold out", "Usually in stock",
+			"12 sold", "Sold by Acme", "Date first available: 4 May 2019", "Engraving available from 4 May",
+			"Available from 4 May to 9 May", "Disponible desde el 4 al 9 de mayo"},
 	} {
 		for _, text := range lines {
 			if got, _ := claimOf(text); got != want {
@@ -200,13 +204,21 @@ var states = map[string]Claim{
 
 	`<p>Back-order, or find a dealer near you</p><button>Add to cart</button>`: Later,
 	`<p>Ships as a pre-order gift</p><button>Add to cart</button>`:             Both,
+	`<p>Sold</p><button>Add to cart</button>`:                                  Both,
+	`<p>1.2k</p><p>Sold</p><button>Add to cart</button>`:                       InStock,
+	`<p>Available from 4 May</p><button>Add to cart</button>`:                  Both,
+	`<p><img src=a.png alt="Sold out"></p><button>Add to cart</button>`:        Both,
 	`<p>Out of stock</p><button>Add to cart</button>`:                          Both,
 	`<p>In stock</p><button disabled>Add to cart</button>`:                     Both,
 	``:                                    Nothing,
 	`<button>Add to wish list</button>`:   Nothing,
 	`<button>Where to buy</button>`:       Nothing,
 	`<button hidden>Add to cart</button>`: Nothing,
-	`<div class=accessories><button>Add to cart</button></div>`: Nothing,
+
+	`<button style="opacity: 0">Add to cart</button>`:            Nothing,
+	`<div style="opacity: 0"><button>Add to cart</button></div>`: InStock, // fades in
+	`<button aria-hidden=true>Add to cart</button>`:              InStock, // hidden from screen readers only
+	`<div class=accessories><button>Add to cart</button></div>`:  Nothing,
 }
 
 func TestStock(t *testing.T) {

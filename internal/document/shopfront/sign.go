@@ -9,10 +9,13 @@ import (
 
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/lazy"
 )
 
 // maxLabel is the most bytes on a button.
 const maxLabel = 80
+
+var count = lazy.Regexp(`^\d[\d.,]* ?[kK]?\+?$`)
 
 // sign is a button or a line that makes a claim.
 type sign struct {
@@ -93,6 +96,9 @@ func (p *Page) signsIn(lines []line, top *html.Node) []sign {
 		if i+1 < len(lines) && l.control == nil && (strings.HasSuffix(l.text, ":") || negations.covers(words(lines[i+1].text)) && negations.in(words(lines[i+1].text))) {
 			// A label, with its value in the next cell.
 			l.text += " " + lines[i+1].text
+		}
+		if i > 0 && l.control == nil && slices.Contains(sold, words(l.text)) && count().MatchString(lines[i-1].text) {
+			continue // how many have been sold
 		}
 		if s := signOf(l); s.claim != Nothing && !p.isSpareBadge(s.node) {
 			s.at.offset, s.vague = i, s.vague || s.claim > InStock && markup.Within(s.node, isScripted)

@@ -41,7 +41,9 @@ func (p *Page) Stock() Stock {
 
 // withoutHidden returns the signs that a shopper is shown. Bad news that is hidden beside good news that is not still counts, since a script may reveal it.
 func (p *Page) withoutHidden(signs []sign) []sign {
-	isHidden := func(s sign) bool { return markup.Struck(s.node) || p.isStyledAway(s.node) }
+	isHidden := func(s sign) bool {
+		return markup.Struck(s.node) || p.isStyledAway(s.node) || s.isButton && isTransparent(s.node)
+	}
 	hidesGood := slices.ContainsFunc(signs, func(s sign) bool { return s.claim == InStock && isHidden(s) })
 	return slices.DeleteFunc(slices.Clone(signs), func(s sign) bool { return hidesGood && isHidden(s) })
 }

@@ -30,6 +30,8 @@ var (
 		uitverkocht, wyprzedan*, brak w magazynie, brak towaru, brak na stanie, vyprodáno, vypredané, elfogyott, stoc epuizat, rasprodano, tükendi, stokta yok, εξαντλήθηκε,
 		slutsåld, slut i lager, tillfälligt slut, udsolgt, utsolgt, loppuunmyyty, loppu varastosta, välja müüdud, läbi müüdud, izpārdots, išparduota, распродан*, изчерпан*,
 		售完, 已售完, 缺貨, 缺货, 売り切れ, 在庫切れ, 在庫なし, 品切れ, 完売, 无货, 售罄, 품절, אזל`)
+	// sold says that the only one has gone, if it is all that a line says.
+	sold        = phrases(`sold, verkauft, vendu, vendue, vendido, vendida, venduto, venduta, verkocht`)
 	unavailable = phrases(`unavailable, indisponible*, indisponível, indisponibil, niedostępn*, nedostupn*, недоступ*`)
 	// notifyMe is the label of what stands in for a buy button.
 	notifyMe = phrases(`notify me, email me when, email when available, join the waitlist, join waitlist, get notified, back in stock alert, restock alert,
@@ -42,7 +44,9 @@ var (
 
 	negations = phrases(`not, no, none, 0, nicht, kein*, nein, non, pas, ne, não, niet, geen, nie, není, nincs, nu, ej, inte, ikke, ei, pole, nav, nėra, нет, не, немає, няма, μη`)
 	// future, beside words for in stock, says when it will be.
-	future      = phrases(`soon, expected, due, will, on, from, again, back, weeks, wochen, semaines, semanas, settimane, weken, bald, ab, am, voraussichtlich, wieder, le, partir, dal, il, el, desde, vanaf, weer, od`)
+	future = phrases(`soon, expected, due, will, on, from, again, back, weeks, wochen, semaines, semanas, settimane, weken, bald, ab, am, voraussichtlich, wieder, le, partir, dal, il, el, desde, vanaf, weer, od`)
+	// dateWords may stand between "available" and a date's numbers.
+	dateWords   = phrases(`from, on, starting, ab, am, dem, à, partir, du, le, a, de, del, desde, el, dal, il, vanaf, op`)
 	thisProduct = phrases(`this item, this product, dieser artikel, dieses produkt, ce produit, cet article, este produ*, este artículo, questo prodotto, questo articolo, dit product, dit artikel`)
 	// possible, beside words for a later delivery, only offers one.
 	possible = phrases(`can, kann, peut, puede, può, pode, kan`)
