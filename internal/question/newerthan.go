@@ -95,8 +95,8 @@ var (
 	versionPiece = lazy.Regexp(`\d+|[a-z]+`)
 	notAStage    = lazy.Regexp(`^-(?:final|stable|release|lts|ga|linux|darwin|mac|osx|win|universal|a(?:md|rm|arch)64|x86|x64)`)
 	dottedDate   = lazy.Regexp(`^[0-3]\d\.[01]\d\.20\d\d$`)
-	notBefore    = lazy.Regexp(`(?i)(?:\p{Sc}|\b(?:rated|rating):? )$`)
-	notAfter     = lazy.Regexp(`^ ?(?:%|\p{Sc}|(?:[kKMG]i?B|stars|out of|/ ?(?:5|10))\b)`)
+	amountBefore = lazy.Regexp(`(?i)(?:\p{Sc}|\b(?:rated|rating):? )$`)
+	amountAfter  = lazy.Regexp(`^ ?(?:%|\p{Sc}|(?:[kKMG]i?B|stars|out of|/ ?(?:5|10))\b)`)
 )
 
 // versionAt reads a match of the version pattern.
@@ -137,7 +137,7 @@ func versionsIn(text string, goal version) (found []version, isList bool) {
 			v, before, after := versionAt(line, at), line[:at[0]], line[at[1]:]
 			marked := before == "v" || strings.HasSuffix(before, " v")
 			shaped := len(v.numbers) > 1 || len(goal.numbers) == 1 || before == "" && after == ""
-			if (marked || shaped && !v.isUnlike(goal)) && !notBefore().MatchString(before) && !notAfter().MatchString(after) && !dottedDate().MatchString(v.text) {
+			if (marked || shaped && !v.isUnlike(goal)) && !isAmountBetween(before, after) && !dottedDate().MatchString(v.text) {
 				found, count = append(found, v), count+1
 				around[[2]string{strings.TrimSuffix(before, "v"), after}] = true
 			}
@@ -145,6 +145,12 @@ func versionsIn(text string, goal version) (found []version, isList bool) {
 		isList = isList && count == 1
 	}
 	return found, isList && len(around) == 1
+}
+
+// isAmountBetween reports whether the text around a number makes it a price, a percentage, a size or a rating.
+func isAmountBetween(before, after string) bool {
+	const reach = 16 // more than amountBefore needs, which would otherwise scan a long line again for each number
+	return amountBefore().MatchString(before[max(0, len(before)-reach):]) || amountAfter().MatchString(after)
 }
 
 // isUnlike reports whether v has another shape than goal and is far above it, as a status code, a year or an IP address is.

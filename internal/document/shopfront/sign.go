@@ -15,7 +15,7 @@ import (
 // maxLabel is the most bytes on a button.
 const maxLabel = 80
 
-var count = lazy.Regexp(`^\d[\d.,]* ?[kK]?\+?$`)
+var bareCount = lazy.Regexp(`^\d[\d.,]* ?[kK]?\+?$`)
 
 // sign is a button or a line that makes a claim.
 type sign struct {
@@ -97,7 +97,7 @@ func (p *Page) signsIn(lines []line, top *html.Node) []sign {
 			// A label, with its value in the next cell.
 			l.text += " " + lines[i+1].text
 		}
-		if i > 0 && l.control == nil && slices.Contains(sold, words(l.text)) && count().MatchString(lines[i-1].text) {
+		if i > 0 && l.control == nil && slices.Contains(sold, words(l.text)) && bareCount().MatchString(lines[i-1].text) {
 			continue // how many have been sold
 		}
 		if s := signOf(l); s.claim != Nothing && !p.isSpareBadge(s.node) {
