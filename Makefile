@@ -4,7 +4,7 @@
 VERSION ?= $(shell test -e .git && git describe --tags --match 'v[0-9]*' --always --dirty 2>/dev/null)
 export VERSION PREFIX DESTDIR APPDIR SIGN_IDENTITY ARCHS NOTARY_PROFILE RELEASE_URL
 
-GO_BUILD = go build -trimpath -buildvcs=false -ldflags "-s -w -X apollobar/internal/version.stamped=$$VERSION"
+GO_BUILD = go build -trimpath -buildvcs=false -ldflags "-s -w -X apollobar/internal/system/version.stamped=$$VERSION"
 PACK = go run ./internal/tools/pack -path "$$PATH"
 
 ifeq ($(shell uname -s),Darwin)

@@ -18,13 +18,13 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"apollobar/app/dashboard"
-	"apollobar/app/launchd"
 	"apollobar/dispatcher"
-	"apollobar/internal/clock"
-	"apollobar/internal/home"
-	"apollobar/internal/lease"
-	"apollobar/internal/localapi"
-	"apollobar/internal/version"
+	"apollobar/internal/client/lease"
+	"apollobar/internal/client/localapi"
+	"apollobar/internal/mac/launchd"
+	"apollobar/internal/system/clock"
+	"apollobar/internal/system/home"
+	"apollobar/internal/system/version"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/home"
 	"apollobar/internal/sender"
+	"apollobar/internal/system/home"
 )
 
 func TestMain(m *testing.M) {

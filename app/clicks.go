@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"apollobar/app/dashboard"
-	"apollobar/app/launchd"
-	"apollobar/internal/clock"
-	"apollobar/internal/desktop"
-	"apollobar/internal/home"
-	"apollobar/internal/notifycenter"
+	"apollobar/internal/files/watch"
+	"apollobar/internal/mac/launchd"
+	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/present"
-	"apollobar/internal/watch"
+	"apollobar/internal/system/clock"
+	"apollobar/internal/system/desktop"
+	"apollobar/internal/system/home"
 )
 
 const (

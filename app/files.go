@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 
 	"github.com/fsnotify/fsnotify"
 )

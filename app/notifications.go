@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/clock"
-	"apollobar/internal/notifycenter"
+	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/present"
+	"apollobar/internal/system/clock"
 )
 
 // macOS does not say when its switch is moved, so it is asked.

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"apollobar/assets"
-	"apollobar/internal/home"
-	"apollobar/internal/notifycenter"
+	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/problem"
+	"apollobar/internal/system/home"
 )
 
 // opener stands in for the desktop. Each call of next waits for one more thing to be opened.

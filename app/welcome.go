@@ -5,9 +5,9 @@ import (
 	"io/fs"
 	"os"
 
-	"apollobar/internal/config"
-	"apollobar/internal/home"
-	"apollobar/internal/watch"
+	"apollobar/internal/files/config"
+	"apollobar/internal/files/watch"
+	"apollobar/internal/system/home"
 )
 
 // welcomedFile is there once the menu bar has been launched.

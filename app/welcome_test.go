@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/home"
+	"apollobar/internal/system/home"
 )
 
 func TestTheWelcomeOpensOnceAndOnlyForANewcomer(t *testing.T) {

@@ -6,9 +6,9 @@ import (
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
 	"apollobar/internal/sender"
-	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
 

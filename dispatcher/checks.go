@@ -8,9 +8,9 @@ import (
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/internal/check"
-	"apollobar/internal/clock"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
+	"apollobar/internal/system/clock"
 	"apollobar/notifiers"
 )
 

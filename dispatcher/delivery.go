@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/outbox"
-	"apollobar/internal/clock"
 	"apollobar/internal/sender"
+	"apollobar/internal/system/clock"
 	"apollobar/notifiers"
 )
 

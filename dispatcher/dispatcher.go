@@ -18,10 +18,10 @@ import (
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
-	"apollobar/internal/clock"
-	"apollobar/internal/home"
 	"apollobar/internal/sender"
-	"apollobar/internal/version"
+	"apollobar/internal/system/clock"
+	"apollobar/internal/system/home"
+	"apollobar/internal/system/version"
 	"apollobar/notifiers"
 )
 

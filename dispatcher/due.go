@@ -3,7 +3,7 @@ package dispatcher
 import (
 	"time"
 
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 )
 
 const (

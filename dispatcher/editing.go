@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"apollobar/internal/check"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
-	"apollobar/internal/watch"
 )
 
 var errNoDraft = errors.New("the request has no watch in it")

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/watch"
+	"apollobar/internal/files/watch"
 )
 
 func TestOnlyANewQuestionRepeatsAMessage(t *testing.T) {

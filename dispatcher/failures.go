@@ -8,8 +8,8 @@ import (
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
-	"apollobar/internal/clock"
 	"apollobar/internal/problem"
+	"apollobar/internal/system/clock"
 )
 
 const (

@@ -9,9 +9,9 @@ import (
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/clock"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
+	"apollobar/internal/system/clock"
 )
 
 // Keys of faults.

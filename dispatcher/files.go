@@ -9,12 +9,12 @@ import (
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/clock"
-	"apollobar/internal/config"
-	"apollobar/internal/home"
+	"apollobar/internal/files/config"
+	"apollobar/internal/files/setting"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
-	"apollobar/internal/setting"
-	"apollobar/internal/watch"
+	"apollobar/internal/system/clock"
+	"apollobar/internal/system/home"
 )
 
 // settleTime is how long a hand-edited file must be still before it is acted on,

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/config"
-	"apollobar/internal/home"
+	"apollobar/internal/files/config"
 	"apollobar/internal/sender"
+	"apollobar/internal/system/home"
 	"apollobar/notifiers"
 )
 

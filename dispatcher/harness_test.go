@@ -14,9 +14,9 @@ import (
 
 	"apollobar/internal/check"
 	"apollobar/internal/check/pace"
-	"apollobar/internal/clock"
-	"apollobar/internal/home"
 	"apollobar/internal/sender"
+	"apollobar/internal/system/clock"
+	"apollobar/internal/system/home"
 	"apollobar/notifiers"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"apollobar/internal/home"
 	"apollobar/internal/problem"
-	"apollobar/internal/process"
+	"apollobar/internal/system/home"
+	"apollobar/internal/system/process"
 )
 
 // ErrBusy is Open's error while another process is the dispatcher.

@@ -6,9 +6,9 @@ import (
 
 	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
-	"apollobar/internal/clock"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
+	"apollobar/internal/system/clock"
 )
 
 // How much of a watch's past is kept.

@@ -8,9 +8,9 @@ import (
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/clock"
 	"apollobar/internal/problem"
 	"apollobar/internal/sender"
+	"apollobar/internal/system/clock"
 	"apollobar/notifiers"
 )
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/outbox"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
-	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
-	"apollobar/internal/home"
+	"apollobar/internal/system/home"
 )
 
 const changing = "- {id: a, run: x, changes: true, repeat: true}\n"

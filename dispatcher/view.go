@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/outbox"
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 )
 
 // Snapshot returns how things stand. It never waits on a check or a send.

@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/process"
+	"apollobar/internal/system/process"
 	"apollobar/notifiers"
 )
 

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/home"
+	"apollobar/internal/system/home"
 	"apollobar/notifiers"
 )
 

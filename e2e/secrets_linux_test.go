@@ -19,7 +19,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"apollobar/internal/secret/secrettest"
+	"apollobar/internal/fake/secrettest"
 )
 
 // The values share a core that needs no escaping, so that any spelling of one shows it.

@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"apollobar/internal/check"
-	folder "apollobar/internal/home"
+	"apollobar/internal/fake/modeltest"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/model"
-	"apollobar/internal/model/modeltest"
-	"apollobar/internal/watch"
+	folder "apollobar/internal/system/home"
 )
 
 func product(price string) string {

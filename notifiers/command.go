@@ -11,8 +11,8 @@ import (
 
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/process"
 	"apollobar/internal/secret"
+	"apollobar/internal/system/process"
 )
 
 // commandLimit, in bytes of JSON, keeps the variables well within what exec allows.

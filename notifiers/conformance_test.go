@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"apollobar/internal/setting"
+	"apollobar/internal/files/setting"
 )
 
 // A behaviour is what the far end of a channel does with a message.

@@ -15,7 +15,7 @@ import (
 
 	gomail "github.com/wneessen/go-mail"
 
-	"apollobar/internal/network"
+	"apollobar/internal/mac/network"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )

@@ -9,7 +9,7 @@ import (
 
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/process"
+	"apollobar/internal/system/process"
 )
 
 // imessageLimit is our own: about what a person will read on a phone.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"apollobar/internal/clock"
-	"apollobar/internal/process"
+	"apollobar/internal/system/clock"
+	"apollobar/internal/system/process"
 )
 
 const (

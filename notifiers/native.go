@@ -10,9 +10,9 @@ import (
 
 	"github.com/gen2brain/beeep"
 
-	"apollobar/internal/home"
-	"apollobar/internal/notifycenter"
+	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/plain"
+	"apollobar/internal/system/home"
 )
 
 // A banner shows far less, but these leave something to read when it is expanded.

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"testing"
 
-	"apollobar/internal/notifycenter"
+	"apollobar/internal/mac/notifycenter"
 )
 
 func TestNativeOnAMac(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"syscall"
 
 	"apollobar/internal/plain"
-	"apollobar/internal/process"
+	"apollobar/internal/system/process"
 )
 
 // stderrLimit bounds the memory that a talkative program can take. It has

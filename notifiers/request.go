@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"apollobar/internal/network"
+	"apollobar/internal/mac/network"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )

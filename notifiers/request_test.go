@@ -17,7 +17,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"apollobar/internal/network/networktest"
+	"apollobar/internal/fake/networktest"
 )
 
 type received struct {

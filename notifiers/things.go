@@ -10,7 +10,7 @@ import (
 
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/process"
+	"apollobar/internal/system/process"
 )
 
 // Things cuts longer fields without a word.

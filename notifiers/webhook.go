@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"apollobar/internal/lazy"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
@@ -115,7 +114,7 @@ type discordMessage struct {
 }
 
 // discordMarkup matches what Discord would format, and links so as to spare them.
-var discordMarkup = lazy.Regexp(`(?m)https?://[^\s<>\[\]]+|\\[^0-9A-Za-z\s]|[*~|\x60]|__+|\b_|_\b|\]\(|^ *(?:-#?|#+|>+) `)
+var discordMarkup = plain.Pattern(`(?m)https?://[^\s<>\[\]]+|\\[^0-9A-Za-z\s]|[*~|\x60]|__+|\b_|_\b|\]\(|^ *(?:-#?|#+|>+) `)
 
 func discordText(m Message) string {
 	return discordMarkup().ReplaceAllStringFunc(m.text(), func(match string) string {

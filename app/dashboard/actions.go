@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/desktop"
-	"apollobar/internal/notifycenter"
+	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/present"
+	"apollobar/internal/system/desktop"
 	"apollobar/notifiers"
 )
 

@@ -8,16 +8,16 @@ import (
 	"strconv"
 	"time"
 
-	"apollobar/app/dashboard/internal/parts"
 	"apollobar/internal/check"
 	"apollobar/internal/document"
+	"apollobar/internal/files/watch"
+	"apollobar/internal/locate"
 	"apollobar/internal/problem"
-	"apollobar/internal/watch"
 )
 
 // chooser is a page drawn for pointing at.
 type chooser struct {
-	*parts.Outline
+	*locate.Outline
 	// Page names the copy that it was drawn from.
 	Page string
 	copy document.Raw
@@ -39,7 +39,7 @@ func (s *site) drawPage(r *http.Request) outcome {
 		return *refusal
 	}
 	c, err := readPage(r.Context(), s, sub.draft, func(ctx context.Context, p *document.Part) (chooser, error) {
-		outline, err := parts.Of(ctx, p.Document)
+		outline, err := locate.Of(ctx, p.Document)
 		return chooser{outline, rand.Text(), p.Copy()}, err
 	})
 	switch {
@@ -61,8 +61,8 @@ func (s *site) pick(r *http.Request) outcome {
 	}
 	number, _ := strconv.Atoi(r.PostForm.Get("piece")) // 0 is no piece
 	c, _ := findCondition(r.PostForm.Get("condition"))
-	part, err := document.Read(r.Context(), page, func(ctx context.Context, d *document.Document) (parts.Part, error) {
-		return parts.Pick(ctx, d, number, c.Items)
+	part, err := document.Read(r.Context(), page, func(ctx context.Context, d *document.Document) (locate.Part, error) {
+		return locate.Pick(ctx, d, number, c.Items)
 	})
 	if err != nil {
 		return rejected(err)

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
 )
 
 // condition is one of the things that a person can wait for in the form.

@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
-	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
 )
 
 // draftOf lays a posted form, less its condition and channels, over base, which is a page watch

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"apollobar/internal/files/watch"
+	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
-	"apollobar/internal/yamlfile"
 )
 
 // submission is a posted form, as a page watch.

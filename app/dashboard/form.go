@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/files/setting"
+	"apollobar/internal/files/watch"
+	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
 	"apollobar/internal/question"
 	"apollobar/internal/secret"
-	"apollobar/internal/setting"
-	"apollobar/internal/watch"
-	"apollobar/internal/yamlfile"
 )
 
 // form is Add Watch, or the same page for correcting a watch.

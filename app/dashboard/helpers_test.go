@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/home"
-	"apollobar/internal/secret/secrettest"
+	"apollobar/internal/fake/secrettest"
 	"apollobar/internal/sender"
+	"apollobar/internal/system/home"
 	"apollobar/notifiers"
 )
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/lazy"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
 )
@@ -24,11 +23,11 @@ type rule struct {
 }
 
 var (
-	figure = lazy.Regexp(`\d+(?:[.,:]\d+)*`)
+	figure = plain.Pattern(`\d+(?:[.,:]\d+)*`)
 	// calendar has the words that come and go with the numbers of a date or a time.
-	calendar = lazy.Regexp(`(?i)^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?$|^(today|yesterday|st|nd|rd|th|am|pm|(sec|second|min|minute|hour|day|week)s?)$|` +
+	calendar = plain.Pattern(`(?i)^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?$|^(today|yesterday|st|nd|rd|th|am|pm|(sec|second|min|minute|hour|day|week)s?)$|` +
 		`^(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$`)
-	token = lazy.Regexp(`\d+(?:[.,:]\d+)*|\pL+|.`)
+	token = plain.Pattern(`\d+(?:[.,:]\d+)*|\pL+|.`)
 )
 
 // shapeOf matches the line whatever its numbers, and the date that they give, are.

@@ -7,13 +7,13 @@ import (
 	"net/url"
 	"strings"
 
-	"apollobar/internal/config"
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
-	"apollobar/internal/document/product"
+	"apollobar/internal/files/config"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/secret"
+	"apollobar/internal/shop"
 )
 
 const (
@@ -118,7 +118,7 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 	}
 	switch page.Format {
 	case document.HTML:
-		if summary, ok := product.Summarize(page.Root, page.URL); ok {
+		if summary, ok := shop.Summarize(page.Root, page.URL); ok {
 			p = proposalOfProduct(summary, p.Name)
 			// A price alone may be on any page, so that gets the usual offers too.
 			if summary.InStock != nil {
@@ -143,7 +143,7 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 	return p, nil
 }
 
-func proposalOfProduct(s product.Summary, title string) proposal {
+func proposalOfProduct(s shop.Summary, title string) proposal {
 	p := proposal{Name: cmp.Or(plain.Line(shown(s.Name), maxName), title), About: cmp.Or(shown(s.Price), "A product")}
 	if s.InStock != nil && *s.InStock {
 		p.About += ", in stock"

@@ -14,14 +14,14 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"apollobar/app/launchd"
 	"apollobar/dispatcher"
-	"apollobar/internal/config"
+	"apollobar/internal/files/config"
+	"apollobar/internal/files/watch"
+	"apollobar/internal/mac/launchd"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
 	"apollobar/internal/secret"
-	"apollobar/internal/watch"
 	"apollobar/notifiers"
 )
 

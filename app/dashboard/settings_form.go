@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/config"
+	"apollobar/internal/files/config"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
 	"apollobar/internal/sender"
-	"apollobar/internal/setting"
 	"apollobar/notifiers"
 )
 

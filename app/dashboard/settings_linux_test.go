@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"apollobar/app/launchd"
 	"apollobar/dispatcher"
-	"apollobar/internal/config"
-	"apollobar/internal/launchdtest"
-	"apollobar/internal/secret/secrettest"
+	"apollobar/internal/fake/launchdtest"
+	"apollobar/internal/fake/secrettest"
+	"apollobar/internal/files/config"
+	"apollobar/internal/mac/launchd"
 )
 
 // phone is an ntfy server that wants a token, and passes on each message that it takes.

@@ -13,8 +13,8 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/document/markup"
+	"apollobar/internal/fake/modeltest"
 	"apollobar/internal/model"
-	"apollobar/internal/model/modeltest"
 )
 
 func (r *rig) config() string { return r.file(r.dir.Config()) }

@@ -9,10 +9,10 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/check"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
 )
 
 // nameWait is how long a Save waits for a page that the form has not read, to learn its name.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/config"
+	"apollobar/internal/files/config"
 )
 
 // mostOffers keeps the welcome short. Settings has the rest.

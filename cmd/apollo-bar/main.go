@@ -12,9 +12,9 @@ import (
 
 	"apollobar/app"
 	"apollobar/app/tray"
-	"apollobar/internal/home"
 	"apollobar/internal/sender"
-	"apollobar/internal/version"
+	"apollobar/internal/system/home"
+	"apollobar/internal/system/version"
 )
 
 const usage = `Apollo Bar checks your watches from the menu bar, and tells you once.

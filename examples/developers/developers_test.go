@@ -20,7 +20,7 @@ import (
 	"time"
 
 	"apollobar/internal/check"
-	"apollobar/internal/watch"
+	"apollobar/internal/files/watch"
 )
 
 func read(t *testing.T, file string) string {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/secret"
-	"apollobar/internal/watch"
 )
 
 const toAllowCommands = "to start this server as `apollo-watch mcp --allow-commands`"

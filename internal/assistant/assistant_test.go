@@ -14,15 +14,15 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"apollobar/dispatcher"
 	"apollobar/internal/client"
-	"apollobar/internal/home"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
+	"apollobar/internal/sender"
+	"apollobar/internal/system/home"
 )
 
 func TestMain(m *testing.M) {
-	dispatcher.RunIfSender()
+	sender.Main()
 	m.Run()
 }
 

@@ -5,8 +5,8 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/client"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/present"
-	"apollobar/internal/watch"
 )
 
 const (

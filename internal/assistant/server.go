@@ -11,7 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"apollobar/internal/client"
-	"apollobar/internal/version"
+	"apollobar/internal/system/version"
 )
 
 const instructions = `Apollo Bar keeps checking a question after this conversation has ended, tells the user once when it comes true, and then retires it. Use it for "tell me when…", in place of polling or sleeping. The news goes to the user, not to you.

@@ -13,9 +13,9 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/client"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
-	"apollobar/internal/watch"
 )
 
 // pageSize keeps a list from filling a model's context.

@@ -7,11 +7,11 @@ import (
 	"sync"
 	"time"
 
-	"apollobar/internal/check/body"
 	"apollobar/internal/check/pace"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
+	"apollobar/internal/source/body"
 )
 
 // leastTimeToJudge saves a document that arrived in the last moment of its timeout.

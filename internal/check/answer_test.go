@@ -8,11 +8,11 @@ import (
 	"testing/synctest"
 	"time"
 
-	"apollobar/internal/check/body"
 	"apollobar/internal/document"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
+	"apollobar/internal/source/body"
 )
 
 func TestRefusedCredentialsAreNotAskedFor(t *testing.T) {

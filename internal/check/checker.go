@@ -10,14 +10,14 @@ import (
 	"sync"
 	"time"
 
-	"apollobar/internal/check/body"
-	"apollobar/internal/check/fetch"
 	"apollobar/internal/check/pace"
 	"apollobar/internal/document"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/model"
 	"apollobar/internal/question"
-	"apollobar/internal/version"
-	"apollobar/internal/watch"
+	"apollobar/internal/source/body"
+	"apollobar/internal/source/fetch"
+	"apollobar/internal/system/version"
 )
 
 // Job is one check of one watch.

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"apollobar/internal/document"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
 )
 
 func (c *Checker) isIdle() bool {

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"apollobar/internal/check/body"
-	"apollobar/internal/check/fetch"
 	"apollobar/internal/question"
+	"apollobar/internal/source/body"
+	"apollobar/internal/source/fetch"
 )
 
 // A group is the jobs that wait for one look at a source. Each has its own

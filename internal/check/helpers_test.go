@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
 )
 
 func runWatch(script string) watch.Watch {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"apollobar/internal/check/fetch"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
+	"apollobar/internal/source/fetch"
 )
 
 // answerLife bounds the harm of a server whose validators are stuck, and of a

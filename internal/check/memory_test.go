@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"apollobar/internal/document"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
 )
 
 // countJudgements returns how many documents c has had judged.

@@ -14,8 +14,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"apollobar/internal/check/fetch"
-	"apollobar/internal/network/networktest"
+	"apollobar/internal/fake/networktest"
+	"apollobar/internal/source/fetch"
 )
 
 func setProxy(t *testing.T, proxy, except string) {

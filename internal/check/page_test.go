@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/watch"
+	"apollobar/internal/files/watch"
 )
 
 const challengePage = "<title>Just a moment...</title><p>Checking your browser</p>"

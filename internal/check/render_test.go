@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/check/render"
-	"apollobar/internal/watch"
+	"apollobar/internal/files/watch"
+	"apollobar/internal/source/render"
 )
 
 func rendered(address string, kind watch.Kind, text string) watch.Watch {

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"time"
 
-	"apollobar/internal/check/fetch"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
+	"apollobar/internal/source/fetch"
 )
 
 // Result is what one check found. All its text is safe to show and to store.

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"apollobar/internal/fake/secrettest"
 	"apollobar/internal/secret"
-	"apollobar/internal/secret/secrettest"
 )
 
 func TestASilentKeychainHoldsUpNoOtherWatch(t *testing.T) {

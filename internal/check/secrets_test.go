@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"apollobar/internal/watch"
+	"apollobar/internal/files/watch"
 )
 
 const secretValue = "s3cret+/value"

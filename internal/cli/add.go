@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"apollobar/internal/client"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/present"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
 )
 
 func (c *cli) add() *cobra.Command {

@@ -13,13 +13,13 @@ import (
 
 	"apollobar/app"
 	"apollobar/dispatcher"
+	"apollobar/internal/cli/foreground"
 	"apollobar/internal/client"
-	"apollobar/internal/foreground"
-	"apollobar/internal/home"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
 	"apollobar/internal/sender"
-	"apollobar/internal/version"
+	"apollobar/internal/system/home"
+	"apollobar/internal/system/version"
 )
 
 // exitCode ends a command that has already said all there is to say.

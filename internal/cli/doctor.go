@@ -8,15 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"apollobar/app/launchd"
 	"apollobar/dispatcher"
-	"apollobar/internal/config"
-	"apollobar/internal/doctor"
-	"apollobar/internal/home"
+	"apollobar/internal/cli/doctor"
+	"apollobar/internal/files/config"
+	"apollobar/internal/mac/launchd"
+	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/model"
-	"apollobar/internal/notifycenter"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
+	"apollobar/internal/system/home"
 	"apollobar/notifiers"
 )
 

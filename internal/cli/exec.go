@@ -12,11 +12,11 @@ import (
 
 	"apollobar/app"
 	"apollobar/dispatcher"
-	"apollobar/internal/config"
-	"apollobar/internal/foreground"
+	"apollobar/internal/cli/foreground"
+	"apollobar/internal/files/config"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
-	"apollobar/internal/setting"
 )
 
 func (c *cli) exec() *cobra.Command {

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"apollobar/internal/doctor"
-	"apollobar/internal/home"
+	"apollobar/internal/cli/doctor"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/present"
-	"apollobar/internal/process"
-	"apollobar/internal/watch"
+	"apollobar/internal/system/home"
+	"apollobar/internal/system/process"
 )
 
 func (c *cli) edit() *cobra.Command {

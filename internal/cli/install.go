@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"apollobar/app/launchd"
-	"apollobar/internal/config"
-	"apollobar/internal/lease"
-	"apollobar/internal/watch"
+	"apollobar/internal/client/lease"
+	"apollobar/internal/files/config"
+	"apollobar/internal/files/watch"
+	"apollobar/internal/mac/launchd"
 )
 
 // startPatience is how long `install` waits to see the new agent.

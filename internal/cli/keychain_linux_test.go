@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"apollobar/internal/secret/secrettest"
+	"apollobar/internal/fake/secrettest"
 )
 
 // TestKeychainScripts gives each script a Secret Service of its own, and the command lock-keychain.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"apollobar/internal/home"
-	"apollobar/internal/launchdtest"
-	"apollobar/internal/lease"
+	"apollobar/internal/client/lease"
+	"apollobar/internal/fake/launchdtest"
+	"apollobar/internal/system/home"
 )
 
 func TestMain(m *testing.M) {

@@ -10,7 +10,7 @@ import (
 
 	"apollobar/app"
 	"apollobar/internal/assistant"
-	"apollobar/internal/desktop"
+	"apollobar/internal/system/desktop"
 )
 
 func (c *cli) serve() *cobra.Command {

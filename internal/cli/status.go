@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/lease"
+	"apollobar/internal/client/lease"
 	"apollobar/internal/present"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/present"
-	"apollobar/internal/setting"
 )
 
 func (c *cli) wait() *cobra.Command {

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/config"
+	"apollobar/internal/files/config"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
-	"apollobar/internal/watch"
 )
 
 // AddOptions are the switches of `add`.

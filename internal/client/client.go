@@ -10,11 +10,11 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/clock"
-	"apollobar/internal/home"
-	"apollobar/internal/lease"
-	"apollobar/internal/localapi"
+	"apollobar/internal/client/lease"
+	"apollobar/internal/client/localapi"
 	"apollobar/internal/problem"
+	"apollobar/internal/system/clock"
+	"apollobar/internal/system/home"
 )
 
 const (

@@ -8,9 +8,9 @@ import (
 	"apollobar/app"
 	"apollobar/dispatcher"
 	"apollobar/internal/client"
-	"apollobar/internal/home"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
-	"apollobar/internal/watch"
+	"apollobar/internal/system/home"
 )
 
 func TestAnErrorHasTheSamePartsThroughTheAgent(t *testing.T) {

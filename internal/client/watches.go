@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/clock"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
+	"apollobar/internal/system/clock"
 	"apollobar/notifiers"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
@@ -26,7 +26,7 @@ var challengeHeadline = wholeSentence(
 )
 
 // vendorSentence is a vendor's own, and counts anywhere in a short page.
-var vendorSentence = lazy.Regexp(`(?m)^(?:` + strings.Join([]string{
+var vendorSentence = plain.Pattern(`(?m)^(?:` + strings.Join([]string{
 	`enable javascript and cookies to continue$`,
 	`please enable js and disable any ad blocker$`,
 	`request unsuccessful\. incapsula incident id`,

@@ -12,10 +12,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 )
 
-var xmlDeclaration = lazy.Regexp(`^\s*<\?xml\s[^>]*>`)
+var xmlDeclaration = plain.Pattern(`^\s*<\?xml\s[^>]*>`)
 
 func decode(raw Raw) *Document {
 	const fallback = "windows-1252"
@@ -84,8 +84,8 @@ const (
 )
 
 var (
-	htmlStart = lazy.Regexp(`(?is)^(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html|head|body)[\s>]`)
-	xmlStart  = lazy.Regexp(`(?s)^(?:<!--.*?-->\s*)*<(?:\?xml|rss|feed|rdf:RDF)[\s>]`)
+	htmlStart = plain.Pattern(`(?is)^(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*<(?:!doctype html|html|head|body)[\s>]`)
+	xmlStart  = plain.Pattern(`(?s)^(?:<!--.*?-->\s*)*<(?:\?xml|rss|feed|rdf:RDF)[\s>]`)
 )
 
 // sniff goes by the text as well as the media type, which servers often get wrong.

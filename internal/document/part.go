@@ -13,7 +13,7 @@ import (
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
@@ -112,7 +112,7 @@ func (p *Part) Text() (string, error) {
 	return kept, nil
 }
 
-var jsonEscapes = lazy.Regexp(`(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+`)
+var jsonEscapes = plain.Pattern(`(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+`)
 
 // unescapeJSON spells out the escapes in JSON's strings, and leaves the rest as it is.
 func unescapeJSON(source string) string {

@@ -11,7 +11,7 @@ import (
 
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 )
 
 // A page with much text has content of its own, whatever it mentions or embeds.
@@ -29,7 +29,7 @@ type shortPage struct {
 	headlines []string
 }
 
-var sentenceEnd = lazy.Regexp(`[.!?…]+(?: |$)| [|–—-] `)
+var sentenceEnd = plain.Pattern(`[.!?…]+(?: |$)| [|–—-] `)
 
 // readShort returns nil if the document is too long to be one.
 func (d *Document) readShort(ctx context.Context) *shortPage {
@@ -91,5 +91,5 @@ func (n *shortPage) headed(sentences *regexp.Regexp, most int) string {
 
 // wholeSentence returns a pattern for any one of these, with nothing around it.
 func wholeSentence(sentences ...string) func() *regexp.Regexp {
-	return lazy.Regexp(`^(?:` + strings.Join(sentences, "|") + `)$`)
+	return plain.Pattern(`^(?:` + strings.Join(sentences, "|") + `)$`)
 }

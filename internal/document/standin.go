@@ -14,7 +14,7 @@ import (
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
@@ -33,7 +33,7 @@ var (
 		`welcome to nginx|apache2 \w+ default page: it works|you (?:are being|will be) redirected`,
 	)
 	signInHeadline = wholeSentence(`(?:please )?(?:sign|log) ?in(?: to .*| required)?|anmelden|connexion|iniciar sesión`)
-	signInAddress  = lazy.Regexp(`(?i)(?:log|sign)[-_]?[io]n`)
+	signInAddress  = plain.Pattern(`(?i)(?:log|sign)[-_]?[io]n`)
 )
 
 // Screen returns an error if raw is a Challenge or an ErrorPage, or cannot be read in time.

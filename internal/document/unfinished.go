@@ -9,7 +9,7 @@ import (
 
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
@@ -23,7 +23,7 @@ func (d *Document) MayNeedBrowser() bool {
 	}) != nil
 }
 
-var placeholder = lazy.Regexp(`(?i)^(?:(?:loading|please wait|redirecting|wird geladen|lädt|chargement|cargando)(?:[\pL ,]{0,20}(?:\.\.\.|…)|\.*)|\{\{.*\}\}|` +
+var placeholder = plain.Pattern(`(?i)^(?:(?:loading|please wait|redirecting|wird geladen|lädt|chargement|cargando)(?:[\pL ,]{0,20}(?:\.\.\.|…)|\.*)|\{\{.*\}\}|` +
 	`.{0,60}(?:enable|turn on|requires?) javascript.{0,80}|.{0,20}javascript (?:is (?:required|disabled)|must be enabled).{0,80})$`)
 
 func isPlaceholder(text string) bool {

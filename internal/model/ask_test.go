@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"apollobar/internal/document/prose"
-	"apollobar/internal/home"
-	"apollobar/internal/model/modeltest"
+	"apollobar/internal/fake/modeltest"
 	"apollobar/internal/problem"
+	"apollobar/internal/system/home"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
-	"apollobar/internal/home"
+	"apollobar/internal/system/home"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"apollobar/internal/plain"
-	"apollobar/internal/process"
 	"apollobar/internal/secret"
+	"apollobar/internal/system/process"
 )
 
 var errEndless = errors.New("the output has no end")

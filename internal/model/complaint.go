@@ -9,7 +9,7 @@ import (
 	"strings"
 	"syscall"
 
-	"apollobar/internal/network"
+	"apollobar/internal/mac/network"
 	"apollobar/internal/plain"
 )
 

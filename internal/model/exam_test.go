@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"apollobar/internal/model/modeltest"
+	"apollobar/internal/fake/modeltest"
 )
 
 // quoting says yes with the first line of the text.

@@ -7,8 +7,8 @@ import (
 	"errors"
 	"time"
 
-	"apollobar/internal/home"
 	"apollobar/internal/problem"
+	"apollobar/internal/system/home"
 )
 
 // ErrUnavailable is wrapped by an error that lies with the model and not with one

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/home"
+	"apollobar/internal/system/home"
 )
 
 // startOllama runs the real server on loopback, in a home of its own, with a random model named test.

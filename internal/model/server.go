@@ -12,7 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"apollobar/internal/network"
+	"apollobar/internal/mac/network"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/secret"

@@ -17,8 +17,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"apollobar/internal/home"
-	"apollobar/internal/model/modeltest"
+	"apollobar/internal/fake/modeltest"
+	"apollobar/internal/system/home"
 )
 
 // serve starts a server that has only the compatible route.

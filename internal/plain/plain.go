@@ -8,13 +8,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/rivo/uniseg"
-
-	"apollobar/internal/lazy"
 )
 
 const ellipsis = "…"
 
-var terminalEscape = lazy.Regexp(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[ -/]*[0-~])`)
+var terminalEscape = Pattern(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[ -/]*[0-~])`)
 
 // Text returns s as valid UTF-8 without terminal escapes, direction overrides
 // or control characters other than newline and tab.

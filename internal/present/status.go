@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/notifycenter"
+	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/plain"
 	"apollobar/notifiers"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 )
 
 // Span gives a length of time in its one most telling unit.

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 )
 
 func TestTimes(t *testing.T) {

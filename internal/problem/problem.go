@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 )
 
 // Problem says what went wrong and what to do about it.
@@ -109,7 +109,7 @@ func (p *Problem) Text() string {
 // Terms names a key, and its value if the cure gives one, as a front end shows them.
 type Terms func(key, value string) string
 
-var mention = lazy.Regexp(`\B\{([a-z_]+)(?:: ([^{}]+))?\}`)
+var mention = plain.Pattern(`\B\{([a-z_]+)(?:: ([^{}]+))?\}`)
 
 // CureIn gives the cure alone, in a front end's terms.
 func (p *Problem) CureIn(terms Terms) string {

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"apollobar/internal/check/command"
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 	"apollobar/internal/secret"
+	"apollobar/internal/source/command"
 )
 
 // shellToken matches a comment, an operator, or a word with its quotes.
-var shellToken = lazy.Regexp(`(?s)#[^\n]*|\$\(|&&|\|\||\d*[<>]&\S*|&>|[|&;()\n` + "`" + `]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$[^(\s]|[^\s|&;()'"$` + "`" + `])+`)
+var shellToken = plain.Pattern(`(?s)#[^\n]*|\$\(|&&|\|\||\d*[<>]&\S*|&>|[|&;()\n` + "`" + `]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$[^(\s]|[^\s|&;()'"$` + "`" + `])+`)
 
 func adviseOnCommand(q Question) []string {
 	var advice []string

@@ -4,16 +4,16 @@ import (
 	"strconv"
 	"strings"
 
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
 const currency = `[A-Z]{0,2}\p{Sc}|(?i:usd|eur|gbp|jpy|cny|inr|chf|cad|aud|nzd|sek|nok|dkk|pln|czk|huf|brl|mxn|kr\.?|zł|kč|rs\.?|euros?|dollars?)`
 
 // The groups of thresholdForm are the sign, the unit before, the sign again, the figures and the unit after.
-var thresholdForm = lazy.Regexp(`^([-+−]?)(` + currency + `)?\pZ*([-−]?)([.,]?\d(?:[.,'’_\pZ]?\d)*)(?:[.,]-)?\pZ*(` + currency + `|%|°[CF]?)?$`)
+var thresholdForm = plain.Pattern(`^([-+−]?)(` + currency + `)?\pZ*([-−]?)([.,]?\d(?:[.,'’_\pZ]?\d)*)(?:[.,]-)?\pZ*(` + currency + `|%|°[CF]?)?$`)
 
-var groupedDigits = lazy.Regexp(`^(?:\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:['’_\pZ]\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})$`)
+var groupedDigits = plain.Pattern(`^(?:\d*|[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:['’_\pZ]\d{3})+)|[1-9]\d?(?:,\d\d)+,\d{3})$`)
 
 // IsAmount reports whether text is a number, with or without a unit.
 func IsAmount(text string) bool { return thresholdForm().MatchString(text) }

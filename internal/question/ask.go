@@ -8,10 +8,9 @@ import (
 	"unicode/utf8"
 
 	"apollobar/internal/document"
-	"apollobar/internal/lazy"
+	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/model"
 	"apollobar/internal/plain"
-	"apollobar/internal/yamlfile"
 )
 
 var askCondition = &Condition{
@@ -121,7 +120,7 @@ func listProofs(proofs []model.Proof) string {
 	return strings.Join(brief, "\n")
 }
 
-var openQuestion = lazy.Regexp(`(?i)^(what|when|where|which|who|why|how)\b`)
+var openQuestion = plain.Pattern(`(?i)^(what|when|where|which|who|why|how)\b`)
 
 func adviseOnQuestion(q Question) []string {
 	if openQuestion().MatchString(q.Condition.Text) {

@@ -8,9 +8,9 @@ import (
 	"unicode/utf8"
 
 	"apollobar/internal/document"
-	"apollobar/internal/home"
+	"apollobar/internal/fake/modeltest"
 	"apollobar/internal/model"
-	"apollobar/internal/model/modeltest"
+	"apollobar/internal/system/home"
 )
 
 const announcement = "The event is on 15 September."

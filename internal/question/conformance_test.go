@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"apollobar/internal/check"
+	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
-	"apollobar/internal/watch"
 )
 
 func set(d *watch.Draft, key *question.Key) {

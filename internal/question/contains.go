@@ -3,7 +3,7 @@ package question
 import (
 	"context"
 
-	"apollobar/internal/yamlfile"
+	"apollobar/internal/files/yamlfile"
 )
 
 var containsCondition = &Condition{

@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"apollobar/internal/document/number"
-	"apollobar/internal/document/product"
 	"apollobar/internal/problem"
+	"apollobar/internal/shop"
 )
 
 var dropsCondition = &Condition{
@@ -26,7 +26,7 @@ var dropsCondition = &Condition{
 		}
 		return of.number + " drops by " + g.Text + " or more"
 	},
-	find:      (*product.Page).FindPrice,
+	find:      (*shop.Page).FindPrice,
 	judge:     judgeDrop,
 	unchanged: "the price has not dropped",
 }

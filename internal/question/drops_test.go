@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"apollobar/internal/document"
-	"apollobar/internal/document/product"
+	"apollobar/internal/shop"
 )
 
 func costing(amount float64) document.Raw {
@@ -15,11 +15,11 @@ func costing(amount float64) document.Raw {
 
 func TestDrops(t *testing.T) {
 	follow(t, valid(t, "drops", "true"),
-		step{costing(0), product.ClassPlaceholder, ""},
+		step{costing(0), shop.ClassPlaceholder, ""},
 		step{costing(300), notYet, "sets the price to beat, 300 EUR"},
 		step{costing(350), notYet, "350 EUR is not lower than 300 EUR"},
 		step{costing(320), notYet, ""},
-		step{costing(0), product.ClassPlaceholder, ""},
+		step{costing(0), shop.ClassPlaceholder, ""},
 		step{lampPage(lamp(`{"price":200,"availability":"SoldOut"}`)), notYet, "but it is out of stock"},
 		step{lampPage(lamp(`{"price":250,"priceCurrency":"GBP"}`)), "other currency", ""},
 		step{costing(270), met, "Desk lamp: 270 EUR\nit was 300 EUR, and has dropped by 10%"},

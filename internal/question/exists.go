@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"net/http"
 
-	"apollobar/internal/check/fetch"
 	"apollobar/internal/document"
 	"apollobar/internal/problem"
+	"apollobar/internal/source/fetch"
 )
 
 var existsCondition = &Condition{

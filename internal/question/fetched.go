@@ -7,9 +7,9 @@ import (
 	"net/url"
 	"strings"
 
-	"apollobar/internal/check/fetch"
 	"apollobar/internal/document"
 	"apollobar/internal/problem"
+	"apollobar/internal/source/fetch"
 )
 
 // fetched is the answer to a url, whatever its status.

@@ -11,10 +11,10 @@ import (
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/number"
-	"apollobar/internal/document/product"
 	"apollobar/internal/document/prose"
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
+	"apollobar/internal/shop"
 )
 
 // figures returns the numbers that the part could be about: at least one.
@@ -67,8 +67,8 @@ func exactFigure(text string) (number.Figure, bool) {
 }
 
 var (
-	aboutPrice  = lazy.Regexp(`(?i)price|preis|prix|precio|prezzo`)
-	aboutNoSale = lazy.Regexp(`(?i)sold out|out of stock|unavailable|not available|coming soon|` +
+	aboutPrice  = plain.Pattern(`(?i)price|preis|prix|precio|prezzo`)
+	aboutNoSale = plain.Pattern(`(?i)sold out|out of stock|unavailable|not available|coming soon|` +
 		`ausverkauft|nicht (?:verfügbar|lieferbar)|épuisé|indisponible|rupture de stock|agotado|esgotado|esaurito|uitverkocht`)
 )
 
@@ -121,5 +121,5 @@ func (p *input) placeholderPrice(price string) error {
 	if p.MayNeedBrowser() {
 		cure = "add {render: true} if a script fills it in, or " + cure
 	}
-	return problem.Errorf(product.ClassPlaceholder, "the price is %s, which shops show when they have none; %s", quote(price), cure)
+	return problem.Errorf(shop.ClassPlaceholder, "the price is %s, which shops show when they have none; %s", quote(price), cure)
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"apollobar/internal/document/product"
+	"apollobar/internal/shop"
 )
 
 var inStockCondition = &Condition{
@@ -20,7 +20,7 @@ var inStockCondition = &Condition{
 		}
 		return "the product is in stock"
 	},
-	find:  (*product.Page).FindStock,
+	find:  (*shop.Page).FindStock,
 	judge: judgeStock,
 }
 

@@ -9,9 +9,9 @@ import (
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/prose"
-	"apollobar/internal/lazy"
+	"apollobar/internal/files/yamlfile"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/yamlfile"
 )
 
 var jqNarrowing = &Narrowing{
@@ -40,7 +40,7 @@ func runFilter(ctx context.Context, p *document.Part, filter string) (err error)
 	return err
 }
 
-var nowWord = lazy.Regexp(`\bnow\b`)
+var nowWord = plain.Pattern(`\bnow\b`)
 
 // readsClock reports whether a jq program may judge the same bytes differently later.
 func (q Question) readsClock() bool {

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/yamlfile"
 )
 
 // Key is a key of watches.yaml, and so a flag of add.

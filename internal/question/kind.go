@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"apollobar/internal/document"
-	"apollobar/internal/document/product"
 	"apollobar/internal/problem"
+	"apollobar/internal/shop"
 )
 
 // About is what every kind declares.
@@ -77,7 +77,7 @@ type Condition struct {
 	parse    func(*Goal) *problem.Problem
 	describe func(Goal, subject) string
 	// find, if set, looks for the part of a shop's page to read where its structured data will not do.
-	find func(*product.Page) (product.Find, bool)
+	find func(*shop.Page) (shop.Find, bool)
 	// judge reads the document. It may do no I/O, which belongs in Verdict.Later.
 	judge func(context.Context, *input) (Verdict, error)
 	// glance stands in for judge where a page's status and start tell all.

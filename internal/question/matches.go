@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"apollobar/internal/document/prose"
+	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
-	"apollobar/internal/yamlfile"
 )
 
 var matchesCondition = &Condition{

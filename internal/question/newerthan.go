@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"apollobar/internal/document/prose"
-	"apollobar/internal/lazy"
+	"apollobar/internal/files/yamlfile"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/yamlfile"
 )
 
 var newerThanCondition = &Condition{
@@ -87,16 +87,16 @@ type version struct {
 }
 
 var (
-	versionForm = lazy.Regexp(`(?i)(\d+(?:\.\d+)*)(?:` +
+	versionForm = plain.Pattern(`(?i)(\d+(?:\.\d+)*)(?:` +
 		`((?:[-._~ ]| ?\()?(?:public |developer )?(?:dev|alpha|beta|preview|pre|rc|release candidate|nightly|canary|snapshot)` +
 		`(?:[-. ]?\d+\b)?(?:[-.]?\d+|\.[a-z]+)*\b\)?|(?:[abc]|\.m)\d+\b(?:\.dev\d*)?|-[a-z\d]+(?:[-.][a-z\d]+)*)` + // 3.0rc1, 3.0 beta 2, 1.0.0-next.3
 		`|(\.post\d+|p\d+|[a-z])\b)?` + // 1.0.post1, 9.6p1, 3.3a
 		`(?:\+[a-z\d.-]+)?`)
-	versionPiece = lazy.Regexp(`\d+|[a-z]+`)
-	notAStage    = lazy.Regexp(`^-(?:final|stable|release|lts|ga|linux|darwin|mac|osx|win|universal|a(?:md|rm|arch)64|x86|x64)`)
-	dottedDate   = lazy.Regexp(`^[0-3]\d\.[01]\d\.20\d\d$`)
-	amountBefore = lazy.Regexp(`(?i)(?:\p{Sc}|\b(?:rated|rating):? )$`)
-	amountAfter  = lazy.Regexp(`^ ?(?:%|\p{Sc}|(?:[kKMG]i?B|stars|out of|/ ?(?:5|10))\b)`)
+	versionPiece = plain.Pattern(`\d+|[a-z]+`)
+	notAStage    = plain.Pattern(`^-(?:final|stable|release|lts|ga|linux|darwin|mac|osx|win|universal|a(?:md|rm|arch)64|x86|x64)`)
+	dottedDate   = plain.Pattern(`^[0-3]\d\.[01]\d\.20\d\d$`)
+	amountBefore = plain.Pattern(`(?i)(?:\p{Sc}|\b(?:rated|rating):? )$`)
+	amountAfter  = plain.Pattern(`^ ?(?:%|\p{Sc}|(?:[kKMG]i?B|stars|out of|/ ?(?:5|10))\b)`)
 )
 
 // versionAt reads a match of the version pattern.

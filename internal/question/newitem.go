@@ -10,7 +10,7 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/prose"
-	"apollobar/internal/yamlfile"
+	"apollobar/internal/files/yamlfile"
 )
 
 const (

@@ -8,11 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"apollobar/internal/lazy"
+	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/process"
-	"apollobar/internal/yamlfile"
+	"apollobar/internal/system/process"
 )
 
 var pidSource = &Source{
@@ -71,7 +70,7 @@ func lookForProcess(_ context.Context, q Question, v *Visit) (*Reply, error) {
 	}}, nil
 }
 
-var plainWord = lazy.Regexp(`^[\pL\d][\pL\d._-]{0,23}$`)
+var plainWord = plain.Pattern(`^[\pL\d][\pL\d._-]{0,23}$`)
 
 // commandName is a program and its first short words, as in "python train.py". It stops
 // at an option or an address, which may hold a password.

@@ -11,10 +11,10 @@ import (
 	"syscall"
 	"time"
 
-	"apollobar/internal/check/fetch"
-	"apollobar/internal/network"
+	"apollobar/internal/files/yamlfile"
+	"apollobar/internal/mac/network"
 	"apollobar/internal/problem"
-	"apollobar/internal/yamlfile"
+	"apollobar/internal/source/fetch"
 )
 
 var portSource = &Source{

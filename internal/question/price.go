@@ -5,16 +5,16 @@ import (
 	"context"
 
 	"apollobar/internal/document/number"
-	"apollobar/internal/document/product"
+	"apollobar/internal/shop"
 )
 
 // reading is the price, or other number, that a part gives.
 type reading struct {
-	product.Price
+	shop.Price
 	// seen is a line of what the source says, and shown is the same for a message. It is empty where the number says it all.
 	seen, shown string
 	// page is set for a price that was picked out of a page, which is read further only for a message.
-	page func() *product.Page
+	page func() *shop.Page
 	// doubt adds the cure to an error that comes of several figures.
 	doubt func(error) error
 }

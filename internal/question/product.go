@@ -7,16 +7,16 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
-	"apollobar/internal/document/product"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/problem"
+	"apollobar/internal/shop"
 )
 
 // Found is what a first look at a shop's page turned up.
 type Found struct {
 	// Find is the part that was read in place of the structured data. It is zero if that would do.
-	product.Find
-	Variants []product.Variant `json:"variants,omitempty"`
+	shop.Find
+	Variants []shop.Variant `json:"variants,omitempty"`
 }
 
 // Keys calls set with each key that the watch needs in order to go on reading that part.
@@ -63,24 +63,24 @@ func (p *input) isWholePage() bool {
 }
 
 // product reads the part as the offer of one product.
-func (p *input) product() *product.Page {
-	var page *product.Page
+func (p *input) product() *shop.Page {
+	var page *shop.Page
 	switch {
 	case p.Values != nil:
-		page = product.InJSON(p.Values, p.URL)
+		page = shop.InJSON(p.Values, p.URL)
 	case p.Nodes != nil:
-		page = product.InPage(p.Root, p.URL, p.Nodes...)
+		page = shop.InPage(p.Root, p.URL, p.Nodes...)
 	default:
 		// What is not JSON simply has no structured data.
 		values, _ := jq.Decode(p.Body)
-		page = product.InJSON(values, p.URL)
+		page = shop.InJSON(values, p.URL)
 	}
 	page.Variant, page.Decimal = p.question.Value("variant"), p.goal.Decimal
 	return page
 }
 
 // withBestCure gives an error in a product's data the line to add, if the page shows the wanted thing.
-func (p *input) withBestCure(err error, page *product.Page) error {
+func (p *input) withBestCure(err error, page *shop.Page) error {
 	failure := problem.From(err)
 	if find, ok := p.question.condition().find(page); ok && p.isWholePage() {
 		cure := fmt.Sprintf("add {select: '%s'}", find.Select)
@@ -89,7 +89,7 @@ func (p *input) withBestCure(err error, page *product.Page) error {
 		}
 		return failure.WithCure("%s to read %s on the page", cure, find.Shows)
 	}
-	if p.MayNeedBrowser() && (failure.Class == product.ClassNoData || failure.Class == product.ClassPlaceholder) {
+	if p.MayNeedBrowser() && (failure.Class == shop.ClassNoData || failure.Class == shop.ClassPlaceholder) {
 		return failure.WithCure("%s, or add {render: true} if a script fills the page in", failure.Cure)
 	}
 	return err

@@ -6,12 +6,12 @@ import (
 	"testing"
 
 	"apollobar/internal/document"
-	"apollobar/internal/document/product"
+	"apollobar/internal/shop"
 )
 
 const (
-	causeNoData   = product.ClassNoData
-	causeConflict = product.ClassConflict
+	causeNoData   = shop.ClassNoData
+	causeConflict = shop.ClassConflict
 )
 
 func linked(json string) string { return `<script type="application/ld+json">` + json + `</script>` }

@@ -8,12 +8,12 @@ import (
 	"io"
 	"strings"
 
-	"apollobar/internal/check/body"
-	"apollobar/internal/check/command"
 	"apollobar/internal/document"
+	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/yamlfile"
+	"apollobar/internal/source/body"
+	"apollobar/internal/source/command"
 )
 
 var runSource = &Source{

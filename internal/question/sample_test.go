@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"apollobar/internal/yamlfile"
+	"apollobar/internal/files/yamlfile"
 )
 
 var endsWithCondition = &Condition{

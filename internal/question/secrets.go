@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"apollobar/internal/lazy"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/secret"
 )
@@ -56,9 +56,9 @@ func withoutSecrets(u *url.URL, secrets *secret.Values) *url.URL {
 }
 
 var (
-	tokenName     = lazy.Regexp(`(?i)auth(orization)?$|cookie|token|secret|passw|key$|sig(nature)?$`)
-	tokenValue    = lazy.Regexp(`\b(gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk-|sk_live_|tk_)[\w-]{16,}`)
-	shellVariable = lazy.Regexp(`\$\{?([A-Z_][A-Z0-9_]{2,})\b`)
+	tokenName     = plain.Pattern(`(?i)auth(orization)?$|cookie|token|secret|passw|key$|sig(nature)?$`)
+	tokenValue    = plain.Pattern(`\b(gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk-|sk_live_|tk_)[\w-]{16,}`)
+	shellVariable = plain.Pattern(`\$\{?([A-Z_][A-Z0-9_]{2,})\b`)
 )
 
 // adviseOnSecrets never repeats what it takes for a token.

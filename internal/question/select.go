@@ -9,8 +9,8 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
+	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
-	"apollobar/internal/yamlfile"
 )
 
 var selectNarrowing = &Narrowing{

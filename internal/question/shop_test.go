@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"apollobar/internal/document"
-	"apollobar/internal/document/product"
+	"apollobar/internal/shop"
 )
 
 func lampPage(body string) document.Raw {
@@ -199,11 +199,11 @@ func TestOnlyAFirstCheckGuesses(t *testing.T) {
 		unguided string
 		want     Found
 	}{
-		"a price":     {below(30), plain, "add select: '.offer .price' to read \"$24\"", Found{Find: product.Find{Select: ".offer .price"}}},
-		"a drop":      {valid(t, "drops", "true"), plain, "add select: '.offer .price'", Found{Find: product.Find{Select: ".offer .price"}}},
-		"the stock":   {inStock, plain, `add select: 'body' to read "Add to cart"`, Found{Find: product.Find{Select: "body"}}},
-		"either mark": {below(30), lampPage(fmt.Sprintf(box, "$3.340")), `and decimal: ","`, Found{Find: product.Find{Select: ".offer .price", Decimal: ","}}},
-		"stale data":  {below(30), lampPage(lamp(`{"price":35}`) + fmt.Sprintf(box, "$24")), "add select", Found{Find: product.Find{Select: ".offer .price"}}},
+		"a price":     {below(30), plain, "add select: '.offer .price' to read \"$24\"", Found{Find: shop.Find{Select: ".offer .price"}}},
+		"a drop":      {valid(t, "drops", "true"), plain, "add select: '.offer .price'", Found{Find: shop.Find{Select: ".offer .price"}}},
+		"the stock":   {inStock, plain, `add select: 'body' to read "Add to cart"`, Found{Find: shop.Find{Select: "body"}}},
+		"either mark": {below(30), lampPage(fmt.Sprintf(box, "$3.340")), `and decimal: ","`, Found{Find: shop.Find{Select: ".offer .price", Decimal: ","}}},
+		"stale data":  {below(30), lampPage(lamp(`{"price":35}`) + fmt.Sprintf(box, "$24")), "add select", Found{Find: shop.Find{Select: ".offer .price"}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			if v, got, said := ask(t, c.q, c.doc, Baseline{}); got == met || got == notYet || v.Found != nil || !strings.Contains(said, c.unguided) {

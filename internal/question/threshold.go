@@ -9,8 +9,8 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/number"
-	"apollobar/internal/document/product"
 	"apollobar/internal/problem"
+	"apollobar/internal/shop"
 )
 
 const (
@@ -52,7 +52,7 @@ func thresholdCondition(name, moves, title string, aliases []string, hint string
 		describe: func(g Goal, of subject) string {
 			return of.number + " is " + name + " " + strconv.FormatFloat(g.Number, 'f', -1, 64)
 		},
-		find:  (*product.Page).FindPrice,
+		find:  (*shop.Page).FindPrice,
 		judge: judgeThreshold,
 	}
 }
@@ -149,7 +149,7 @@ func (p *input) narrowerCure() string {
 	case p.IsComputed() || p.Format == document.JSON:
 		return "make {jq} give just the one number"
 	case p.isWholePage():
-		return product.PriceCure
+		return shop.PriceCure
 	case p.Nodes != nil:
 		return "make {select} pick just the one number, or leave the rest out with {ignore}"
 	case p.IsOutput():

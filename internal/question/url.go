@@ -11,10 +11,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"apollobar/internal/check/fetch"
-	"apollobar/internal/check/render"
 	"apollobar/internal/document"
 	"apollobar/internal/problem"
+	"apollobar/internal/source/fetch"
+	"apollobar/internal/source/render"
 )
 
 // renderPatience is how long a page that never goes quiet gets to fill itself in.

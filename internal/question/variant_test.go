@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"apollobar/internal/document/product"
+	"apollobar/internal/shop"
 )
 
 func TestVariant(t *testing.T) {
@@ -23,12 +23,12 @@ func TestVariant(t *testing.T) {
 		"in either order":    {stock("S, Blue"), group, notYet, ""},
 		"over the address":   {stock("XL"), at("?variant=a1", group), notYet, ""},
 		"its price":          {valid(t, "below", "25", "variant", "L"), group, notYet, "28 is not"},
-		"several":            {stock("S"), group, product.ClassVariant, `"S" is 2 variants: Red / S (in stock), Blue / S (out of stock)`},
-		"none":               {stock("M"), group, product.ClassVariant, "only Red / S (in stock), Red / XL (out of stock), Blue / S (out of stock), Blue / L (in stock)"},
+		"several":            {stock("S"), group, shop.ClassVariant, `"S" is 2 variants: Red / S (in stock), Blue / S (out of stock)`},
+		"none":               {stock("M"), group, shop.ClassVariant, "only Red / S (in stock), Red / XL (out of stock), Blue / S (out of stock), Blue / L (in stock)"},
 		"part of a name":     {stock("42"), named, met, "Desk lamp - Oak / 42"},
 		"only whole":         {stock("42.5"), named, notYet, ""},
-		"part of a word":     {stock("4"), named, product.ClassVariant, "Oak / 42 (in stock)"},
-		"no variants":        {stock("M"), lampPage(`<button>Add to cart</button>`), product.ClassVariant, "lists no variants"},
+		"part of a word":     {stock("4"), named, shop.ClassVariant, "Oak / 42 (in stock)"},
+		"no variants":        {stock("M"), lampPage(`<button>Add to cart</button>`), shop.ClassVariant, "lists no variants"},
 	})
 
 	first := inStock
@@ -38,7 +38,7 @@ func TestVariant(t *testing.T) {
 		t.Fatalf("found %+v", v.Found)
 	}
 	for _, variant := range v.Found.Variants {
-		if _, got, said := ask(t, stock(variant.Name), group, Baseline{}); (got == met) != (variant.Stock == "in stock") || got == product.ClassVariant {
+		if _, got, said := ask(t, stock(variant.Name), group, Baseline{}); (got == met) != (variant.Stock == "in stock") || got == shop.ClassVariant {
 			t.Errorf("%v: got %s: %s", variant, got, said)
 		}
 	}

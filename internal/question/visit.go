@@ -4,11 +4,11 @@ import (
 	"context"
 	"time"
 
-	"apollobar/internal/check/body"
-	"apollobar/internal/check/fetch"
 	"apollobar/internal/document"
 	"apollobar/internal/problem"
 	"apollobar/internal/secret"
+	"apollobar/internal/source/body"
+	"apollobar/internal/source/fetch"
 )
 
 // Work is a sort of work that has a queue of its own.

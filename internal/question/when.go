@@ -9,9 +9,9 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
+	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/yamlfile"
 )
 
 var whenCondition = &Condition{

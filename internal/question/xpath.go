@@ -7,9 +7,9 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
-	"apollobar/internal/lazy"
+	"apollobar/internal/files/yamlfile"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/yamlfile"
 )
 
 var xpathNarrowing = &Narrowing{
@@ -45,7 +45,7 @@ var xpathNarrowing = &Narrowing{
 	},
 }
 
-var comparedWords = lazy.Regexp(`normalize-space\(\)[=,](?:'([^']+)'|"([^"]+)")`)
+var comparedWords = plain.Pattern(`normalize-space\(\)[=,](?:'([^']+)'|"([^"]+)")`)
 
 // placeOf names a part by the page's words that it holds on to, since whoever pointed at it never saw the XPath.
 func placeOf(expression string) string {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"apollobar/internal/secret/secrettest"
+	"apollobar/internal/fake/secrettest"
 )
 
 func TestKeychain(t *testing.T) {

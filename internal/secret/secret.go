@@ -12,9 +12,9 @@ import (
 	"strings"
 	"unicode"
 
-	"apollobar/internal/lazy"
+	"apollobar/internal/files/setting"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/setting"
 )
 
 // Class is the class of every problem with a secret.
@@ -23,7 +23,7 @@ const Class = "secret"
 const longestName = 64
 
 // reference also matches near misses, so that they are errors and not sent as text.
-var reference = lazy.Regexp(`(?i)\$\{ *(secret|env) *: *([^}]*?) *(\}|$)`)
+var reference = plain.Pattern(`(?i)\$\{ *(secret|env) *: *([^}]*?) *(\}|$)`)
 
 // In reports whether any of texts holds a reference.
 func In(texts ...string) bool {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"apollobar/internal/process"
+	"apollobar/internal/system/process"
 )
 
 // store is the part of go-keyring that is used.

@@ -12,10 +12,10 @@ import (
 	"syscall"
 	"time"
 
-	"apollobar/internal/clock"
-	"apollobar/internal/home"
-	"apollobar/internal/notifycenter"
-	"apollobar/internal/process"
+	"apollobar/internal/mac/notifycenter"
+	"apollobar/internal/system/clock"
+	"apollobar/internal/system/home"
+	"apollobar/internal/system/process"
 	"apollobar/notifiers"
 )
 

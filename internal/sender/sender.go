@@ -14,8 +14,8 @@ import (
 	"syscall"
 	"time"
 
-	"apollobar/internal/config"
-	"apollobar/internal/home"
+	"apollobar/internal/files/config"
+	"apollobar/internal/system/home"
 	"apollobar/notifiers"
 )
 

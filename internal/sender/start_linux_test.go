@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"apollobar/internal/home"
-	"apollobar/internal/process"
+	"apollobar/internal/system/home"
+	"apollobar/internal/system/process"
 	"apollobar/notifiers"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"apollobar/internal/clock"
 	"apollobar/internal/plain"
+	"apollobar/internal/system/clock"
 	"apollobar/notifiers"
 )
 

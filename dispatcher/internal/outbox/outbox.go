@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 	"apollobar/notifiers"
 )
 

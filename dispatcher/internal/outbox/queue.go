@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 	"apollobar/notifiers"
 )
 

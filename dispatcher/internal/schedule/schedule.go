@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"apollobar/internal/check"
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 )
 
 // Schedule holds watches by their ids.

@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 )
 
 func TestTheLongestOverdueIsAskedFirst(t *testing.T) {

@@ -3,7 +3,7 @@ package store
 import (
 	"time"
 
-	"apollobar/internal/clock"
+	"apollobar/internal/system/clock"
 )
 
 const (

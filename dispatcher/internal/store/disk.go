@@ -10,7 +10,7 @@ import (
 	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
 
-	"apollobar/internal/home"
+	"apollobar/internal/system/home"
 )
 
 // writesAtOnce lets a file system share one journal commit among many syncs.

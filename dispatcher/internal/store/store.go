@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"apollobar/internal/home"
 	"apollobar/internal/problem"
+	"apollobar/internal/system/home"
 )
 
 // ErrNewer is for a decoder to wrap when a later release wrote the state.

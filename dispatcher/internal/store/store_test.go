@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"testing"
 
-	"apollobar/internal/home"
+	"apollobar/internal/system/home"
 )
 
 type serial int

@@ -10,7 +10,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
-	"apollobar/internal/process/worker"
+	"apollobar/internal/system/process/worker"
 )
 
 const maxValues = 2_000_000

@@ -7,7 +7,7 @@ import (
 
 	"github.com/itchyny/gojq"
 
-	"apollobar/internal/process/worker"
+	"apollobar/internal/system/process/worker"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"apollobar/internal/process/worker"
+	"apollobar/internal/system/process/worker"
 )
 
 // A small page can make a vast tree, since unclosed formatting tags are copied into every

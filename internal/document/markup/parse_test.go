@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/process/worker"
+	"apollobar/internal/system/process/worker"
 )
 
 func TestSmallPageWithAVastTree(t *testing.T) {

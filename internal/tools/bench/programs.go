@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/home"
+	"apollobar/internal/system/home"
 )
 
 func (b *bench) folder(files ...[2]string) string {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"apollobar/app/launchd"
-	"apollobar/internal/home"
-	"apollobar/internal/notifycenter"
+	"apollobar/internal/mac/launchd"
+	"apollobar/internal/mac/notifycenter"
+	"apollobar/internal/system/home"
 )
 
 var builtApp = filepath.Join("build", appName)

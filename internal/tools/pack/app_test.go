@@ -11,8 +11,8 @@ import (
 
 	"howett.net/plist"
 
-	"apollobar/internal/launchdtest"
-	"apollobar/internal/notifycenter"
+	"apollobar/internal/fake/launchdtest"
+	"apollobar/internal/mac/notifycenter"
 )
 
 func TestMain(m *testing.M) {

@@ -16,7 +16,7 @@ import (
 
 	"github.com/jackmordaunt/icns/v3"
 
-	"apollobar/app/launchd"
+	"apollobar/internal/mac/launchd"
 )
 
 const (
@@ -75,7 +75,7 @@ func (p *packer) buildUniversal(ctx context.Context, name, work, target string) 
 	for _, arch := range p.archs {
 		slice := filepath.Join(work, name+"-"+arch)
 		err := p.run(ctx, append(env, "GOARCH="+arch), "go", "build", "-trimpath", "-buildvcs=false",
-			"-ldflags", "-s -w -X apollobar/internal/version.stamped="+p.version, "-o", slice, "./cmd/"+name)
+			"-ldflags", "-s -w -X apollobar/internal/system/version.stamped="+p.version, "-o", slice, "./cmd/"+name)
 		if err != nil {
 			return fmt.Errorf("%w; if clang or a header is missing, run `xcode-select --install`", err)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"apollobar/internal/home"
+	"apollobar/internal/system/home"
 )
 
 func exists(path string) bool {

@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"apollobar/internal/home"
-	"apollobar/internal/lease"
+	"apollobar/internal/client/lease"
+	"apollobar/internal/system/home"
 )
 
 func (p *packer) binFolder() string {

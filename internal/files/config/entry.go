@@ -1,0 +1,215 @@
+package config
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"apollobar/internal/files/setting"
+	"apollobar/internal/files/yamlfile"
+	"apollobar/internal/model"
+	"apollobar/internal/plain"
+	"apollobar/internal/problem"
+	"apollobar/internal/secret"
+	"apollobar/notifiers"
+)
+
+// settings are those of a channel or the model.
+type settings interface {
+	Validate() error
+}
+
+// Entry is a channel or the model, as a form sees it.
+type Entry struct {
+	// Name and Type are "" for the model.
+	Name, Type string
+	// Values has the text of each setting that is given, secrets included. A broken entry has none.
+	Values map[string]string
+	// Saved says that config.yaml has the entry, and Err that it is broken there.
+	Saved bool
+	Err   error
+}
+
+// Entry is c as a form sees it.
+func (c Channel) Entry() Entry {
+	e := Entry{Name: c.Name, Type: c.Type, Saved: c.Line > 0, Err: c.Err}
+	if c.Notifier != nil {
+		e.Values = e.valuesOf(c.Notifier)
+	}
+	return e
+}
+
+// ModelEntry is the model as a form sees it, whether or not there is one.
+func (c *Config) ModelEntry() Entry {
+	e := Entry{Saved: c.model != nil || c.modelErr != nil, Err: c.modelErr}
+	if c.model != nil && c.modelErr == nil {
+		e.Values = e.valuesOf(c.model)
+	}
+	return e
+}
+
+// NewEntry is a channel that config.yaml does not have yet.
+func (c *Config) NewEntry(name, typ string) (Entry, error) {
+	name = strings.ToLower(strings.Join(strings.Fields(name), " "))
+	if !problem.IsName(name) || strings.ContainsAny(name[:1], "-.") {
+		return Entry{}, problem.Of(NameKey, "that cannot be a channel's name; use up to 32 letters and digits, such as phone")
+	}
+	if i, taken := c.byName[name]; taken && (c.channels[i].Line > 0 || name != typ) {
+		return Entry{}, problem.Of(NameKey, "there is already a channel named %s; choose another name", name)
+	}
+	return Entry{Name: name, Type: typ}, nil
+}
+
+// NameKey is the key of a problem with the name of a new channel.
+const NameKey = "channel"
+
+// IsModel tells the model from a channel.
+func (e Entry) IsModel() bool { return e.Name == "" && e.Type == "" }
+
+func (e Entry) path() []string {
+	if e.Name == "" {
+		return []string{modelKey}
+	}
+	return []string{channelsKey, e.Name}
+}
+
+// blank is nil for a channel of no known type.
+func (e Entry) blank() settings {
+	if e.IsModel() {
+		return new(model.Defaults())
+	}
+	if notifier, ok := notifiers.New(e.Type); ok {
+		return notifier
+	}
+	return nil
+}
+
+// Fields are the settings that a form may show and change. There are none for an entry that runs a command.
+func (e Entry) Fields() []setting.Field {
+	blank := e.blank()
+	if blank == nil {
+		return nil
+	}
+	var fields []setting.Field
+	for _, field := range setting.Fields(blank) {
+		if !field.FileOnly {
+			fields = append(fields, field)
+		} else if e.Values[field.Key] != "" {
+			return nil
+		}
+	}
+	return fields
+}
+
+// InClear reports whether config.yaml itself holds one of the entry's secrets.
+func (e Entry) InClear() bool {
+	return slices.ContainsFunc(e.Fields(), func(field setting.Field) bool {
+		value := e.Values[field.Key]
+		return value != "" && !secret.In(value) && (field.Secret || plain.Redact(value) != value)
+	})
+}
+
+func (e Entry) valuesOf(s settings) map[string]string {
+	values := map[string]string{}
+	defaults := setting.Fields(e.blank())
+	for i, field := range setting.Fields(s) {
+		if text := textOf(field); text != textOf(defaults[i]) {
+			values[field.Key] = text
+		}
+	}
+	return values
+}
+
+// textOf is a setting as a person would type it into a form.
+func textOf(field setting.Field) string {
+	switch target := field.Target.(type) {
+	case *string:
+		return *target
+	case *[]string:
+		return strings.Join(*target, ", ")
+	case *int:
+		return fmt.Sprint(*target)
+	case *time.Duration:
+		return strings.Replace(target.String(), "m0s", "m", 1)
+	case *http.Header:
+		var lines []string
+		for _, name := range slices.Sorted(maps.Keys(*target)) {
+			lines = append(lines, name+": "+target.Get(name))
+		}
+		return strings.Join(lines, "\n")
+	}
+	return ""
+}
+
+// yamlOf is the reverse of textOf, on one line of YAML.
+func yamlOf(field setting.Field, text string) string {
+	var items []string
+	switch field.Target.(type) {
+	case *[]string:
+		return yamlList(strings.Split(text, ","))
+	case *http.Header:
+		for line := range strings.Lines(text) {
+			name, value, _ := strings.Cut(line, ":")
+			items = append(items, yamlfile.Inline(strings.TrimSpace(name))+": "+yamlfile.JSON(strings.TrimSpace(value)))
+		}
+		return "{" + strings.Join(items, ", ") + "}"
+	}
+	return yamlfile.Inline(text)
+}
+
+func yamlList(texts []string) string {
+	var items []string
+	for _, text := range texts {
+		if text = strings.TrimSpace(text); text != "" {
+			items = append(items, yamlfile.Inline(text))
+		}
+	}
+	return "[" + strings.Join(items, ", ") + "]"
+}
+
+// yaml is the whole entry on one line.
+func (e Entry) yaml() string {
+	var pairs []string
+	if e.Type != "" {
+		pairs = append(pairs, typeKey+": "+e.Type)
+	}
+	if blank := e.blank(); blank != nil {
+		for _, field := range setting.Fields(blank) {
+			if text := e.Values[field.Key]; text != "" {
+				pairs = append(pairs, field.Key+": "+yamlOf(field, text))
+			}
+		}
+	}
+	return "{" + strings.Join(pairs, ", ") + "}"
+}
+
+// read gives the settings that config.yaml would have with e in it.
+func (e Entry) read() (settings, error) {
+	s := e.blank()
+	mapping, _ := yamlfile.Whole(e.yaml()).Mapping()
+	if mistake := fill(mapping.Pairs, append(setting.Fields(s), setting.Field{Key: typeKey})); mistake != nil {
+		return nil, mistake.AtLine(0)
+	}
+	sample := setting.Copy(s)
+	secret.StandIn(sample)
+	return s, sample.Validate()
+}
+
+// Channel is the channel that e would be, to try before it is saved.
+func (e Entry) Channel() (Channel, error) {
+	s, err := e.read()
+	notifier, _ := s.(notifiers.Notifier)
+	return Channel{Name: e.Name, Type: e.Type, Timeout: setting.DefaultTimeout, Notifier: notifier}, err
+}
+
+// Model is Channel for the model.
+func (e Entry) Model() (model.Settings, error) {
+	s, err := e.read()
+	if err != nil {
+		return model.Settings{}, err
+	}
+	return *s.(*model.Settings), nil
+}

@@ -1,0 +1,240 @@
+package locate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"apollobar/internal/document"
+	"apollobar/internal/document/prose"
+	"apollobar/internal/question"
+)
+
+func served(body string) document.Raw {
+	return document.Raw{Body: []byte(body), URL: "https://shop.example/"}
+}
+
+func outline(t *testing.T, raw document.Raw) *Outline {
+	t.Helper()
+	o, err := document.Read(t.Context(), raw, Of)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func textOf(p *Piece) string {
+	texts := []string{p.Text}
+	for _, child := range p.Children {
+		texts = append(texts, textOf(child))
+	}
+	return prose.SingleSpaced(strings.Join(texts, " "))
+}
+
+func pick(t *testing.T, body string, number int, items bool) (Part, error) {
+	return document.Read(t.Context(), served(body), func(ctx context.Context, d *document.Document) (Part, error) {
+		return Pick(ctx, d, number, items)
+	})
+}
+
+// point picks the narrowest piece that shows these words and no others.
+func point(t *testing.T, body, words string, items bool) (Part, error) {
+	t.Helper()
+	for _, p := range outline(t, served(body)).pieces {
+		if textOf(p) == words {
+			return pick(t, body, p.Number, items)
+		}
+	}
+	t.Fatalf("no piece shows %q", words)
+	return Part{}, nil
+}
+
+// read returns what a check would see through part.
+func read(t *testing.T, body string, part Part) (text string) {
+	t.Helper()
+	typed := map[string]string{"url": "https://shop.example/", "changes": "true", part.Key: part.Value}
+	q, mistake := new(question.Parser).Parse(func(key string) string { return typed[key] }, nil)
+	if mistake != nil {
+		t.Fatalf("%v: %v", part, mistake)
+	}
+	_, err := q.Reading(func(_ context.Context, p *document.Part) (err error) {
+		text, err = p.Text()
+		return err
+	}).Judge(t.Context(), served(body), question.Baseline{})
+	if err != nil {
+		return err.Error()
+	}
+	return prose.SingleSpaced(strings.ReplaceAll(text, string(prose.Seam), " "))
+}
+
+// Each page has «before|after» where it changes.
+func TestAPickHoldsWhenThePageChanges(t *testing.T) {
+	for name, c := range map[string]struct{ page, words, want string }{
+		"an id":            {`<p>«a|b»</p><div id="buy"><b>«3|2» left</b></div>`, "3 left", "2 left"},
+		"a generated id":   {`<h1>Lamp</h1><p id="«x1f3|x9c2»" class="«css-1x2y3z|css-9q8w7e»">«$5|$4»</p>`, "$5", "$4"},
+		"a numbered id":    {`<ul>«|<li id=row-1>Tea <b>£1</b>»<li id=row-«1|2»>Cake <b>£«3|4»</b><li id=row-«2|3»>Bun <b>£2</b></ul>`, "£3", "£4"},
+		"a state class":    {`<h1>Lamp</h1>«|<div class=sold-out>Other</div>»<p class="«sold-out|on-sale»">«Sold out|On sale»</p>`, "Sold out", "On sale"},
+		"a shared class":   {`<div class=related><b class=price>$1</b>«|<b class=price>$2</b>»</div><div class=product><h1>Lamp</h1><b class=price>$«9|8»</b></div>`, "$9", "$8"},
+		"a card":           {`«|<div><h3>C</h3><p><b class=price>$7</b></div>»<div><h3>A</h3><p><b class=price>$1</b></div><div><h3>B</h3><p><b class=price>$«2|3»</b></div>`, "$2", "$3"},
+		"a section":        {`«|<section><h2>Spa</h2><p>New</section>»<section><h2>Gym</h2><p>Open</section><section><h2>Pool</h2><p>«Shut|Open»</section>`, "Pool Shut", "Pool Open"},
+		"its paragraph":    {`«|<section><h2>Spa</h2><p>New</section>»<section><h2>Gym</h2><p>Shut</section><section><h2>Pool</h2><p>«Drained|Open»</section>`, "Drained", "Open"},
+		"under a heading":  {`<h2>Gym</h2><p>«a|b»<h2 id=pool>Pool</h2><p>«Shut|Open</p>at 9<h3>Kids</h3><p>at 10»</p><script>«1|2»</script><h2>Spa</h2><p>«c|d»`, "Pool Shut", "Pool Open at 9 Kids at 10"},
+		"the last heading": {`<h2>Gym</h2><p>«a|b»<h2>Pool (1)</h2><p>«Shut|Open»«|<h2>Spa</h2><p>New»`, "Pool (1) Shut", "Pool (1) Open"},
+		"a wrapped one":    {`<div><h2>Gym</h2></div><p>«a|b»<div><h2>Pool</h2></div><p>«Shut|Open»<div><h2>Spa</h2></div><p>«c|d»`, "Pool Shut", "Pool Open"},
+		"a later sentence": {`<h2>Pool</h2><p>It is big.«|<p>It is warm.»<p>It opens on «4|9» May.`, "It opens on 4 May.", "It opens on 9 May."},
+		"the one table":    {`<p>Hi«|<table><tr><td>Advert</table>»<table><tr><th>Size<th>Stock<tr><td>M<td>«No|Yes»</table>`, "Size Stock M No", "Size Stock M Yes"},
+		"a row":            {`<table><tr><th>Size<th>Stock«|<tr><td>41<td>Yes»<tr><td>42<td>«No|Yes»<tr><td>43<td>No</table>`, "42 No", "42 Yes"},
+		"a ranked row":     {`<table>«<tr><td>1<td>Ann<td>9|<tr><td>1<td>Bo<td>12»<tr><td>2<td>«Bo<td>7|Ann<td>9»</table>`, "2 Bo 7", "1 Bo 12"},
+		"a cell":           {`<table><thead><tr><th>Size«|<th>Fit»<th>Stock<th>Price<tbody>«|<tr><td>S<td>a<td>b<td>$1»<tr><td>M«|<td>Slim»<td>No<td>$«5|4»</table>`, "$5", "$4"},
+		"with no header":   {`<table>«|<tr><td>S<td>Yes»<tr><td>M<td>«Gone|Back»<tr><td>L<td>No</table>`, "Gone", "Back"},
+		"a definition":     {`<dl>«|<dt>Colour<dd>Red»<dt>Size<dd>M<dt>Ships<dd>«Later|Now»</dl>`, "Later", "Now"},
+		"after a colon":    {`«|<p>Note: new»<p>Size: M<p>Status: «shut|open»`, "Status: shut", "Status: open"},
+		"an item":          {`<ul>«|<li>Size 41 <i>Yes</i>»<li>Size 42 <i>«Sold out|In stock»</i><li>Size 43 <i>No</i></ul>`, "Sold out", "In stock"},
+		"a link":           {`<p>«|<a href=/c>New</a> »<a href=/a>One</a> <a href=/b>«Two|Deux»</a>`, "Two", "Deux"},
+		"any other class":  {`«|<p>New»<p>One<p class="lede «red|green»">«Two|Deux»`, "Two", "Deux"},
+		"quotes":           {`<h2>Gym</h2><p>a<h2>Ben's "Pool"</h2><p>«Shut|Open»`, "Shut", "Open"},
+		"XML":              {`<?xml version="1.0"?><a>«|<b>x</b>»<c id="build"><d>«1|2»</d></c><e>y</e></a>`, "1", "2"},
+
+		"a notice put before it": {`<h2>Pool</h2>«|<p>Buy towels»<p>It is shut for now.<p>Call us.`, "It is shut for now.", "It is shut for now."},
+		"a line before a state":  {`<h1>Lamp</h1>«|<p>Free delivery»<p class=sold-out>Sold out`, "Sold out", "Sold out"},
+		"among many":             {`<h1>Log</h1>` + strings.Repeat("<p>Entry", 390) + `<p>Tickets are «not yet on sale|on sale».<p>End`, "Tickets are not yet on sale.", "Tickets are on sale."},
+		"they start another":     {`<h2>Pool</h2><p>«Shut|Open»«|<p>Shut on Mondays»`, "Shut", "Open Shut on Mondays"},
+		"both at once":           {`<h1>Lamp</h1>«|<p>Free delivery»<p>«Sold out|On sale»<h1>Desk</h1><p>Oak`, "Sold out", "Free delivery On sale"},
+		"its first words go":     {`<h1>Tour</h1><p>Hello<p>Tickets are «not yet on sale|on sale».`, "Tickets are not yet on sale.", "Tickets are on sale."},
+		"its words move on":      {`<h2>Pool</h2><p>«Shut|Open»<h2>Spa</h2><p>«Open|Shut»`, "Shut", "Open"},
+		"a longer label":         {`<ul><li>Size 41 <i>Yes</i><li>Size 42 <i>«Gone|Back»</i>«|<li>Size 42.5 <i>No</i>»</ul>`, "Gone", "Back"},
+		"a longer word":          {`<p>Size: M<p>Status: «shut|open»«|<p>Status page: new»`, "Status: shut", "Status: open"},
+		"after a dash":           {`<ul><li>41 – «Gone|Back»<li>42 – «Gone|Few»<li>43 – Yes</ul>`, "42 – Gone", "42 – Few"},
+		"a card with a link":     {`«|<div class=c><a>Z</a><b class=price>$7</b></div>»<div class=c><a>X</a><b class=price>$1</b></div><div class=c><a>Y</a><b class=price>$«3|2»</b></div>`, "$3", "$2"},
+		"a row of boxes":         {`<div class=r><p>API<p>«Up|Slow»</div><div class=r><p>Mail<p>«Down|Up»</div>`, "Mail Down", "Mail Up"},
+		"before the footer":      {`<h2>Gym</h2><p>a<h2>Pool</h2><p>«Shut|Open»<footer>«1|2» visits</footer>«|<p>Advert»`, "Pool Shut", "Pool Open"},
+		"a header":               {`<section><header><h2>Gym</h2><p>a</header><p>b</section><section><header><h2>Pool</h2><p>«c|d»</header><p>«Shut|Open»</section>`, "Pool c Shut", "Pool d Open"},
+		"headers in a row":       {`<div class=heading><h2>Pool</h2><a>«edit|Edit»</a></div><p>«Shut|Open»<div class=heading><h2>Spa</h2><a>edit</a></div><p>«c|d»`, "Pool edit Shut", "Pool Edit Open"},
+
+		"by its currency": {`[{"currency":"EUR","rate":«1|2»},{"currency":"GBP","rate":«7|6»}]`, "7", "6"},
+		"a JSON item":     {`{"items":[«{"id":1,"price":5},|»{"id":2,"price":«7|6»}]}`, "7", "6"},
+		"by its name":     {`[«|{"tag_name":"b","n":0},»{"tag_name":"a \"\\(1)","x y":{"é":«7|6»}},{"tag_name":"c"}]`, "7", "6"},
+		"a lone item":     {`{"results":[{"n":«7|6»}],"at":«1|2»}`, "7", "6"},
+		"a null":          {`{"at":«1|2»,"shipped_at":«null|"May 4"»}`, "null", "May 4"},
+		"the fortieth":    {`[` + strings.Repeat(`{"n":1},`, 39) + `«|{"n":1},»{"name":"last","n":«7|6»}]`, "7", "6"},
+		"an odd member":   {`{"":{"if":{"in-stock":«false|true»}}}`, "false", "true"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			before, after := versions(c.page)
+			part, err := point(t, before, c.words, false)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if was, is := read(t, before, part), read(t, after, part); was != c.words || is != c.want {
+				t.Errorf("%v\nreads %q and then %q, want %q", part, was, is, c.want)
+			}
+		})
+	}
+}
+
+func versions(page string) (before, after string) {
+	for i, piece := range strings.Split(strings.ReplaceAll(page, "»", "«"), "«") {
+		was, is := piece, piece
+		if i%2 == 1 {
+			was, is, _ = strings.Cut(piece, "|")
+		}
+		before, after = before+was, after+is
+	}
+	if strings.HasPrefix(page, "<?") || !strings.Contains(page, "<") {
+		return before, after
+	}
+	return "<html>" + before, "<html>" + after
+}
+
+func TestAListIsPickedByItsItems(t *testing.T) {
+	for _, c := range []struct{ page, words, want string }{
+		{`<p>Hi<ul id=jobs><li>Cook<li>Clerk</ul>`, "Cook Clerk", "#jobs > li"},
+		{`<p>Hi<div id=jobs><ul><li><a href=/a>Cook</a> now</ul></div>`, "Cook", "#jobs > ul > li"},
+		{`<h1>Us</h1><h2>Jobs</h2><ul><li>Cook<li>Clerk</ul>`, "Clerk", "//h2[normalize-space()='Jobs']/following-sibling::ul[1]/li"},
+		{`<p>Hi<table id=t><tr><td>a<td>b<tr><td>c<td>d</table>`, "c", "#t > tbody > tr"},
+		{`<p>Hi<div class=results><div><h3>A</h3><p>a</div><div><h3>B</h3><p>b</div></div>`, "B", ".results > div"},
+		{`{"n":1,"jobs":[{"name":"Cook"},{"name":"Clerk"}]}`, "Cook", ".jobs"},
+		{`[{"name":"Cook"}]`, "Cook", "."},
+	} {
+		page, _ := versions(c.page)
+		if part, err := point(t, page, c.words, true); err != nil || part.Value != c.want {
+			t.Errorf("%s gave %v, %v; want %s", c.page, part, err, c.want)
+		}
+	}
+}
+
+func TestWhatOnlyItsPlaceMarksIsWidenedOrRefused(t *testing.T) {
+	for _, c := range []struct{ page, words, want string }{
+		{"<html><p>Yes<p>No<p>Maybe", "No", ""},
+		{`[{"status":"a","n":1},{"status":"b","n":2}]`, "2", ""},
+		{"<html><p>Hi<div id=poll><p>Yes<p class=selected>No<p>Maybe</div>", "No", "#poll"},
+		{`{"a":[5,6,7],"b":1}`, "6", ".a"},
+	} {
+		if part, err := point(t, c.page, c.words, false); part.Value != c.want || errors.Is(err, errNoHold) != (c.want == "") {
+			t.Errorf("%s gave %v, %v", c.page, part, err)
+		}
+	}
+}
+
+func TestOutlineShowsWhatAReaderSees(t *testing.T) {
+	for body, want := range map[string]string{
+		`<html><title>T</title><h1>Boots</h1><p hidden>a</p><script>b</script><style>c</style><input type=submit value=Buy>`: "Boots Buy",
+		"<html><h1>Caf\xe9</h1>": "Café",
+		"<html>" + strings.Repeat(" ", 2000) + "<meta charset=utf-8><h1>Café</h1>": "Café",
+	} {
+		raw := served(body)
+		raw.ContentType = "text/html"
+		if got := textOf(outline(t, raw).Root); got != want {
+			t.Errorf("%s shows %q", body, got)
+		}
+	}
+	if o := outline(t, served(`<html><div id="root"></div><script src="app.js"></script>`)); o.Root != nil {
+		t.Errorf("an empty page shows %q", textOf(o.Root))
+	}
+	if o := outline(t, served("<html>"+strings.Repeat("<p>a", 2*maxPieces))); !o.Cut || len(o.pieces) > maxPieces+10 {
+		t.Errorf("%d pieces, and cut is %v", len(o.pieces), o.Cut)
+	}
+}
+
+func TestEveryPickReadsItsOwnPiece(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	oneOf := func(from ...string) string { return from[random.IntN(len(from))] }
+	letters := func(text string) string { return strings.ReplaceAll(text, " ", "") }
+	offered := 0
+	for range 40 {
+		var source strings.Builder
+		for i := range 25 {
+			fmt.Fprintf(&source, "<%s %s>%s %s", oneOf("div", "p", "main", "span", "ul", "li", "h2", "h3", "table", "tr", "td", "th", "dt"),
+				oneOf("", "", "hidden", "id=a", "id=b", "id=9", `id="a b"`, "class=price", `class="x list x"`, "class='w-1/2'", "itemprop=price", `data-id='a"b'`),
+				oneOf("", fmt.Sprint("word", i)), oneOf("", "</div>", "</span>", "</h2>", "</table>", "</main></ul>"))
+		}
+		page := "<html>" + source.String()
+		for _, p := range outline(t, served(page)).pieces {
+			for _, items := range []bool{false, true} {
+				part, err := pick(t, page, p.Number, items)
+				if err != nil && strings.Contains(err.Error(), "please report") {
+					t.Fatalf("%v in %s", err, page)
+				}
+				if err != nil || items || part.Piece != p.Number || textOf(p) == "" {
+					continue
+				}
+				if offered++; letters(read(t, page, part)) != letters(textOf(p)) {
+					t.Fatalf("%v reads %q, not %q, in %s", part, read(t, page, part), textOf(p), page)
+				}
+			}
+		}
+	}
+	if offered < 100 {
+		t.Errorf("only %d pieces could be picked", offered)
+	}
+}
+
+func TestAnEmptyJSONValueCanBeWatched(t *testing.T) {
+	part, err := pick(t, `{"note":""}`, 1, false)
+	if was, is := read(t, `{"note":""}`, part), read(t, `{"note":"Hi"}`, part); err != nil || was != "none" || is != "Hi" {
+		t.Errorf("%v, %v reads %q and then %q", part, err, was, is)
+	}
+}

@@ -1,0 +1,169 @@
+package shopfront
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
+	"apollobar/internal/plain"
+)
+
+// maxLabel is the most bytes on a button.
+const maxLabel = 80
+
+var bareCount = plain.Pattern(`^\d[\d.,]* ?[kK]?\+?$`)
+
+// sign is a button or a line that makes a claim.
+type sign struct {
+	claim    Claim
+	text     string
+	node     *html.Node
+	isButton bool
+	// vague says that the words may be about something else, such as one way of delivery.
+	vague bool
+	// outranks says that the line is the shop's own report of the stock, which counts for more than the state of a button.
+	outranks bool
+	at       place
+}
+
+// signOf returns what a line says. Its claim is Nothing if it says nothing.
+func signOf(l line) sign {
+	s := sign{text: prose.Start(l.text, maxLabel), node: l.pieces[0].Parent}
+	s.claim, s.vague = claimOf(l.text)
+	for _, piece := range l.pieces {
+		// Only a button says just this, whatever it is made of.
+		if rest, found := addToCart.cut(words(piece.Data)); l.control == nil && s.claim == Nothing && found && strings.TrimSpace(rest) == "" {
+			l.control, l.text, s.text = piece.Parent, piece.Data, prose.Start(piece.Data, maxLabel)
+		}
+	}
+	if l.control == nil {
+		// The class of a stock line speaks for it in any language.
+		if s.claim == Nothing && slices.Contains(strings.Fields(markup.Attr(s.node, "class")), "stock") && isNamed(s.node, disabledNames) {
+			s.claim, s.vague = SoldOut, true
+		}
+		for _, piece := range l.pieces {
+			if claim, _ := claimOf(piece.Data); claim == s.claim {
+				s.node = piece.Parent
+			}
+		}
+		return s
+	}
+	s.node, s.isButton = l.control, true
+	label := words(l.text)
+	rest, buys := buy.cut(label)
+	adds := addToCart.in(label) || add.covers(label) && add.in(label) && isNamed(l.control, cartNames)
+	switch adds = adds && !strings.Contains(l.text, "{"); {
+	case notifyMe.in(label) && !priceNames.in(label):
+		s.claim, s.vague = SoldOut, true
+	case s.claim > InStock:
+		s.vague = false
+	case !adds && (!buys || !fillers.covers(rest)):
+		s.isButton = false
+	case markup.Within(l.control, isDisabled):
+		s.claim, s.vague, s.text = Disabled, false, s.text+" (disabled)"
+	default:
+		s.claim, s.vague = InStock, !adds
+	}
+	return s
+}
+
+// isDisabled reports whether n is a control that cannot be pressed, or makes those in it so.
+func isDisabled(n *html.Node) bool {
+	if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
+		// A whole page is inert behind a dialog, which says nothing of its stock.
+		return a.Key == "disabled" || a.Key == "inert" && isControl(n) || a.Key == "aria-disabled" && a.Val == "true" ||
+			a.Key == "data-disabled" && (a.Val == "" || a.Val == "true")
+	}) {
+		return true
+	}
+	isState := func(class string) bool {
+		// "disabled:grey" is how it would look if it were.
+		return !strings.Contains(class, ":") && disabledNames.in(identifierWords(class))
+	}
+	return slices.ContainsFunc(strings.Fields(markup.Attr(n, "class")), isState) && (n.DataAtom == atom.Input || isNamed(n, buttonNames) || isControl(n))
+}
+
+// signsIn returns the signs among lines that are about the product, and not
+// about one size or another product. Nothing at or above top counts against them.
+func (p *Page) signsIn(lines []line, top *html.Node) []sign {
+	var signs []sign
+	shapes := map[string]int{}
+	for i, l := range lines {
+		if i+1 < len(lines) && l.control == nil && (strings.HasSuffix(l.text, ":") || negations.covers(words(lines[i+1].text)) && negations.in(words(lines[i+1].text))) {
+			// A label, with its value in the next cell.
+			l.text += " " + lines[i+1].text
+		}
+		if i > 0 && l.control == nil && slices.Contains(sold, words(l.text)) && bareCount().MatchString(lines[i-1].text) {
+			continue // how many have been sold
+		}
+		if s := signOf(l); s.claim != Nothing && !p.isSpareBadge(s.node) {
+			s.at.offset, s.vague = i, s.vague || s.claim > InStock && markup.Within(s.node, isScripted)
+			s.outranks = !s.vague && !s.isButton &&
+				(s.claim == InStock && p.isNamedNear(s.node, 1, stockNames) && !markup.Within(s.node, isScripted) || s.claim == SoldOut && strings.Contains(s.text, ":"))
+			signs = append(signs, s)
+			shapes[p.shapeOf(s.node)+s.text]++
+		}
+	}
+	return slices.DeleteFunc(signs, func(s sign) bool {
+		return s.node != top && (shapes[p.shapeOf(s.node)+s.text] >= minList || p.isOnCard(s.node, top) || p.isOnChoice(s, top) || s.isButton && p.sellsAnother(s.node, top))
+	})
+}
+
+// sellsAnother reports whether a button is in a small box, below top, with a picture and a price that is not the product's.
+func (p *Page) sellsAnother(button, top *html.Node) bool {
+	own, ok := p.Price()
+	for box := button.Parent; ok && box != top && box != nil && shortText(box, maxCard) != ""; box = box.Parent {
+		if _, holdsTitle := p.aboveTitle[box]; holdsTitle {
+			break
+		}
+		inBox := slices.DeleteFunc(slices.Clone(p.prices), func(price Price) bool { return price.aside || !holds(box, price.node) })
+		if slices.ContainsFunc(inBox, func(price Price) bool { return price.Value() == own.Value() }) {
+			break
+		}
+		if len(inBox) > 0 && markup.First(box, isPicture) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// isSpareBadge reports whether n is among several badges beside the price. Themes put them all there, and a style sheet shows those that apply.
+func (p *Page) isSpareBadge(n *html.Node) bool {
+	isOther := func(c *html.Node) bool { return c != n && c.Parent == n.Parent && isNamed(c, iconNames) }
+	return isNamed(n, iconNames) && p.isNamedNear(n, 1, priceNames) && markup.First(n.Parent, isOther) != nil
+}
+
+// isOnChoice reports whether s labels one of the sizes or colours to choose from.
+func (p *Page) isOnChoice(s sign, top *html.Node) bool {
+	if s.isButton && s.claim != SoldOut {
+		return false
+	}
+	for n, level := s.node, 0; n != top && n != nil && level < 3; n, level = n.Parent, level+1 {
+		if role := markup.Attr(n, "role"); role == "radio" || role == "option" || n.DataAtom == atom.Label && !isNamed(n, stockNames) ||
+			p.isNamedNear(n, 0, choiceNames) || slices.Contains(strings.Fields(markup.Attr(n, "class")), "size") {
+			return true
+		}
+	}
+	return false
+}
+
+// findSigns returns the signs near the title, the nearest first.
+func (p *Page) findSigns() []sign {
+	signs := p.signsIn(p.lines, nil)
+	for i, s := range signs {
+		signs[i].at = p.placeOf(s.node, s.at.offset)
+	}
+	slices.SortStableFunc(signs, func(a, b sign) int { return a.at.compare(b.at) })
+	return signs
+}
+
+func nearestButton(signs []sign) (sign, bool) {
+	if i := slices.IndexFunc(signs, func(s sign) bool { return s.isButton }); i >= 0 {
+		return signs[i], true
+	}
+	return sign{}, false
+}

@@ -1,0 +1,66 @@
+package render
+
+import (
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/http/httpproxy"
+
+	"apollobar/internal/mac/network"
+)
+
+func flags(profile string, asked *url.URL, isRoot bool) []string {
+	// Some services have no switch. This address is refused before any connection is made.
+	const nowhere = "http://127.0.0.1:1/"
+	flags := []string{
+		"--headless", "--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window",
+		"--no-first-run", "--no-default-browser-check", "--use-mock-keychain", "--password-store=basic",
+		"--window-size=1280,2000", "--mute-audio", "--disable-gpu", "--blink-settings=imagesEnabled=false",
+		"--js-flags=--max-old-space-size=1024", "--deny-permission-prompts", "--block-new-web-contents",
+
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-extensions",
+		"--disable-default-apps", "--disable-component-extensions-with-background-pages", "--disable-breakpad",
+		"--disable-domain-reliability", "--disable-client-side-phishing-detection", "--disable-field-trial-config", "--no-pings",
+		"--gaia-url=" + nowhere, "--gcm-checkin-url=" + nowhere, "--component-updater=url-source=" + nowhere,
+		"--disable-features=" + strings.Join([]string{
+			"AutofillServerCommunication", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate",
+			"MediaRouter", "DialMediaRouteProvider", // would ask for access to the local network
+			"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", // would ask for another address than the watch's
+			"MacAppCodeSignClone", // would leave a copy of the app behind when killed
+		}, ","),
+	}
+	if asked.Port() != "" {
+		// Another port is another site, which must not get the watch's cookies.
+		flags = append(flags, "--enable-features=EnablePortBoundCookies")
+	}
+	if isRoot {
+		flags = append(flags, "--no-sandbox") // without which it refuses to start as root
+	}
+	proxies := network.CurrentProxies()
+	return append(flags, proxyFlags(&proxies.Config)...)
+}
+
+// proxyFlags give the browser the proxies that a fetch uses. On macOS it does not read the variables.
+func proxyFlags(config *httpproxy.Config) []string {
+	var servers []string
+	for _, proxy := range [][2]string{{"http", config.HTTPProxy}, {"https", config.HTTPSProxy}} {
+		address := proxy[1]
+		if !strings.Contains(address, "://") {
+			address = "http://" + address
+		}
+		if u, err := url.Parse(address); err == nil && u.Host != "" {
+			servers = append(servers, proxy[0]+"="+strings.TrimSuffix(u.Scheme, "h")+"://"+u.Host)
+		}
+	}
+	if len(servers) == 0 {
+		return nil
+	}
+	var bypass []string
+	for host := range strings.FieldsSeq(strings.ReplaceAll(config.NoProxy, ",", " ")) {
+		bypass = append(bypass, host)
+		if !strings.ContainsAny(host[:1], ".*[<0123456789") {
+			bypass = append(bypass, "."+host) // in NO_PROXY a name covers those under it
+		}
+	}
+	return []string{"--proxy-server=" + strings.Join(servers, ";"), "--proxy-bypass-list=" + strings.Join(bypass, ";")}
+}
