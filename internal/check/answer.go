@@ -29,7 +29,7 @@ func (c *Checker) run(g *group, shared *resources) {
 	}
 	first := waiters[0]
 	visit := &question.Visit{
-		Timeout: first.Watch.Timeout, Glance: true, Baseline: first.baseline,
+		Timeout: first.Watch.Timeout, StartOnly: true, Baseline: first.baseline,
 		Agent: c.agent, Browser: first.Browser, Client: shared.client, Body: buffer, Progress: &g.progress, Secrets: g.secrets(),
 	}
 	for _, w := range waiters {
@@ -37,7 +37,7 @@ func (c *Checker) run(g *group, shared *resources) {
 			w.Started()
 		}
 		w.last = w.Memory.standing(&w.Watch)
-		visit.Timeout, visit.Glance = min(visit.Timeout, w.Watch.Timeout), visit.Glance && !w.Watch.Reads()
+		visit.Timeout, visit.StartOnly = min(visit.Timeout, w.Watch.Timeout), visit.StartOnly && !w.Watch.Reads()
 	}
 	if !slices.ContainsFunc(waiters, func(w *waiter) bool { return w.last.Validators != first.last.Validators }) {
 		visit.Validators = first.last.Validators

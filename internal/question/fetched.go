@@ -81,7 +81,7 @@ func (p *fetched) screen(ctx context.Context) error {
 		return err
 	}
 	start := p.raw
-	start.Body = start.Body[:min(len(start.Body), fetch.GlanceSize)]
+	start.Body = start.Body[:min(len(start.Body), fetch.StartSize)]
 	return document.Screen(ctx, start)
 }
 

@@ -61,7 +61,7 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	if err != nil {
 		return nil, problem.Errorf("address", "url is not a web address; copy it from a browser").WithKey("url")
 	}
-	req := fetch.Request{URL: asked, Header: q.Headers, Glance: v.Glance, Validators: v.Validators, Secrets: v.Secrets}
+	req := fetch.Request{URL: asked, Header: q.Headers, StartOnly: v.StartOnly, Validators: v.Validators, Secrets: v.Secrets}
 	get := v.Client.Get
 	if q.Render {
 		get = render.Browser{Path: v.Browser, Agent: v.Agent, Patience: min(renderPatience, v.Timeout/3)}.Get
@@ -92,7 +92,7 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	address.User = nil // links are resolved against it, and end up in messages
 	raw := document.Raw{Body: v.Secrets.HideBytes(v.Body.Bytes()), ContentType: got.Header.Get("Content-Type"), URL: v.Secrets.Hide(address.String()), Rendered: q.Render}
 	r := &Reply{fetched: &fetched{got, asked, raw, signedIn}, Raw: raw, Unchanged: got.Unchanged}
-	if got.OK() && !v.Glance {
+	if got.OK() && !v.StartOnly {
 		digest := xxhash.New()
 		fmt.Fprintf(digest, "%s\n%s\n", got.URL, raw.ContentType)
 		_, _ = digest.Write(raw.Body) // which never fails

@@ -34,8 +34,8 @@ type Plan struct {
 type Visit struct {
 	// Timeout is the shortest of those that share the visit. The context ends with the longest.
 	Timeout time.Duration
-	// Glance says that none of them reads the document.
-	Glance bool
+	// StartOnly says that none of them reads the document.
+	StartOnly bool
 	// Validators are those of the page as they all last saw it.
 	Validators fetch.Validators
 	// Baseline gives the one that the last verdict left, for a source that Remembers.

@@ -14,25 +14,25 @@ import (
 	"apollobar/internal/source/body"
 )
 
-// GlanceSize is enough of a page to tell whether it is a challenge.
-const GlanceSize = 128 << 10
+// StartSize is enough of a page to tell whether it is a challenge.
+const StartSize = 128 << 10
 
-// readBody unpacks a response into a buffer: all of it, or with glance only the start of a web page.
-func readBody(response *http.Response, into *body.Buffer, glance bool) error {
+// readBody unpacks a response into a buffer: all of it, or with startOnly only the start of a web page.
+func readBody(response *http.Response, into *body.Buffer, startOnly bool) error {
 	switch {
-	case response.Body == http.NoBody, glance && !mayBeHTML(response.Header):
+	case response.Body == http.NoBody, startOnly && !mayBeHTML(response.Header):
 		return nil
-	case !glance && IsUnaskedPart(response.Request.Header, response.StatusCode, response.Header):
+	case !startOnly && IsUnaskedPart(response.Request.Header, response.StatusCode, response.Header):
 		return errors.New("the server sent only a part of it")
-	case !glance && response.ContentLength > body.Limit:
+	case !startOnly && response.ContentLength > body.Limit:
 		return body.ErrTooLarge
 	}
 	r, err := unpack(response)
 	if err != nil {
 		return err
 	}
-	if glance {
-		r = io.LimitReader(r, GlanceSize)
+	if startOnly {
+		r = io.LimitReader(r, StartSize)
 	}
 	_, err = into.ReadFrom(r)
 	return err

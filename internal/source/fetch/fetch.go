@@ -116,7 +116,7 @@ func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http
 	switch {
 	case answer.OK():
 		progress.Reading()
-		answer.BodyErr = bodyError(at, readBody(response, into, req.Glance))
+		answer.BodyErr = bodyError(at, readBody(response, into, req.StartOnly))
 	case !answer.Unchanged:
 		defer time.AfterFunc(asideTimeout, cancel).Stop()
 		_ = readBody(response, into, true) // it can only improve the error

@@ -25,8 +25,8 @@ type Request struct {
 	Header http.Header
 	// Validators, if set, let the server answer 304.
 	Validators Validators
-	// Glance says that the start of the body is enough.
-	Glance bool
+	// StartOnly says that the start of the body is enough.
+	StartOnly bool
 	// Secrets, if any, are in URL or Header, and go to no other host.
 	Secrets *secret.Values
 }

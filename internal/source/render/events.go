@@ -128,7 +128,7 @@ func (l *loader) answered(e *network.EventResponseReceived) error {
 		peer, _ := netip.ParseAddr(strings.Trim(e.Response.RemoteIPAddress, "[]"))
 		l.progress.Connected(peer)
 		l.progress.Reading()
-		if size, _ := strconv.Atoi(doc.header.Get("Content-Length")); size > body.Limit && !l.req.Glance {
+		if size, _ := strconv.Atoi(doc.header.Get("Content-Length")); size > body.Limit && !l.req.StartOnly {
 			return fetch.TooLarge()
 		}
 	}

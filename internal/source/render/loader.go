@@ -205,7 +205,7 @@ func (l *loader) read(doc *navigation, into *body.Buffer) (*fetch.Response, erro
 		return nil, netError(doc.url, doc.failure)
 	case doc.failure == unsafeRedirect:
 		return nil, fetch.BadRedirect(doc.url)
-	case doc.failure == aborted && (l.req.Glance || doc.status == http.StatusNoContent):
+	case doc.failure == aborted && (l.req.StartOnly || doc.status == http.StatusNoContent):
 		return page, nil
 	case doc.failure == aborted:
 		page.BodyErr = fetch.Errorf("download", "a browser downloads this address and shows nothing; remove {render}")
@@ -213,7 +213,7 @@ func (l *loader) read(doc *navigation, into *body.Buffer) (*fetch.Response, erro
 	case doc.failure != "":
 		page.BodyErr = fetch.Incomplete(doc.url, describe(doc.failure))
 		return page, nil
-	case !l.req.Glance && fetch.IsUnaskedPart(l.header, doc.status, doc.header):
+	case !l.req.StartOnly && fetch.IsUnaskedPart(l.header, doc.status, doc.header):
 		page.BodyErr = fetch.Incomplete(doc.url, "the server sent only a part of it")
 		return page, nil
 	case strings.Contains(doc.mimeType, "html"):
@@ -228,7 +228,7 @@ func (l *loader) read(doc *navigation, into *body.Buffer) (*fetch.Response, erro
 		}
 		page.URL, content = final, []byte(snapshot.HTML)
 		page.Header.Set("Content-Type", "text/html; charset=utf-8")
-	case l.req.Glance || !page.OK():
+	case l.req.StartOnly || !page.OK():
 		return page, nil
 	default:
 		// What the tab shows of JSON or a feed is the browser's viewer, so take the bytes.
