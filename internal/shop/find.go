@@ -5,9 +5,10 @@ import (
 
 	"golang.org/x/net/html"
 
+	"apollobar/internal/document"
 	"apollobar/internal/document/number"
 	"apollobar/internal/problem"
-	"apollobar/internal/shop/shopfront"
+	"apollobar/internal/shop/offer"
 )
 
 // Find is a part of the page that can be watched where the structured data will not do.
@@ -32,7 +33,7 @@ func (p *Page) FindPrice() (Find, bool) {
 	if !ok {
 		return Find{}, false
 	}
-	find := Find{Shows: quote(shown.Text), Select: p.front().PriceSelector(shown), figure: shown.Figure}
+	find := Find{Shows: document.Quote(shown.Text), Select: p.front().PriceSelector(shown), figure: shown.Figure}
 	if shown.Unsettled && p.Decimal == "" {
 		// The one mark is taken for that of thousands, which errs towards the higher price.
 		if find.Decimal = ","; strings.Contains(shown.Text, ",") {
@@ -44,16 +45,15 @@ func (p *Page) FindPrice() (Find, bool) {
 
 // FindStock returns the buy button and the stock line, unless the structured data gives the stock.
 func (p *Page) FindStock() (Find, bool) {
-	_, err := p.Stock()
-	if err == nil || p.Variant != "" || problem.From(err).Class == classUnclear {
+	if _, err := p.Stock(); err == nil || p.Variant != "" || problem.From(err).Class == classUnclear {
 		return Find{}, false
 	}
-	shown := p.front().Stock()
+	shown := p.front().Signs()
 	// A buy button alone is often there in any case, so it does not outweigh data that is in doubt.
-	if shown.Claim == shopfront.Nothing || shown.Claim == shopfront.Both || shown.Claim == shopfront.InStock && !shown.Stated && p.hasMixedStock() {
+	if shown.Stock == offer.Unknown || shown.Stock == offer.Unclear || shown.Stock == offer.InStock && !shown.Stated && p.hasMixedStock() {
 		return Find{}, false
 	}
-	find := Find{Shows: shown.Words, Select: p.front().StockSelector(shown), available: shown.Claim == shopfront.InStock}
+	find := Find{Shows: shown.Words, Select: p.front().StockSelector(shown), available: shown.Stock == offer.InStock}
 	return find, find.Select != ""
 }
 

@@ -4,8 +4,7 @@
 package shop
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"apollobar/internal/document"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/problem"
 	"apollobar/internal/shop/offer"
@@ -25,6 +25,7 @@ const (
 	ClassConflict    = "conflicting structured data"
 	ClassPlaceholder = "placeholder price"
 	ClassVariant     = "no such variant"
+	classUnclear     = "unclear stock"
 )
 
 const (
@@ -39,9 +40,12 @@ type Page struct {
 	// Decimal is the decimal mark, or "" if that is unknown.
 	Decimal string
 
-	products []offer.Product
-	err      error
-	address  *url.URL
+	address *url.URL
+	// products are all in the data, and atAddress the same with only the offers that the address picks.
+	products, atAddress []offer.Product
+	err, addressErr     error
+	// narrowed says that the address leaves some offers out.
+	narrowed bool
 	// parts is nil unless only those parts of the page count.
 	parts []*html.Node
 	front func() *shopfront.Page
@@ -49,24 +53,22 @@ type Page struct {
 
 // InPage reads the page at address. With parts, it reads only those.
 func InPage(root *html.Node, address string, parts ...*html.Node) *Page {
-	p := &Page{address: &url.URL{}}
-	if u, err := url.Parse(address); err == nil {
-		p.address = u
-	}
-	if len(parts) == 0 || parts[0] == root {
-		parts = []*html.Node{root}
-	} else {
-		p.parts = parts
-	}
-	p.products, p.err = offer.InPage(root, parts, address)
-	p.front = sync.OnceValue(func() *shopfront.Page { return shopfront.Read(root, address, p.dataName()) })
-	return p
+	return read(root, address, parts, nil)
 }
 
 // InJSON reads JSON-LD that stands alone.
-func InJSON(values []any, address string) *Page {
-	p := InPage(&html.Node{}, address)
-	p.products, p.err = offer.InJSON(values, address)
+func InJSON(values []any, address string) *Page { return read(&html.Node{}, address, nil, values) }
+
+func read(root *html.Node, address string, parts []*html.Node, values []any) *Page {
+	u, _ := url.Parse(address) // a command's output has none
+	p := &Page{address: cmp.Or(u, &url.URL{}), parts: parts}
+	if len(parts) == 0 || parts[0] == root {
+		p.parts, parts = nil, []*html.Node{root}
+	}
+	p.products, p.err = offer.Read(root, p.address, parts, values, shopfront.IsSuggestion)
+	p.atAddress, p.addressErr = offer.AtAddress(p.products, p.address)
+	p.narrowed = len(offer.All(p.atAddress)) < len(offer.All(p.products))
+	p.front = sync.OnceValue(func() *shopfront.Page { return shopfront.Read(root, p.address, p.dataName()) })
 	return p
 }
 
@@ -87,45 +89,29 @@ func (p *Page) dataName() string {
 	return ""
 }
 
-// account is the offers that one format gives for one product.
-type account offer.Product
-
-func (a account) String() string {
-	if a.Name == "" {
-		return a.Format
+// describe names the product, and the format that tells of it.
+func describe(product offer.Product) string {
+	if product.Name == "" {
+		return product.Format
 	}
-	return quote(a.Name) + " in " + a.Format
+	return document.Quote(product.Name) + " in " + product.Format
 }
 
-// picked returns the products with only the offers that the variant, or else the address, picks.
-func (p *Page) picked() ([]offer.Product, error) {
-	if p.err != nil {
-		return nil, p.err
-	}
-	products := slices.Clone(p.products)
-	for i := range products {
-		products[i].Offers = slices.Clone(products[i].Offers)
-	}
-	if p.Variant != "" {
-		return p.onlyVariant(products)
-	}
-	return offer.AtAddress(products, p.address)
-}
-
-// accounts returns, for each product that the page may be about, the offers that
-// tell the wanted thing. There is at least one, and each has an offer.
-func (p *Page) accounts(wanted, cure string, tells func(offer.Offer) bool) ([]account, error) {
-	products, err := p.picked()
-	if failure, ok := errors.AsType[*problem.Problem](err); ok {
-		return nil, failure
+// candidates returns each product that the page may be about, once for each format, with the offers that are
+// picked and that tell the wanted thing. There is at least one, and each has an offer.
+func (p *Page) candidates(wanted, cure string, tells func(offer.Offer) bool) ([]offer.Product, error) {
+	products, err := p.atAddress, cmp.Or(p.err, p.addressErr)
+	if p.Variant != "" && p.err == nil {
+		if products, err = p.onlyVariant(); err != nil {
+			return nil, err
+		}
 	} else if err != nil {
 		return nil, problem.New(ClassNoData, "the page %v", err).WithCure("%s", cure)
 	}
-	var accounts []account
-	var silent []offer.Product
+	var found, silent []offer.Product
 	index, count := map[[2]string]int{}, 0
 	for _, product := range products {
-		product.Offers = slices.DeleteFunc(product.Offers, func(o offer.Offer) bool { return !tells(o) })
+		product = product.Where(tells)
 		if count += max(1, len(product.Offers)); count > maxOffers {
 			return nil, problem.New(ClassNoData, "the page has more than 10,000 offers").WithCure("%s", cure)
 		}
@@ -135,52 +121,41 @@ func (p *Page) accounts(wanted, cure string, tells func(offer.Offer) bool) ([]ac
 		case len(product.Offers) == 0:
 			silent = append(silent, product)
 		case known && product.Name != "":
-			accounts[i].Offers = append(accounts[i].Offers, product.Offers...)
+			found[i].Offers = append(found[i].Offers, product.Offers...)
 		default:
-			index[key] = len(accounts)
-			accounts = append(accounts, account(product))
+			index[key], found = len(found), append(found, product)
 		}
 	}
-	if len(accounts) == 0 {
+	if len(found) == 0 {
 		return nil, problem.New(ClassNoData, "the page has no %s in its structured data (JSON-LD, microdata or Open Graph)", wanted).WithCure("%s", cure)
 	}
 	for _, product := range silent {
 		// The page may be about the product that says nothing, and the others only suggestions.
-		if product.Name != "" && !slices.ContainsFunc(accounts, func(a account) bool {
-			return a.Name == "" || a.Format == offer.OpenGraph || strings.EqualFold(a.Name, product.Name) || product.Retells(offer.Product(a)) ||
-				product.Format == offer.OpenGraph && len(accounts) == 1
+		if product.Name != "" && !slices.ContainsFunc(found, func(other offer.Product) bool {
+			return other.Name == "" || other.Format == offer.OpenGraph || strings.EqualFold(other.Name, product.Name) || product.Retells(other) ||
+				product.Format == offer.OpenGraph && len(found) == 1
 		}) {
-			return nil, problem.New(ClassConflict, "the structured data has no %s for %s, only for %v", wanted, quote(product.Name), accounts[0]).WithCure("%s", cure)
+			return nil, problem.New(ClassConflict, "the structured data has no %s for %s, only for %s", wanted, document.Quote(product.Name), describe(found[0])).WithCure("%s", cure)
 		}
 	}
-	return accounts, nil
+	return found, nil
 }
 
-// withoutEchoes drops an account of one offer that another format lists among
+// withoutEchoes drops a product with one offer that another format lists among
 // several: Open Graph, above all, gives only the first variant.
-func withoutEchoes(accounts []account, gist func(offer.Offer) string) []account {
-	type claim struct{ format, gist string }
-	listed := map[claim]bool{}
-	for _, a := range accounts {
-		for _, o := range a.Offers {
-			if len(a.Offers) > 1 {
-				listed[claim{a.Format, gist(o)}] = true
+func withoutEchoes(products []offer.Product, gist func(offer.Offer) string) []offer.Product {
+	listed := map[[2]string]bool{}
+	for _, product := range products {
+		for _, o := range product.Offers {
+			if len(product.Offers) > 1 {
+				listed[[2]string{product.Format, gist(o)}] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(accounts, func(a account) bool {
-		return len(a.Offers) == 1 && slices.ContainsFunc([]string{offer.JSONLD, offer.Microdata}, func(format string) bool {
-			return format != a.Format && listed[claim{format, gist(a.Offers[0])}]
-		})
+	return slices.DeleteFunc(products, func(product offer.Product) bool {
+		isListedIn := func(format string) bool {
+			return format != product.Format && listed[[2]string{format, gist(product.Offers[0])}]
+		}
+		return len(product.Offers) == 1 && (isListedIn(offer.JSONLD) || isListedIn(offer.Microdata))
 	})
-}
-
-func quote(text string) string { return `"` + prose.Start(text, 80) + `"` }
-
-// list joins the first few items, and counts the rest.
-func list(items []string, most int) string {
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", prose.Start(strings.Join(items[:most], ", "), 300), len(items)-most)
-	}
-	return prose.Start(strings.Join(items, ", "), 300)
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"apollobar/internal/document"
 	"apollobar/internal/document/number"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/problem"
@@ -34,42 +35,37 @@ type Price struct {
 
 // Price returns the price in the structured data. A price of 0 stands for none, unless free is set.
 func (p *Page) Price(free bool) (Price, error) {
-	accounts, err := p.accounts("price", PriceCure, func(o offer.Offer) bool { return o.Price != "" })
+	products, err := p.candidates("price", PriceCure, func(o offer.Offer) bool { return o.Price != "" })
 	if err != nil {
 		return Price{}, err
 	}
-	accounts = withoutEchoes(accounts, func(o offer.Offer) string { return fmt.Sprint(p.figureOf(o).Readings) })
-
 	var price Price
-	for _, a := range accounts {
-		offers := slices.DeleteFunc(slices.Clone(a.Offers), func(o offer.Offer) bool { return o.Stock() == offer.Gone })
+	for i, product := range withoutEchoes(products, func(o offer.Offer) string { return fmt.Sprint(p.figureOf(o).Readings) }) {
+		offers := product.Where(func(o offer.Offer) bool { return o.Stock() != offer.SoldOut }).Offers
 		if len(offers) == 0 {
-			offers, price.Gone = a.Offers, true
+			offers, price.Gone = product.Offers, true
 		}
 		lowest := p.lowest(offers, free)
 		if len(lowest) == 0 {
-			return Price{}, problem.New(ClassPlaceholder, "the price is %s, which shops show when they have none", quote(offers[0].Price)).
-				WithCure("to wait for a real 0, use {below: 0.01}")
+			return Price{}, problem.Errorf(ClassPlaceholder, "the price is %s, which shops show when they have none; to wait for a real 0, use {below: 0.01}", document.Quote(offers[0].Price))
 		}
 		for _, o := range lowest {
 			price.Figures = append(price.Figures, p.figureOf(o))
 		}
-		if len(price.Figures) == len(lowest) {
-			price.Name = p.nameOf(lowest[0], a)
+		if i == 0 {
+			price.Name = p.nameOf(lowest[0], product)
 		}
 	}
 	settle(price.Figures)
-	if stock, err := p.Stock(); err == nil && stock.Contradicted && stock.soldOut {
-		price.Gone = true
-	}
+	stock, _ := p.Stock() // a doubt about the stock is none about the price
+	price.Gone = price.Gone || stock.overruled == offer.SoldOut
 	p.holdToShown(&price)
 	return price, nil
 }
 
 // holdToShown compares the data's price with the one that a shopper sees.
 func (p *Page) holdToShown(price *Price) {
-	front := p.front()
-	shown, ok := front.Price()
+	shown, ok := p.front().Price()
 	if !ok || slices.ContainsFunc(price.Figures, func(f number.Figure) bool { return len(f.Readings) == 0 }) {
 		return
 	}
@@ -78,47 +74,38 @@ func (p *Page) holdToShown(price *Price) {
 	isShown := func(f number.Figure) bool {
 		return slices.ContainsFunc(f.Readings, func(v float64) bool { return isNear(both[0].Value(), v) })
 	}
-	agrees := slices.ContainsFunc(price.Figures, isShown)
-	if !agrees && p.accountsFor(shown, both[0].Value(), price.Figures[0]) {
-		return
-	}
-	if was, ok := front.Was(shown); ok {
-		price.Was = was.Text
-	}
-	if agrees {
+	if slices.ContainsFunc(price.Figures, isShown) {
 		// Where formats differ, the one that the shopper sees is right.
-		price.Figures = slices.DeleteFunc(price.Figures, func(f number.Figure) bool { return !isShown(f) })
-		return
+		price.Figures, price.Was = slices.DeleteFunc(price.Figures, func(f number.Figure) bool { return !isShown(f) }), p.front().Was(shown)
+	} else if !p.mayBeRight(price.Figures[0], shown, both[0].Value()) {
+		price.Figures, price.Was, price.Contradicted = both, p.front().Was(shown), true
 	}
-	price.Figures, price.Contradicted = both, true
 }
 
-// accountsFor reports whether the data may be right about its price, though the page puts another first.
-func (p *Page) accountsFor(first shopfront.Price, shown float64, data number.Figure) bool {
+// mayBeRight reports whether the data may be right about its price, though the page puts another first.
+func (p *Page) mayBeRight(data number.Figure, first shopfront.Amount, shown float64) bool {
 	price := data.Value()
 	seen, old := p.front().Shows(price)
 	// The page may show that the data's number is before tax, or before a change of currency.
-	isOther := func(f number.Figure) bool {
+	isOther := func(f shopfront.Amount) bool {
 		return f.Role == number.Untaxed && price < shown && shown <= maxTax*price || isCode(f.Currency) && isCode(data.Currency) && f.Currency != data.Currency
 	}
-	if old && shown < price || slices.ContainsFunc(p.front().Figures(price), isOther) {
+	if old && shown < price || slices.ContainsFunc(p.front().Amounts(price), isOther) {
 		return false
 	}
 	// An amount in a sentence, or a very small one, is more often something else than a price that the data has missed.
 	seen = seen || !first.Evident || shown < price && (first.Role == number.Rate || shown < price/maxCut)
 	// The page shows one variant, which need not be the cheapest, nor the one that Variant names. It is the one that the address asks for.
 	anyVariant := shown < price || !p.isAtUnlisted()
-	for _, product := range p.products {
-		for _, o := range product.Offers {
-			low, high := p.figureOf(o), p.figureOf(offer.Offer{Price: o.Highest})
-			if len(low.Readings) == 0 {
-				continue
-			}
-			if o.Untaxed && low.Value() == price && price < shown && shown <= maxTax*price {
-				return false
-			}
-			seen = seen || anyVariant && (isNear(low.Value(), shown) || len(high.Readings) > 0 && low.Value() <= shown && shown <= high.Value())
+	for _, o := range offer.All(p.products) {
+		low, high := p.figureOf(o), p.figureOf(offer.Offer{Price: o.Highest})
+		if len(low.Readings) == 0 {
+			continue
 		}
+		if o.Untaxed && low.Value() == price && price < shown && shown <= maxTax*price {
+			return false
+		}
+		seen = seen || anyVariant && (isNear(low.Value(), shown) || len(high.Readings) > 0 && low.Value() <= shown && shown <= high.Value())
 	}
 	return seen
 }
@@ -155,7 +142,6 @@ func settle(figures []number.Figure) {
 // lowest returns the lowest offer in each currency, with any whose price is in doubt and so may be lower.
 func (p *Page) lowest(offers []offer.Offer, free bool) []offer.Offer {
 	var lowest, doubtful []offer.Offer
-	var prices []float64
 	for _, o := range offers {
 		readings := p.figureOf(o).Readings
 		i := slices.IndexFunc(lowest, func(l offer.Offer) bool { return strings.EqualFold(l.Currency, o.Currency) })
@@ -164,9 +150,9 @@ func (p *Page) lowest(offers []offer.Offer, free bool) []offer.Offer {
 			doubtful = append(doubtful, o)
 		case readings[0] < 0 || readings[0] == 0 && !free:
 		case i < 0:
-			lowest, prices = append(lowest, o), append(prices, readings[0])
-		case readings[0] < prices[i]:
-			lowest[i], prices[i] = o, readings[0]
+			lowest = append(lowest, o)
+		case readings[0] < p.figureOf(lowest[i]).Value():
+			lowest[i] = o
 		}
 	}
 	return append(lowest, doubtful...)
@@ -205,9 +191,8 @@ func priceText(o offer.Offer) string {
 
 // Was returns the old price that the page shows beside a price of this value, or "".
 func (p *Page) Was(value float64) string {
-	var was shopfront.Price
 	if shown, ok := p.front().Price(); ok && slices.Contains(shown.Readings, value) {
-		was, _ = p.front().Was(shown)
+		return p.front().Was(shown)
 	}
-	return was.Text
+	return ""
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"apollobar/internal/document"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/problem"
 	"apollobar/internal/shop/offer"
@@ -23,16 +24,13 @@ type Variant struct {
 	Stock string `json:"stock,omitempty"`
 
 	offer offer.Offer
+	// wholes are all that it goes by, folded, and parts are those and the pieces of them.
+	wholes, parts []string
 }
 
-func (v Variant) String() string {
-	if v.Stock == "" {
-		return v.Name
-	}
-	return v.Name + " (" + v.Stock + ")"
-}
+func (v Variant) String() string { return strings.TrimSuffix(v.Name+" ("+v.Stock+")", " ()") }
 
-var stockWords = map[offer.Stock]string{offer.InStock: "in stock", offer.Later: "to order", offer.Gone: "out of stock"}
+var stockWords = map[offer.Stock]string{offer.InStock: "in stock", offer.Later: "to order", offer.SoldOut: "out of stock"}
 
 // Variants returns those in the structured data, if there are at least two.
 func (p *Page) Variants() []Variant {
@@ -47,17 +45,14 @@ func (p *Page) variants() []Variant {
 	var most []Variant
 	for _, format := range []string{offer.JSONLD, offer.Microdata} {
 		var variants []Variant
-		for _, product := range p.products {
-			for _, o := range product.Offers {
-				if product.Format != format || identityOf(o) == (identity{}) || len(variants) == maxVariants {
-					continue
-				}
-				v := Variant{Price: priceText(o), Stock: stockWords[o.Stock()], offer: o}
-				if i := slices.IndexFunc(variants, func(v Variant) bool { return identityOf(v.offer) == identityOf(o) }); i < 0 {
-					variants = append(variants, v)
-				} else if isAvailable(o) && !isAvailable(variants[i].offer) {
-					variants[i] = v
-				}
+		for _, o := range offer.All(slices.DeleteFunc(slices.Clone(p.products), func(product offer.Product) bool { return product.Format != format })) {
+			if identityOf(o) == (identity{}) || len(variants) == maxVariants {
+				continue
+			}
+			if i := slices.IndexFunc(variants, func(v Variant) bool { return identityOf(v.offer) == identityOf(o) }); i < 0 {
+				variants = append(variants, p.variantOf(o))
+			} else if o.IsInStock() && !variants[i].offer.IsInStock() {
+				variants[i] = p.variantOf(o)
 			}
 		}
 		if len(variants) > len(most) {
@@ -68,6 +63,12 @@ func (p *Page) variants() []Variant {
 	return most
 }
 
+func (p *Page) variantOf(o offer.Offer) Variant {
+	wholes := []string{fold(o.SKU), fold(o.Name), fold(p.ownName(o))}
+	parts := slices.Concat(wholes, []string{fold(o.Size), fold(o.Colour)}, partsOf(o.Name), partsOf(p.ownName(o)))
+	return Variant{Price: priceText(o), Stock: stockWords[o.Stock()], offer: o, wholes: wholes, parts: parts}
+}
+
 // identity is the same for the offers of one variant, as in several currencies.
 type identity struct{ name, colour, size, sku string }
 
@@ -75,17 +76,16 @@ func identityOf(o offer.Offer) identity { return identity{o.Name, o.Colour, o.Si
 
 // name gives each variant the plainest name that picks it alone.
 func (p *Page) name(variants []Variant) {
-	traits := make([][]string, len(variants))
-	for i, v := range variants {
-		traits[i] = p.traitsOf(v.offer)
-	}
 	for i, v := range variants {
 		o := v.offer
 		names := []string{o.Size, o.Colour, joined(o.Colour, o.Size), p.ownName(o), o.Name, o.SKU}
 		if o.Size != "" && o.Colour != "" && slices.ContainsFunc(variants, func(v Variant) bool { return v.offer.Colour != o.Colour }) {
 			names = names[2:]
 		}
-		alone := slices.IndexFunc(names, func(name string) bool { return name != "" && slices.Equal(matching(traits, name), []int{i}) })
+		alone := slices.IndexFunc(names, func(name string) bool {
+			found := matching(variants, name)
+			return name != "" && len(found) == 1 && identityOf(found[0].offer) == identityOf(o)
+		})
 		variants[i].Name = prose.Start(cmp.Or(names[max(alone, 0):]...), maxName)
 	}
 }
@@ -102,15 +102,6 @@ func (p *Page) ownName(o offer.Offer) string {
 	return o.Name
 }
 
-// wholeTraits is how many of a variant's traits are whole names, and not parts of one.
-const wholeTraits = 3
-
-// traitsOf returns all that a variant goes by, folded.
-func (p *Page) traitsOf(o offer.Offer) []string {
-	traits := []string{fold(o.SKU), fold(o.Name), fold(p.ownName(o)), fold(o.Size), fold(o.Colour)}
-	return slices.Concat(traits, partsOf(o.Name), partsOf(p.ownName(o)))
-}
-
 func fold(text string) string {
 	return strings.Join(strings.Fields(strings.ToLower(prose.Clean(text))), " ")
 }
@@ -120,66 +111,61 @@ func partsOf(name string) []string {
 	return strings.Split(strings.NewReplacer(" / ", "\n", " - ", "\n", " – ", "\n", " | ", "\n", ", ", "\n").Replace(fold(name)), "\n")
 }
 
-// matching returns the indexes of the variants that go by name, or else by each part of it.
-func matching(traits [][]string, name string) []int {
+// matching returns the variants that go by name, or else by each part of it.
+func matching(variants []Variant, name string) []Variant {
 	whole, parts := fold(name), partsOf(name)
-	for _, matches := range []func([]string) bool{
-		func(has []string) bool { return slices.Contains(has[:wholeTraits], whole) },
-		func(has []string) bool {
-			return slices.Contains(has, whole) || !slices.ContainsFunc(parts, func(part string) bool { return !slices.Contains(has, part) })
-		},
-	} {
-		var found []int
-		for i := range traits {
-			if matches(traits[i]) {
-				found = append(found, i)
-			}
-		}
-		if found != nil {
-			return found
+	var wholly, partly []Variant
+	for _, v := range variants {
+		if slices.Contains(v.wholes, whole) {
+			wholly = append(wholly, v)
+		} else if slices.Contains(v.parts, whole) || !slices.ContainsFunc(parts, func(part string) bool { return !slices.Contains(v.parts, part) }) {
+			partly = append(partly, v)
 		}
 	}
-	return nil
+	if wholly != nil {
+		return wholly
+	}
+	return partly
 }
 
-// onlyVariant leaves the offers of the variant that p.Variant names.
-func (p *Page) onlyVariant(products []offer.Product) ([]offer.Product, error) {
+// onlyVariant returns the products with only the offers of the variant that p.Variant names.
+func (p *Page) onlyVariant() (products []offer.Product, err error) {
 	variants := p.variants()
-	if len(variants) == 0 {
+	found := matching(variants, p.Variant)
+	switch {
+	case len(variants) == 0:
 		return nil, problem.Errorf(ClassVariant, "the page's structured data lists no variants; "+
 			"leave {variant} out, and watch the address that the shop has for that variant, or pick it out with {select}").WithKey("variant")
+	case len(found) == 0:
+		return nil, problem.Errorf(ClassVariant, "the product has no variant %s, only %s; give {variant} one of those", document.Quote(p.Variant), listOf(variants)).WithKey("variant")
+	case len(found) > 1:
+		return nil, problem.Errorf(ClassVariant, "%s is %d variants: %s; give {variant} one of those", document.Quote(p.Variant), len(found), listOf(found)).WithKey("variant")
 	}
-	traits, names := make([][]string, len(variants)), make([]string, len(variants))
-	for i, v := range variants {
-		traits[i], names[i] = p.traitsOf(v.offer), v.String()
-	}
-	found := matching(traits, p.Variant)
-	if len(found) == 0 {
-		return nil, problem.Errorf(ClassVariant, "the product has no variant %s, only %s; give {variant} one of those", quote(p.Variant), list(names, 30)).WithKey("variant")
-	}
-	if len(found) > 1 {
-		several := make([]string, len(found))
-		for i, at := range found {
-			several[i] = names[at]
+	for _, product := range p.products {
+		if product = product.Where(func(o offer.Offer) bool { return identityOf(o) == identityOf(found[0].offer) }); len(product.Offers) > 0 {
+			products = append(products, product)
 		}
-		return nil, problem.Errorf(ClassVariant, "%s is %d variants: %s; give {variant} one of those", quote(p.Variant), len(found), list(several, 30)).WithKey("variant")
 	}
-	want := variants[found[0]].offer
-	for i := range products {
-		products[i].Offers = slices.DeleteFunc(products[i].Offers, func(o offer.Offer) bool { return identityOf(o) != identityOf(want) })
+	return products, nil
+}
+
+func listOf(variants []Variant) string {
+	var names []string
+	for _, v := range variants {
+		names = append(names, v.String())
 	}
-	return slices.DeleteFunc(products, func(product offer.Product) bool { return len(product.Offers) == 0 }), nil
+	return prose.List(names, 30)
 }
 
 // nameOf is what a message calls an offer: the product's name, and the variant's after it.
-func (p *Page) nameOf(o offer.Offer, a account) string {
-	name := a.Name
+func (p *Page) nameOf(o offer.Offer, product offer.Product) string {
+	name := product.Name
 	if name == "" {
 		name = p.Name()
 	}
 	if own := cmp.Or(o.Name, joined(o.Colour, o.Size)); strings.Contains(fold(own), fold(name)) {
 		name = own
-	} else if own != "" && (len(a.Offers) > 1 || p.Variant != "" || p.addressPicks()) {
+	} else if own != "" && (len(product.Offers) > 1 || p.Variant != "" || p.addressPicks()) {
 		name += ", " + own
 	}
 	if o.Size != "" && p.Variant != "" && !slices.Contains(strings.Fields(fold(name)), fold(o.Size)) {

@@ -2,6 +2,7 @@
 package prose
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -45,6 +46,15 @@ func Start(text string, limit int) string {
 		text = text[:runeStart(text, most)] + "…"
 	}
 	return plain.Line(Seamless(text), limit)
+}
+
+// List joins the first few items on one line, and counts the rest.
+func List(items []string, most int) string {
+	line := Start(strings.Join(items[:min(len(items), most)], ", "), 300)
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", line, len(items)-most)
+	}
+	return line
 }
 
 // Sentence returns the sentence around text[start:end], on one line of at most

@@ -15,19 +15,17 @@ import (
 	"apollobar/internal/document/prose"
 )
 
-var errTangled = errors.New("has structured data with more than 200,000 references")
-
-// InPage returns what the structured data in parts of the page at address says
-// of the page's own product. If it cannot tell which that is, it returns every candidate.
-func InPage(root *html.Node, parts []*html.Node, address string) ([]Product, error) {
-	m := annotations{openGraph: map[string]string{}}
+// Read returns what the structured data in parts of the page at address, and in values of JSON-LD, says of the
+// page's own product. If it cannot tell which that is, it returns every candidate. It does not enter a suggestion.
+func Read(root *html.Node, address *url.URL, parts []*html.Node, values []any, isSuggestion func(*html.Node) bool) ([]Product, error) {
+	m := annotations{linked: values, openGraph: map[string]string{}, isSuggestion: isSuggestion}
 	for _, part := range parts {
 		m.collect(part, nil)
 	}
 	linked, linkedOK := productsIn(JSONLD, m.linked)
 	items, itemsOK := productsIn(Microdata, m.items)
 	if !linkedOK || !itemsOK {
-		return nil, errTangled
+		return nil, errors.New("has structured data with more than 200,000 references")
 	}
 	s := subjectOf(root, address, m.openGraph["og:title"])
 	products, sure := s.own(append(linked, items...))
@@ -44,16 +42,7 @@ func InPage(root *html.Node, parts []*html.Node, address string) ([]Product, err
 	return products, nil
 }
 
-// InJSON is InPage for JSON-LD that stands alone.
-func InJSON(values []any, address string) ([]Product, error) {
-	products, ok := productsIn(JSONLD, values)
-	if !ok {
-		return nil, errTangled
-	}
-	s := subjectOf(&html.Node{}, address, "")
-	products, _ = s.own(products)
-	return products, nil
-}
+const maxName = 300
 
 // subject is what a page says of itself.
 type subject struct {
@@ -62,11 +51,8 @@ type subject struct {
 	headings  []string
 }
 
-func subjectOf(root *html.Node, address, title string) subject {
-	s := subject{address: &url.URL{}, headings: []string{prose.Clean(title)}}
-	if u, err := url.Parse(address); err == nil {
-		s.address = u
-	}
+func subjectOf(root *html.Node, address *url.URL, title string) subject {
+	s := subject{address: address, headings: []string{prose.Clean(title)}}
 	for n := range root.Descendants() {
 		switch {
 		case n.Namespace != "":
@@ -78,8 +64,6 @@ func subjectOf(root *html.Node, address, title string) subject {
 	}
 	return s
 }
-
-const maxName = 300
 
 // own returns the products that the page is about, by the strongest sign that any
 // of them shows, with those that are the same product or name none.
@@ -127,11 +111,8 @@ func (s subject) isOther(p Product) bool {
 // isAt reports whether the product's address is the page's.
 func (s subject) isAt(p Product) bool {
 	// An id such as "#item-2" is any product's.
-	if p.url == "" || p.url[0] == '#' {
-		return false
-	}
 	u, err := s.address.Parse(p.url)
-	if err != nil {
+	if p.url == "" || p.url[0] == '#' || err != nil {
 		return false
 	}
 	canonical, err := s.address.Parse(s.canonical)

@@ -30,10 +30,7 @@ func productsIn(format string, values []any) ([]Product, bool) {
 		// Microdata has no references, and may hold one item many times over.
 		g.index(values)
 	}
-	var products []Product
-	for _, t := range g.things(thing{"@graph": values}, "@graph", 0) {
-		products = append(products, g.products(t, false, 0)...)
-	}
+	products := g.products(thing{"@graph": values}, false, -1)
 	return products, g.steps <= maxSteps
 }
 

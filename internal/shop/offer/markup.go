@@ -11,7 +11,6 @@ import (
 
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
-	"apollobar/internal/shop/shopfront"
 )
 
 // annotations is the structured data of a page, in the shape of decoded JSON.
@@ -20,7 +19,8 @@ type annotations struct {
 	items     []any
 	openGraph map[string]string
 	// broken is the fault of a JSON-LD script that has offers and cannot be read.
-	broken error
+	broken       error
+	isSuggestion func(*html.Node) bool
 }
 
 // collect gathers what is in n, which is inside the microdata item parent, if that is not nil.
@@ -37,7 +37,7 @@ func (m *annotations) collect(n *html.Node, parent thing) {
 
 	inner := m.addMicrodata(n, parent)
 	for child := range n.ChildNodes() {
-		if child.Type != html.ElementNode || child.DataAtom == atom.Template || shopfront.IsSuggestion(child) && markup.First(child, isHeading) == nil {
+		if child.Type != html.ElementNode || child.DataAtom == atom.Template || m.isSuggestion(child) && markup.First(child, isHeading) == nil {
 			continue
 		}
 		items := len(m.items)

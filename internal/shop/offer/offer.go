@@ -48,34 +48,47 @@ type Offer struct {
 	urls []string
 }
 
-// Stock is what an availability means to a buyer.
+// Stock is what a shop's data, a button or a line of text says to a buyer. The worse the news, the greater.
 type Stock int
 
 // The kinds of stock.
 const (
 	Unknown Stock = iota
 	InStock
-	Later // it can be ordered, but cannot be sent now
-	Gone
+	Later    // it can be ordered, or soon will be, but cannot be sent now
+	Disabled // the buy button cannot be pressed, and may only be waiting for a size or a script
+	SoldOut
+	Unclear // in stock, and not
 )
 
 // Stock returns what the offer's availability means.
 func (o Offer) Stock() Stock {
-	letters := strings.Map(func(r rune) rune {
-		if !unicode.IsLetter(r) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, o.Availability)
-	switch letters {
+	switch strings.Join(strings.FieldsFunc(strings.ToLower(o.Availability), func(r rune) bool { return !unicode.IsLetter(r) }), "") {
 	case "instock", "limitedavailability", "onlineonly", "available", "true":
 		return InStock
 	case "preorder", "presale", "backorder", "onbackorder", "madetoorder", "availablefororder", "pending", "instoreonly":
 		return Later
 	case "outofstock", "outstock", "oos", "soldout", "discontinued", "reserved", "unavailable", "notavailable", "false":
-		return Gone
+		return SoldOut
 	}
 	return Unknown
+}
+
+// IsInStock reports whether the offer can be sent now.
+func (o Offer) IsInStock() bool { return o.Stock() == InStock }
+
+// Where returns the product with only the offers that pass the test.
+func (p Product) Where(test func(Offer) bool) Product {
+	p.Offers = slices.DeleteFunc(slices.Clone(p.Offers), func(o Offer) bool { return !test(o) })
+	return p
+}
+
+// All returns the offers of all the products.
+func All(products []Product) (offers []Offer) {
+	for _, p := range products {
+		offers = append(offers, p.Offers...)
+	}
+	return offers
 }
 
 // thing is a schema.org item. Its values are those of decoded JSON.

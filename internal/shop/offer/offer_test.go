@@ -1,6 +1,7 @@
 package offer
 
 import (
+	"net/url"
 	"testing"
 
 	"golang.org/x/net/html"
@@ -8,7 +9,7 @@ import (
 	"apollobar/internal/document/markup"
 )
 
-func FuzzInPage(f *testing.F) {
+func FuzzRead(f *testing.F) {
 	f.Add(`<h1>a</h1><script type=application/ld+json>{"@graph":[{"@type":"Product","name":"a","url":"/p","offers":[{"@id":"#o"}],
 		"hasVariant":{"offers":{"url":"?v=1","priceSpecification":{"price":"1"}}}},{"@id":"#o","lowPrice":2,"offers":["#o"]}]}</script>`)
 	f.Add(`<meta property=og:price:amount content=1><div itemscope itemtype=Product><b itemprop=name>a</b>
@@ -19,7 +20,7 @@ func FuzzInPage(f *testing.F) {
 			return
 		}
 		defer tree.Release()
-		products, _ := InPage(tree.Root, []*html.Node{tree.Root}, "https://shop.example/p?v=1")
+		products, _ := Read(tree.Root, &url.URL{Path: "/p", RawQuery: "v=1"}, []*html.Node{tree.Root}, nil, markup.Hidden)
 		for _, p := range products {
 			for _, o := range p.Offers {
 				if p.Format == "" || len(o.Price) > maxValues*(maxText+1) || o.Exact && o.Price == "" {

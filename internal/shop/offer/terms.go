@@ -77,7 +77,7 @@ func prefer[T any](items []T, test func(T) bool) []T {
 	if !slices.ContainsFunc(items, test) {
 		return items
 	}
-	return slices.DeleteFunc(items, func(item T) bool { return !test(item) })
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
 }
 
 // isRestricted reports whether an offer or a price is for members, for bulk orders or for hire.

@@ -22,7 +22,7 @@ const minSKU = 3
 
 // AtAddress leaves the offers of the variant that the page's address picks, as "?variant=42" does.
 func AtAddress(products []Product, address *url.URL) ([]Product, error) {
-	query := address.Query()
+	products, query := slices.Clone(products), address.Query()
 	for _, key := range slices.Sorted(maps.Keys(query)) {
 		isVariant := isVariantKey(key)
 		want := query.Get(key)
@@ -45,12 +45,11 @@ func AtAddress(products []Product, address *url.URL) ([]Product, error) {
 		picked := func(o Offer) bool {
 			return strings.EqualFold(o.parameter(key), want) || strings.EqualFold(trait(o), want)
 		}
-		byTrait := slices.ContainsFunc(products, func(p Product) bool {
-			return slices.ContainsFunc(p.Offers, func(o Offer) bool { return strings.EqualFold(trait(o), want) })
-		})
+		offers := All(products)
+		byTrait := slices.ContainsFunc(offers, func(o Offer) bool { return strings.EqualFold(trait(o), want) })
 		switch {
-		case slices.ContainsFunc(products, func(p Product) bool { return slices.ContainsFunc(p.Offers, picked) }):
-		case isVariant && slices.ContainsFunc(products, func(p Product) bool { return slices.ContainsFunc(p.Offers, keyed) }):
+		case slices.ContainsFunc(offers, picked):
+		case isVariant && slices.ContainsFunc(offers, keyed):
 			return nil, fmt.Errorf("has structured data only for other variants than the %s in its address", key)
 		default:
 			continue
@@ -59,7 +58,7 @@ func AtAddress(products []Product, address *url.URL) ([]Product, error) {
 		for _, p := range products {
 			// A product that knows nothing of variants, as in Open Graph, still has its say.
 			if slices.ContainsFunc(p.Offers, func(o Offer) bool { return keyed(o) || byTrait && trait(o) != "" }) {
-				if p.Offers = slices.DeleteFunc(p.Offers, func(o Offer) bool { return !picked(o) }); len(p.Offers) == 0 {
+				if p = p.Where(picked); len(p.Offers) == 0 {
 					continue
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/markup"
+	"apollobar/internal/shop/offer"
 )
 
 // What the ids and classes of elements call them.
@@ -56,8 +57,8 @@ func isNamed(n *html.Node, names phraseList) bool { return len(n.Attr) > 0 && na
 
 // isNamedNear reports whether n, or one of so many elements above it that do not hold the title, has one of the names.
 func (p *Page) isNamedNear(n *html.Node, levels int, names phraseList) bool {
-	for ; levels >= 0 && n != nil; n, levels = n.Parent, levels-1 {
-		if _, holdsTitle := p.aboveTitle[n]; !holdsTitle && isNamed(n, names) {
+	for ; levels >= 0 && n != nil && !p.holdsTitle(n); n, levels = n.Parent, levels-1 {
+		if isNamed(n, names) {
 			return true
 		}
 	}
@@ -105,10 +106,8 @@ func (p *Page) suggestedBy(n *html.Node) []*html.Node {
 		return nil
 	}
 	// The heading may have a box of its own, with a link to more.
-	for text := shortText(n.Parent, maxLabel); text != "" && !strings.ContainsFunc(text, unicode.IsDigit); text = shortText(n.Parent, maxLabel) {
-		if _, holdsTitle := p.aboveTitle[n.Parent]; holdsTitle || n.Parent.Parent == nil {
-			break
-		}
+	isHeader := func(text string) bool { return text != "" && !strings.ContainsFunc(text, unicode.IsDigit) }
+	for isHeader(shortText(n.Parent, maxLabel)) && !p.holdsTitle(n.Parent) && n.Parent.Parent != nil {
 		n = n.Parent
 	}
 	var boxes []*html.Node
@@ -167,13 +166,8 @@ func isSoldOutPicture(n *html.Node) bool {
 	if n.DataAtom != atom.Img {
 		return false
 	}
-	claim, vague := claimOf(labelOf(n))
-	return claim == SoldOut && !vague
-}
-
-// isTransparent reports whether a button's own style hides it. A transparent box around one fades in.
-func isTransparent(button *html.Node) bool {
-	return markup.Property(markup.Attr(button, "style"), "opacity") == "0"
+	stock, vague := stockOf(labelOf(n))
+	return stock == offer.SoldOut && !vague
 }
 
 // maxCard is the most bytes of text on the card of another product.
@@ -184,16 +178,13 @@ const maxCard = 400
 func (p *Page) isOnCard(n, top *html.Node) bool {
 	isPortrait := func(c *html.Node) bool { return isPicture(c) || headingWeight(c) > 0 || c.DataAtom == atom.H4 }
 	var box *html.Node
-	for ; n != top && n != nil; n = n.Parent {
-		if _, holdsTitle := p.aboveTitle[n]; holdsTitle || n.Type == html.ElementNode && n.FirstChild != nil && shortText(n, maxCard) == "" {
-			break
-		}
+	isSmall := func(n *html.Node) bool {
+		return n.Type != html.ElementNode || n.FirstChild == nil || shortText(n, maxCard) != ""
+	}
+	for ; n != top && n != nil && !p.holdsTitle(n) && isSmall(n); n = n.Parent {
 		if box = n; n.DataAtom == atom.Tr && p.isRowOfList(n) {
 			return true
 		}
-	}
-	if box == nil {
-		return false
 	}
 	isCardLink := func(a *html.Node) bool {
 		if !p.leadsAway(a) {
@@ -202,7 +193,7 @@ func (p *Page) isOnCard(n, top *html.Node) bool {
 		u, _ := p.address.Parse(strings.TrimSpace(markup.Attr(a, "href")))
 		return u.Host == p.address.Host && (markup.First(a, isPortrait) != nil || isPortrait(a.Parent))
 	}
-	return isCardLink(box) || markup.First(box, isCardLink) != nil
+	return box != nil && (isCardLink(box) || markup.First(box, isCardLink) != nil)
 }
 
 // isRowOfList reports whether a table's row starts with a link to another page, as those of sellers and of models do.

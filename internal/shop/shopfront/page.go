@@ -4,6 +4,7 @@
 package shopfront
 
 import (
+	"cmp"
 	"net/url"
 	"slices"
 	"strings"
@@ -13,7 +14,6 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/markup"
-	"apollobar/internal/document/prose"
 )
 
 // How many lines before and after the title are looked at.
@@ -40,17 +40,14 @@ type Page struct {
 	titleLine int
 
 	// prices and signs are those of the product, the nearest first.
-	prices []Price
+	prices []Amount
 	signs  []sign
 	rules  func() []displayRule
 }
 
 // Read looks over the page at address. Name is the product's in its structured data, if it has one.
-func Read(root *html.Node, address, name string) *Page {
-	blank := Page{root: root, address: &url.URL{}, rules: sync.OnceValue(func() []displayRule { return displayRules(root) })}
-	if u, err := url.Parse(address); err == nil {
-		blank.address = u
-	}
+func Read(root *html.Node, address *url.URL, name string) *Page {
+	blank := Page{root: root, address: address, rules: sync.OnceValue(func() []displayRule { return displayRules(root) })}
 	// A page may repeat its title for another size of screen, far from the price.
 	first := &blank
 	for i, title := range blank.findTitles(name) {
@@ -75,18 +72,14 @@ func (p Page) around(title *html.Node) *Page {
 		from := max(0, at-linesBefore)
 		p.lines, p.titleLine = lines[from:min(len(lines), at+linesAfter)], at-from
 		p.prices = p.findPrices()
-		p.signs = p.findSigns()
+		p.signs = p.signsIn(p.lines, nil)
+		slices.SortStableFunc(p.signs, func(a, b sign) int { return a.at.compare(b.at) })
 	}
 	return &p
 }
 
 // Title returns the product's name as the page heads it, or "".
-func (p *Page) Title() string {
-	if p.title == nil {
-		return ""
-	}
-	return prose.Start(shortText(p.title, maxTitle), maxTitle)
-}
+func (p *Page) Title() string { return shortText(cmp.Or(p.title, &html.Node{}), maxTitle) }
 
 // place is where something stands in relation to the title.
 type place struct {
@@ -97,21 +90,22 @@ type place struct {
 }
 
 func (p *Page) placeOf(n *html.Node, line int) place {
-	for ; ; n = n.Parent {
-		if level, ok := p.aboveTitle[n]; ok {
-			return place{level, line - p.titleLine}
-		}
+	for n != nil && !p.holdsTitle(n) {
+		n = n.Parent
 	}
+	return place{p.aboveTitle[n], line - p.titleLine}
+}
+
+func (p *Page) holdsTitle(n *html.Node) bool {
+	_, holds := p.aboveTitle[n]
+	return holds
 }
 
 // distance is in lines. A shopper reads on from the title sooner than back.
 func (at place) distance() int { return max(at.offset, -3*at.offset) }
 
 func (at place) compare(other place) int {
-	if at.level != other.level {
-		return at.level - other.level
-	}
-	return at.distance() - other.distance()
+	return cmp.Or(at.level-other.level, at.distance()-other.distance())
 }
 
 // line is a line of text, or the label of a button or link.
@@ -144,7 +138,7 @@ func (p *Page) linesOf(part *html.Node) []line {
 	suggested := map[*html.Node]bool{}
 	var walk func(*html.Node)
 	walk = func(n *html.Node) {
-		_, holdsTitle := p.aboveTitle[n]
+		holdsTitle := p.holdsTitle(n)
 		switch {
 		case n.Type == html.TextNode:
 			add(n, n.Data)
@@ -187,15 +181,8 @@ func (p *Page) linesOf(part *html.Node) []line {
 
 // labelOf returns the words of a control that has no text.
 func labelOf(n *html.Node) string {
-	if image := markup.First(n, func(c *html.Node) bool { return c.DataAtom == atom.Img }); image != nil {
-		n = image
-	}
-	for _, key := range []string{"aria-label", "alt", "value", "title"} {
-		if label := markup.Attr(n, key); label != "" {
-			return label
-		}
-	}
-	return ""
+	n = cmp.Or(markup.First(n, func(c *html.Node) bool { return c.DataAtom == atom.Img }), n)
+	return cmp.Or(markup.Attr(n, "aria-label"), markup.Attr(n, "alt"), markup.Attr(n, "value"), markup.Attr(n, "title"))
 }
 
 func holds(outer, inner *html.Node) bool {

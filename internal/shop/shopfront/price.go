@@ -24,8 +24,8 @@ const (
 	beside = 3
 )
 
-// Price is an amount that the page shows.
-type Price struct {
+// Amount is a sum of money that the page shows: the price, or any other.
+type Amount struct {
 	number.Figure
 	// Evident says that the markup calls it a price, or that it has its line to itself but for a word.
 	Evident bool
@@ -42,8 +42,8 @@ type Price struct {
 }
 
 // findPrices returns the amounts near the title that are not on another product's card, the nearest first.
-func (p *Page) findPrices() []Price {
-	var prices []Price
+func (p *Page) findPrices() []Amount {
+	var prices []Amount
 	shapes := map[string]int{}
 	for i, l := range p.lines {
 		for _, piece := range l.pieces {
@@ -64,11 +64,10 @@ func (p *Page) findPrices() []Price {
 		}
 	}
 	for i := range prices {
-		shape := p.shapeOf(prices[i].node)
-		prices[i].listed = shapes[shape] >= minList && !isNamedByID(prices[i].node)
+		prices[i].listed = shapes[p.shapeOf(prices[i].node)] >= minList && !isNamedByID(prices[i].node)
 	}
-	prices = slices.DeleteFunc(prices, func(price Price) bool { return p.isOnCard(price.node, nil) })
-	slices.SortStableFunc(prices, func(a, b Price) int { return a.at.compare(b.at) })
+	prices = slices.DeleteFunc(prices, func(price Amount) bool { return p.isOnCard(price.node, nil) })
+	slices.SortStableFunc(prices, func(a, b Amount) int { return a.at.compare(b.at) })
 	return prices
 }
 
@@ -83,14 +82,14 @@ func countWords(text string) int {
 }
 
 // pricesAround returns the amounts of money that the digits in piece are part of.
-func (p *Page) pricesAround(piece *html.Node) []Price {
-	var found []Price
+func (p *Page) pricesAround(piece *html.Node) []Amount {
+	var found []Amount
 	n := piece.Parent
 	struck := false
 	// The currency, the cents and the label may each be in an element further out.
 	for level := 0; level < 5 && n != nil && n != p.title; level, n = level+1, n.Parent {
 		text := shortText(n, maxPriceText)
-		if _, holdsTitle := p.aboveTitle[n]; text == "" || holdsTitle && level > 0 {
+		if text == "" || p.holdsTitle(n) && level > 0 {
 			break
 		}
 		if len(found) == 0 && !number.HasCurrency(text) && !isNamed(n, priceNames) {
@@ -103,7 +102,7 @@ func (p *Page) pricesAround(piece *html.Node) []Price {
 		switch {
 		case len(found) == 0:
 			for _, f := range figures {
-				found = append(found, Price{Figure: f, node: n, struck: struck})
+				found = append(found, Amount{Figure: f, node: n, struck: struck})
 			}
 			if len(found) > 0 && level > 0 && !slices.ContainsFunc(figures, func(f number.Figure) bool { return sharesDigits(f, piece) }) {
 				return nil
@@ -126,7 +125,7 @@ func (p *Page) pricesAround(piece *html.Node) []Price {
 }
 
 // isAside reports whether the words and names around an amount make it a charge, a saving, or the price of something else.
-func (p *Page) isAside(price Price) bool {
+func (p *Page) isAside(price Amount) bool {
 	text := shortText(price.node, maxPriceText)
 	return price.Value() <= 0 || price.Role == number.Extra || price.Role == number.Instalment ||
 		strings.HasPrefix(text, "+") || price.Role == number.Rate && strings.HasPrefix(text, "(") ||
@@ -154,14 +153,14 @@ func isCompletion(whole, part number.Figure) bool {
 }
 
 // Price returns the product's price, if the page shows one.
-func (p *Page) Price() (Price, bool) {
+func (p *Page) Price() (Amount, bool) {
 	button, hasButton := nearestButton(p.signs)
-	candidates := slices.DeleteFunc(slices.Clone(p.prices), func(price Price) bool {
+	candidates := slices.DeleteFunc(slices.Clone(p.prices), func(price Amount) bool {
 		nearby := price.at.distance() <= nearTitle || hasButton && abs(price.at.offset-button.at.offset) <= nearButton
 		return !nearby || price.listed || price.aside || price.struck || price.Role == number.Former
 	})
 	if len(candidates) == 0 || p.isUnpricedBefore(candidates[0]) {
-		return Price{}, false
+		return Amount{}, false
 	}
 	best := candidates[0]
 	for _, other := range candidates[1:] {
@@ -173,7 +172,7 @@ func (p *Page) Price() (Price, bool) {
 }
 
 // isUnpricedBefore reports whether the page says, between the title and price, that the product has none. Price is then another thing's.
-func (p *Page) isUnpricedBefore(price Price) bool {
+func (p *Page) isUnpricedBefore(price Amount) bool {
 	return slices.ContainsFunc(p.lines[p.titleLine:p.titleLine+max(0, price.at.offset)], func(l line) bool {
 		text := words(l.text)
 		return unpriced.in(text) || free.in(text) && free.covers(text) && isNamed(l.pieces[0].Parent, priceNames)
@@ -181,8 +180,8 @@ func (p *Page) isUnpricedBefore(price Price) bool {
 }
 
 // replaces reports whether a shopper who sees both prices expects to pay the second, and not the first.
-func (p *Page) replaces(second, first Price) bool {
-	isUsual := func(price Price) bool { return price.Role == number.Regular || p.isNamedUsual(price) }
+func (p *Page) replaces(second, first Amount) bool {
+	isUsual := func(price Amount) bool { return price.Role == number.Regular || p.isNamedUsual(price) }
 	if second.Role != number.Plain || isUsual(second) {
 		return false
 	}
@@ -195,53 +194,44 @@ func (p *Page) replaces(second, first Price) bool {
 }
 
 // isNamedUsual reports whether the markup calls price an old or usual one, and does not just say that it has such a one beside it.
-func (p *Page) isNamedUsual(price Price) bool {
+func (p *Page) isNamedUsual(price Amount) bool {
 	return p.isNamedNear(price.node, 1, usualNames) && !isNamed(price.node, comparedNames)
+}
+
+// Amounts returns each amount of this value near the title, whatever it is for, the nearest first.
+func (p *Page) Amounts(value float64) []Amount {
+	return slices.DeleteFunc(slices.Clone(p.prices), func(a Amount) bool { return !slices.Contains(a.Readings, value) })
 }
 
 // Shows reports whether value is among the product's prices on the page, and whether the nearest such is an old one.
 func (p *Page) Shows(value float64) (shown, old bool) {
-	for _, price := range p.prices {
-		if slices.Contains(price.Readings, value) && !price.listed && !price.aside && price.Role != number.Untaxed {
+	for _, price := range p.Amounts(value) {
+		if !price.listed && !price.aside && price.Role != number.Untaxed {
 			return true, price.struck || price.Role == number.Former || p.isNamedUsual(price)
 		}
 	}
 	return false, false
 }
 
-// Figures returns each amount of this value near the title, whatever it is for.
-func (p *Page) Figures(value float64) []number.Figure {
-	var figures []number.Figure
-	for _, price := range p.prices {
-		if slices.Contains(price.Readings, value) {
-			figures = append(figures, price.Figure)
-		}
-	}
-	return figures
-}
-
-// Was returns the higher price that is crossed out, or marked as old, beside price.
-func (p *Page) Was(price Price) (Price, bool) {
+// Was returns the higher price that is crossed out, or marked as old, beside price, or "".
+func (p *Page) Was(price Amount) string {
 	for _, other := range p.prices {
 		if (other.struck || other.Role == number.Former) && abs(other.at.offset-price.at.offset) <= beside && other.Value() > price.Value() {
-			return other, true
+			return other.Text
 		}
 	}
-	return Price{}, false
+	return ""
 }
 
 // PriceSelector returns a selector that reads as price, or "". It takes the
 // widest box named as a price, which should also hold the next one when a sale starts.
-func (p *Page) PriceSelector(price Price) string {
+func (p *Page) PriceSelector(price Amount) string {
 	reads := func(nodes []*html.Node) bool {
 		figures, _ := number.Read(markup.Figures(nodes...), "")
 		return len(figures) > 0 && !slices.ContainsFunc(figures, func(f number.Figure) bool { return !slices.Equal(f.Readings, price.Readings) })
 	}
 	var named, others []*html.Node
-	for n := price.node; n == price.node || shortText(n, maxPriceBox) != ""; n = n.Parent {
-		if _, holdsTitle := p.aboveTitle[n]; holdsTitle {
-			break
-		}
+	for n := price.node; !p.holdsTitle(n) && (n == price.node || shortText(n, maxPriceBox) != ""); n = n.Parent {
 		if isNamed(n, priceNames) {
 			named = slices.Insert(named, 0, n)
 		} else {

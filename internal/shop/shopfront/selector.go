@@ -13,6 +13,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/markup"
+	"apollobar/internal/shop/offer"
 )
 
 // maxTries bounds the selectors that are tried, since each is a walk of the page.
@@ -120,8 +121,8 @@ func (p *Page) byLooks(n *html.Node) []string {
 }
 
 func isStockWord(text string) bool {
-	claim, _ := claimOf(text)
-	return claim != Nothing || addToCart.in(words(text)) || buy.in(words(text)) || stateNames.in(words(text))
+	claim, _ := stockOf(text)
+	return claim != offer.Unknown || addToCart.in(words(text)) || buy.in(words(text)) || stateNames.in(words(text))
 }
 
 var patterns = sync.OnceValue(func() (p struct{ identifier, plain, module, layout, label *regexp.Regexp }) {

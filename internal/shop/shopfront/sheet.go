@@ -10,6 +10,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/markup"
+	"apollobar/internal/plain"
 )
 
 // maxRules bounds the work, since each is matched against all that holds a button.
@@ -23,15 +24,7 @@ type displayRule struct {
 	weight []int
 }
 
-func withoutComments(css string) string {
-	var kept strings.Builder
-	for css != "" {
-		before, rest, _ := strings.Cut(css, "/*")
-		kept.WriteString(before)
-		_, css, _ = strings.Cut(rest, "*/")
-	}
-	return kept.String()
-}
+var cssComment = plain.Pattern(`(?s)/\*.*?(?:\*/|$)`)
 
 // displayRules reads the page's own style elements. A rule for some screens only may show an element, but never hides one.
 func displayRules(root *html.Node) []displayRule {
@@ -41,7 +34,7 @@ func displayRules(root *html.Node) []displayRule {
 			continue
 		}
 		depth, always := 0, slices.Contains([]string{"", "all", "screen"}, markup.Attr(n, "media"))
-		for block := range strings.SplitSeq(withoutComments(markup.Content(n, math.MaxInt)), "}") {
+		for block := range strings.SplitSeq(cssComment().ReplaceAllString(markup.Content(n, math.MaxInt), ""), "}") {
 			depth = max(0, depth+strings.Count(block, "{")-1)
 			open := strings.LastIndexByte(block, '{')
 			if open < 0 || len(rules) > maxRules || !strings.Contains(block[open:], "display") {
@@ -65,7 +58,7 @@ func displayRules(root *html.Node) []displayRule {
 // isStyledAway reports whether the page's own style sheets hide n. What hides the title too does so only until a script has run.
 func (p *Page) isStyledAway(n *html.Node) bool {
 	return markup.Within(n, func(n *html.Node) bool {
-		if _, holdsTitle := p.aboveTitle[n]; holdsTitle || markup.Property(markup.Attr(n, "style"), "display") != "" {
+		if p.holdsTitle(n) || markup.Property(markup.Attr(n, "style"), "display") != "" {
 			return false
 		}
 		var winner displayRule

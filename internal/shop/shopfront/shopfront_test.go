@@ -2,6 +2,7 @@ package shopfront
 
 import (
 	"fmt"
+	"net/url"
 	"regexp"
 	"strings"
 	"testing"
@@ -11,7 +12,10 @@ import (
 
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/number"
+	"apollobar/internal/shop/offer"
 )
+
+var lampAddress = &url.URL{Scheme: "https", Host: "shop.example", Path: "/p/lamp"}
 
 const heading = `<h1>Desk lamp</h1>`
 
@@ -32,7 +36,7 @@ func read(t testing.TB, source string) *Page {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Read(tree.Root, "https://shop.example/p/lamp", "")
+	return Read(tree.Root, lampAddress, "")
 }
 
 func (p *Page) pick(t testing.TB, selector string) []*html.Node {
@@ -121,8 +125,8 @@ func TestPrice(t *testing.T) {
 
 func TestAListOfProductsHasNoPriceOrStock(t *testing.T) {
 	p := read(t, `<title>Lamps</title><h1>Lamps</h1>`+strings.Repeat(`<div class=item><b>Lamp</b><p>$24</p><button>Add to cart</button></div>`, 3))
-	if price, found := p.Price(); found || p.Stock().Claim != Nothing {
-		t.Errorf("got %q and %+v", price.Text, p.Stock())
+	if price, found := p.Price(); found || p.Signs().Stock != offer.Unknown {
+		t.Errorf("got %q and %+v", price.Text, p.Signs())
 	}
 }
 
@@ -148,21 +152,21 @@ func TestPriceSelectorOutlastsAChange(t *testing.T) {
 }
 
 func TestStockLines(t *testing.T) {
-	for want, lines := range map[Claim][]string{
-		InStock: {"In stock", "Only 3 left in stock", "Availability: In Stock", "In stock, free delivery", "Available", "Sofort lieferbar", "Auf Lager.", "En stock",
+	for want, lines := range map[offer.Stock][]string{
+		offer.InStock: {"In stock", "Only 3 left in stock", "Availability: In Stock", "In stock, free delivery", "Available", "Sofort lieferbar", "Auf Lager.", "En stock",
 			"Disponibile", "Op voorraad", "Produkt dostępny", "Finns i lager", "В наличии"},
-		SoldOut: {"Sold out", "Temporarily out of stock.", "Not in stock", "0 in stock", "In stock: no", "Currently unavailable", "Nicht auf Lager", "Derzeit nicht verfügbar",
+		offer.SoldOut: {"Sold out", "Temporarily out of stock.", "Not in stock", "0 in stock", "In stock: no", "Currently unavailable", "Nicht auf Lager", "Derzeit nicht verfügbar",
 			"Rupture de stock", "Plus en stock", "No disponible", "Agotado", "Non disponibile", "Niet op voorraad", "Produkt niedostępny", "Ei varastossa", "Нет в наличии",
 			"SOLD!", "Vendu"},
-		Later: {"Pre-order", "Available on backorder", "Back in stock soon", "In stock on 4 May", "Coming soon", "Bald wieder auf Lager", "En précommande",
+		offer.Later: {"Pre-order", "Available on backorder", "Back in stock soon", "In stock on 4 May", "Coming soon", "Bald wieder auf Lager", "En précommande",
 			"Available from 4 May", "Available on May 4th, 2031", "Lieferbar ab 04.05.2031", "Disponible à partir du 4 mai"},
-		Nothing: {"Tell me when it is in stock", "Is it in stock?", "Available in red", "Available from $24.99", "Gift wrap – available", "Pickup currently unavailable",
+		offer.Unknown: {"Tell me when it is in stock", "Is it in stock?", "Available in red", "Available from $24.99", "Gift wrap – available", "Pickup currently unavailable",
 			"Not available in stores", "In stock at 3 stores", "{{ n }} in stock", "Some sizes are sold out", "Usually in stock",
 			"12 sold", "Sold by Acme", "Date first available: 4 May 2019", "Engraving available from 4 May",
 			"Available from 4 May to 9 May", "Disponible desde el 4 al 9 de mayo"},
 	} {
 		for _, text := range lines {
-			if got, _ := claimOf(text); got != want {
+			if got, _ := stockOf(text); got != want {
 				t.Errorf("%q: got %v, want %v", text, got, want)
 			}
 		}
@@ -170,66 +174,66 @@ func TestStockLines(t *testing.T) {
 }
 
 // states are what stands below the title and the price.
-var states = map[string]Claim{
-	`<button class=buy>Add to cart</button>`:                                                            InStock,
-	`<input type=submit value="In den Warenkorb">`:                                                      InStock,
-	`<a class=btn href="/cart?add=1">Ajouter au panier</a>`:                                             InStock,
-	`<button class="disabled:opacity-50">Buy now</button>`:                                              InStock,
-	`<p class="stock in-stock">In stock</p>`:                                                            InStock,
-	`<div class=go><span>Add to basket</span></div>`:                                                    InStock,
-	`<button class=add-to-cart>Ajouter</button>`:                                                        InStock,
-	`<p>Size S is sold out</p><button>Add to cart</button>`:                                             InStock,
-	`<p>Sold out in all sizes</p>`:                                                                      SoldOut,
-	`<button>Add</button>`:                                                                              Nothing,
-	`<p hidden>Sold out</p><button>Add to cart</button>`:                                                InStock,
-	`<label>XS – sold out</label><button>Add to cart</button>`:                                          InStock,
-	`<p>Pickup unavailable</p><button>Add to cart</button>`:                                             InStock,
-	`<p class=price><i class=badge>Sale</i><i class=badge>Sold out</i></p><button>Add to cart</button>`: InStock,
+var states = map[string]offer.Stock{
+	`<button class=buy>Add to cart</button>`:                                                            offer.InStock,
+	`<input type=submit value="In den Warenkorb">`:                                                      offer.InStock,
+	`<a class=btn href="/cart?add=1">Ajouter au panier</a>`:                                             offer.InStock,
+	`<button class="disabled:opacity-50">Buy now</button>`:                                              offer.InStock,
+	`<p class="stock in-stock">In stock</p>`:                                                            offer.InStock,
+	`<div class=go><span>Add to basket</span></div>`:                                                    offer.InStock,
+	`<button class=add-to-cart>Ajouter</button>`:                                                        offer.InStock,
+	`<p>Size S is sold out</p><button>Add to cart</button>`:                                             offer.InStock,
+	`<p>Sold out in all sizes</p>`:                                                                      offer.SoldOut,
+	`<button>Add</button>`:                                                                              offer.Unknown,
+	`<p hidden>Sold out</p><button>Add to cart</button>`:                                                offer.InStock,
+	`<label>XS – sold out</label><button>Add to cart</button>`:                                          offer.InStock,
+	`<p>Pickup unavailable</p><button>Add to cart</button>`:                                             offer.InStock,
+	`<p class=price><i class=badge>Sale</i><i class=badge>Sold out</i></p><button>Add to cart</button>`: offer.InStock,
 
-	`<p class="stock out-of-stock">Out of stock</p>`:                SoldOut,
-	`<button class=sold-out disabled>Sold out</button>`:             SoldOut,
-	`<p>Esaurito</p><button disabled>Aggiungi al carrello</button>`: SoldOut,
-	`<button>Notify me when available</button>`:                     SoldOut,
-	`<table><tr><th>In stock<td>No</table>`:                         SoldOut,
-	`<p>Not <b>in stock</b></p>`:                                    SoldOut,
-	`<button disabled>Add to cart</button>`:                         Disabled,
-	`<div inert><button>Add to cart</button></div>`:                 InStock,
-	`<button inert>Add to cart</button>`:                            Disabled,
-	`<button data-disabled>Add to cart</button>`:                    Disabled,
-	`<button data-disabled=false>Add to cart</button>`:              InStock,
-	`<a class="btn btn--disabled">Add to cart</a>`:                  Disabled,
-	`<fieldset disabled><button>Add to cart</button></fieldset>`:    Disabled,
-	`<button>Pre-order now</button>`:                                Later,
-	`<p>Available on backorder</p><button>Add to cart</button>`:     Later,
+	`<p class="stock out-of-stock">Out of stock</p>`:                offer.SoldOut,
+	`<button class=sold-out disabled>Sold out</button>`:             offer.SoldOut,
+	`<p>Esaurito</p><button disabled>Aggiungi al carrello</button>`: offer.SoldOut,
+	`<button>Notify me when available</button>`:                     offer.SoldOut,
+	`<table><tr><th>In stock<td>No</table>`:                         offer.SoldOut,
+	`<p>Not <b>in stock</b></p>`:                                    offer.SoldOut,
+	`<button disabled>Add to cart</button>`:                         offer.Disabled,
+	`<div inert><button>Add to cart</button></div>`:                 offer.InStock,
+	`<button inert>Add to cart</button>`:                            offer.Disabled,
+	`<button data-disabled>Add to cart</button>`:                    offer.Disabled,
+	`<button data-disabled=false>Add to cart</button>`:              offer.InStock,
+	`<a class="btn btn--disabled">Add to cart</a>`:                  offer.Disabled,
+	`<fieldset disabled><button>Add to cart</button></fieldset>`:    offer.Disabled,
+	`<button>Pre-order now</button>`:                                offer.Later,
+	`<p>Available on backorder</p><button>Add to cart</button>`:     offer.Later,
 
-	`<p>Back-order, or find a dealer near you</p><button>Add to cart</button>`: Later,
-	`<p>Ships as a pre-order gift</p><button>Add to cart</button>`:             Both,
-	`<p>Sold</p><button>Add to cart</button>`:                                  Both,
-	`<p>1.2k</p><p>Sold</p><button>Add to cart</button>`:                       InStock,
-	`<p>Available from 4 May</p><button>Add to cart</button>`:                  Both,
-	`<p><img src=a.png alt="Sold out"></p><button>Add to cart</button>`:        Both,
-	`<p>Out of stock</p><button>Add to cart</button>`:                          Both,
-	`<p>In stock</p><button disabled>Add to cart</button>`:                     Both,
-	``:                                    Nothing,
-	`<button>Add to wish list</button>`:   Nothing,
-	`<button>Where to buy</button>`:       Nothing,
-	`<button hidden>Add to cart</button>`: Nothing,
+	`<p>Back-order, or find a dealer near you</p><button>Add to cart</button>`: offer.Later,
+	`<p>Ships as a pre-order gift</p><button>Add to cart</button>`:             offer.Unclear,
+	`<p>Sold</p><button>Add to cart</button>`:                                  offer.Unclear,
+	`<p>1.2k</p><p>Sold</p><button>Add to cart</button>`:                       offer.InStock,
+	`<p>Available from 4 May</p><button>Add to cart</button>`:                  offer.Unclear,
+	`<p><img src=a.png alt="Sold out"></p><button>Add to cart</button>`:        offer.Unclear,
+	`<p>Out of stock</p><button>Add to cart</button>`:                          offer.Unclear,
+	`<p>In stock</p><button disabled>Add to cart</button>`:                     offer.Unclear,
+	``:                                    offer.Unknown,
+	`<button>Add to wish list</button>`:   offer.Unknown,
+	`<button>Where to buy</button>`:       offer.Unknown,
+	`<button hidden>Add to cart</button>`: offer.Unknown,
 
-	`<button style="opacity: 0">Add to cart</button>`:            Nothing,
-	`<div style="opacity: 0"><button>Add to cart</button></div>`: InStock, // fades in
-	`<button aria-hidden=true>Add to cart</button>`:              InStock, // hidden from screen readers only
-	`<div class=accessories><button>Add to cart</button></div>`:  Nothing,
+	`<button style="opacity: 0">Add to cart</button>`:            offer.Unknown,
+	`<div style="opacity: 0"><button>Add to cart</button></div>`: offer.InStock, // fades in
+	`<button aria-hidden=true>Add to cart</button>`:              offer.InStock, // hidden from screen readers only
+	`<div class=accessories><button>Add to cart</button></div>`:  offer.Unknown,
 }
 
 func TestStock(t *testing.T) {
 	for state, want := range states {
 		t.Run(state, func(t *testing.T) {
 			p := read(t, shop(heading+`<p>$24</p>`+state))
-			stock := p.Stock()
-			if stock.Claim != want {
-				t.Fatalf("got %v (%s), want %v", stock.Claim, stock.Words, want)
+			stock := p.Signs()
+			if stock.Stock != want {
+				t.Fatalf("got %v (%s), want %v", stock.Stock, stock.Words, want)
 			}
-			if want == Nothing || want == Both {
+			if want == offer.Unknown || want == offer.Unclear {
 				return
 			}
 			selector := p.StockSelector(stock)
@@ -238,8 +242,8 @@ func TestStock(t *testing.T) {
 			}
 			for next, want := range states {
 				later := read(t, shop(heading+`<p>$24</p>`+next))
-				if got := later.StockIn(later.pick(t, selector)); got.Claim != want {
-					t.Errorf("%q reads %s as %v, want %v", selector, next, got.Claim, want)
+				if got := later.SignsIn(later.pick(t, selector)); got.Stock != want {
+					t.Errorf("%q reads %s as %v, want %v", selector, next, got.Stock, want)
 				}
 			}
 		})
@@ -254,14 +258,14 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		p := Read(tree.Root, "https://shop.example/p/lamp", "")
+		p := Read(tree.Root, lampAddress, "")
 		if price, ok := p.Price(); ok {
 			if selector := p.PriceSelector(price); selector != "" && p.priceAt(t, selector) != price.Value() {
 				t.Errorf("%q does not read as %q", selector, price.Text)
 			}
 		}
-		if stock := p.Stock(); stock.Claim != Nothing {
-			if selector := p.StockSelector(stock); selector != "" && p.StockIn(p.pick(t, selector)).Claim != stock.Claim {
+		if stock := p.Signs(); stock.Stock != offer.Unknown {
+			if selector := p.StockSelector(stock); selector != "" && p.SignsIn(p.pick(t, selector)).Stock != stock.Stock {
 				t.Errorf("%q does not read as %s", selector, stock.Words)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/plain"
+	"apollobar/internal/shop/offer"
 )
 
 // maxLabel is the most bytes on a button.
@@ -17,9 +18,9 @@ const maxLabel = 80
 
 var bareCount = plain.Pattern(`^\d[\d.,]* ?[kK]?\+?$`)
 
-// sign is a button or a line that makes a claim.
+// sign is a button or a line that tells of the stock.
 type sign struct {
-	claim    Claim
+	stock    offer.Stock
 	text     string
 	node     *html.Node
 	isButton bool
@@ -30,23 +31,23 @@ type sign struct {
 	at       place
 }
 
-// signOf returns what a line says. Its claim is Nothing if it says nothing.
+// signOf returns what a line says. Its stock is Unknown if it says nothing.
 func signOf(l line) sign {
 	s := sign{text: prose.Start(l.text, maxLabel), node: l.pieces[0].Parent}
-	s.claim, s.vague = claimOf(l.text)
+	s.stock, s.vague = stockOf(l.text)
 	for _, piece := range l.pieces {
 		// Only a button says just this, whatever it is made of.
-		if rest, found := addToCart.cut(words(piece.Data)); l.control == nil && s.claim == Nothing && found && strings.TrimSpace(rest) == "" {
+		if rest, found := addToCart.cut(words(piece.Data)); l.control == nil && s.stock == offer.Unknown && found && strings.TrimSpace(rest) == "" {
 			l.control, l.text, s.text = piece.Parent, piece.Data, prose.Start(piece.Data, maxLabel)
 		}
 	}
 	if l.control == nil {
 		// The class of a stock line speaks for it in any language.
-		if s.claim == Nothing && slices.Contains(strings.Fields(markup.Attr(s.node, "class")), "stock") && isNamed(s.node, disabledNames) {
-			s.claim, s.vague = SoldOut, true
+		if s.stock == offer.Unknown && slices.Contains(strings.Fields(markup.Attr(s.node, "class")), "stock") && isNamed(s.node, disabledNames) {
+			s.stock, s.vague = offer.SoldOut, true
 		}
 		for _, piece := range l.pieces {
-			if claim, _ := claimOf(piece.Data); claim == s.claim {
+			if claim, _ := stockOf(piece.Data); claim == s.stock {
 				s.node = piece.Parent
 			}
 		}
@@ -58,15 +59,15 @@ func signOf(l line) sign {
 	adds := addToCart.in(label) || add.covers(label) && add.in(label) && isNamed(l.control, cartNames)
 	switch adds = adds && !strings.Contains(l.text, "{"); {
 	case notifyMe.in(label) && !priceNames.in(label):
-		s.claim, s.vague = SoldOut, true
-	case s.claim > InStock:
+		s.stock, s.vague = offer.SoldOut, true
+	case s.stock > offer.InStock:
 		s.vague = false
 	case !adds && (!buys || !fillers.covers(rest)):
 		s.isButton = false
 	case markup.Within(l.control, isDisabled):
-		s.claim, s.vague, s.text = Disabled, false, s.text+" (disabled)"
+		s.stock, s.vague, s.text = offer.Disabled, false, s.text+" (disabled)"
 	default:
-		s.claim, s.vague = InStock, !adds
+		s.stock, s.vague = offer.InStock, !adds
 	}
 	return s
 }
@@ -100,10 +101,10 @@ func (p *Page) signsIn(lines []line, top *html.Node) []sign {
 		if i > 0 && l.control == nil && slices.Contains(sold, words(l.text)) && bareCount().MatchString(lines[i-1].text) {
 			continue // how many have been sold
 		}
-		if s := signOf(l); s.claim != Nothing && !p.isSpareBadge(s.node) {
-			s.at.offset, s.vague = i, s.vague || s.claim > InStock && markup.Within(s.node, isScripted)
+		if s := signOf(l); s.stock != offer.Unknown && !p.isSpareBadge(s.node) {
+			s.at, s.vague = p.placeOf(s.node, i), s.vague || s.stock > offer.InStock && markup.Within(s.node, isScripted)
 			s.outranks = !s.vague && !s.isButton &&
-				(s.claim == InStock && p.isNamedNear(s.node, 1, stockNames) && !markup.Within(s.node, isScripted) || s.claim == SoldOut && strings.Contains(s.text, ":"))
+				(s.stock == offer.InStock && p.isNamedNear(s.node, 1, stockNames) && !markup.Within(s.node, isScripted) || s.stock == offer.SoldOut && strings.Contains(s.text, ":"))
 			signs = append(signs, s)
 			shapes[p.shapeOf(s.node)+s.text]++
 		}
@@ -116,12 +117,9 @@ func (p *Page) signsIn(lines []line, top *html.Node) []sign {
 // sellsAnother reports whether a button is in a small box, below top, with a picture and a price that is not the product's.
 func (p *Page) sellsAnother(button, top *html.Node) bool {
 	own, ok := p.Price()
-	for box := button.Parent; ok && box != top && box != nil && shortText(box, maxCard) != ""; box = box.Parent {
-		if _, holdsTitle := p.aboveTitle[box]; holdsTitle {
-			break
-		}
-		inBox := slices.DeleteFunc(slices.Clone(p.prices), func(price Price) bool { return price.aside || !holds(box, price.node) })
-		if slices.ContainsFunc(inBox, func(price Price) bool { return price.Value() == own.Value() }) {
+	for box := button.Parent; ok && box != top && box != nil && !p.holdsTitle(box) && shortText(box, maxCard) != ""; box = box.Parent {
+		inBox := slices.DeleteFunc(slices.Clone(p.prices), func(price Amount) bool { return price.aside || !holds(box, price.node) })
+		if slices.ContainsFunc(inBox, func(price Amount) bool { return price.Value() == own.Value() }) {
 			break
 		}
 		if len(inBox) > 0 && markup.First(box, isPicture) != nil {
@@ -139,7 +137,7 @@ func (p *Page) isSpareBadge(n *html.Node) bool {
 
 // isOnChoice reports whether s labels one of the sizes or colours to choose from.
 func (p *Page) isOnChoice(s sign, top *html.Node) bool {
-	if s.isButton && s.claim != SoldOut {
+	if s.isButton && s.stock != offer.SoldOut {
 		return false
 	}
 	for n, level := s.node, 0; n != top && n != nil && level < 3; n, level = n.Parent, level+1 {
@@ -149,16 +147,6 @@ func (p *Page) isOnChoice(s sign, top *html.Node) bool {
 		}
 	}
 	return false
-}
-
-// findSigns returns the signs near the title, the nearest first.
-func (p *Page) findSigns() []sign {
-	signs := p.signsIn(p.lines, nil)
-	for i, s := range signs {
-		signs[i].at = p.placeOf(s.node, s.at.offset)
-	}
-	slices.SortStableFunc(signs, func(a, b sign) int { return a.at.compare(b.at) })
-	return signs
 }
 
 func nearestButton(signs []sign) (sign, bool) {

@@ -8,14 +8,15 @@ import (
 
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/shop/offer"
 )
 
 // maxStockBox is the most bytes of text in the box that a selector names.
 const maxStockBox = 1500
 
-// Stock is what a page, or a part of it, says of the stock.
-type Stock struct {
-	Claim Claim
+// Signs are the buttons and lines by which a page, or a part of it, tells of the stock.
+type Signs struct {
+	Stock offer.Stock
 	// Words are those that say so, each in quotation marks.
 	Words string
 	// Stated says that the claim rests on more than a buy button or a bare "unavailable".
@@ -24,12 +25,12 @@ type Stock struct {
 	signs []sign
 }
 
-// Stock returns what the buy button and the stock line nearest to the title say.
-func (p *Page) Stock() Stock {
+// Signs returns the buy button and the stock line nearest to the title.
+func (p *Page) Signs() Signs {
 	price, hasPrice := p.Price()
 	signs := slices.DeleteFunc(p.withoutHidden(p.signs), func(s sign) bool {
 		// With no price, "Buy" leads to a shop, and a disabled button waits for the script that fills the page in.
-		return !hasPrice && (s.claim == Disabled || s.claim == InStock && s.vague && s.isButton)
+		return !hasPrice && (s.stock == offer.Disabled || s.stock == offer.InStock && s.vague && s.isButton)
 	})
 	button, hasButton := nearestButton(signs)
 	hasButton = hasButton && (button.at.distance() <= nearTitle || hasPrice && p.follows(button, price))
@@ -42,9 +43,10 @@ func (p *Page) Stock() Stock {
 // withoutHidden returns the signs that a shopper is shown. Bad news that is hidden beside good news that is not still counts, since a script may reveal it.
 func (p *Page) withoutHidden(signs []sign) []sign {
 	isHidden := func(s sign) bool {
-		return markup.Struck(s.node) || p.isStyledAway(s.node) || s.isButton && isTransparent(s.node)
+		// Only a button's own transparency counts: a box around one fades in.
+		return markup.Struck(s.node) || p.isStyledAway(s.node) || s.isButton && markup.Property(markup.Attr(s.node, "style"), "opacity") == "0"
 	}
-	hidesGood := slices.ContainsFunc(signs, func(s sign) bool { return s.claim == InStock && isHidden(s) })
+	hidesGood := slices.ContainsFunc(signs, func(s sign) bool { return s.stock == offer.InStock && isHidden(s) })
 	return slices.DeleteFunc(slices.Clone(signs), func(s sign) bool { return hidesGood && isHidden(s) })
 }
 
@@ -60,18 +62,18 @@ func slotOf(n *html.Node) *html.Node {
 
 // follows reports whether a button that is far from the title goes with price: it
 // is close to that price, or to a repeat of it, or else no other price is closer.
-func (p *Page) follows(button sign, price Price) bool {
-	apart := func(other Price) int { return abs(button.at.offset - other.at.offset) }
-	rival := slices.ContainsFunc(p.prices, func(other Price) bool {
+func (p *Page) follows(button sign, price Amount) bool {
+	apart := func(other Amount) int { return abs(button.at.offset - other.at.offset) }
+	rival := slices.ContainsFunc(p.prices, func(other Amount) bool {
 		return !other.aside && !other.struck && other.Value() != price.Value() && apart(other) <= beside
 	})
-	return slices.ContainsFunc(p.prices, func(other Price) bool {
+	return slices.ContainsFunc(p.prices, func(other Amount) bool {
 		return other.Value() == price.Value() && (apart(other) <= nearButton || !rival && apart(other) <= 3*nearTitle)
 	})
 }
 
-// StockIn returns what the parts say, all of which count.
-func (p *Page) StockIn(parts []*html.Node) Stock {
+// SignsIn returns the signs in parts, all of which count.
+func (p *Page) SignsIn(parts []*html.Node) Signs {
 	var signs []sign
 	for _, part := range parts {
 		if markup.Within(part, markup.Hidden) {
@@ -85,8 +87,8 @@ func (p *Page) StockIn(parts []*html.Node) Stock {
 			}
 		}
 		found := p.withoutHidden(p.signsIn(lines, part))
-		if isDisabled(part) && !slices.ContainsFunc(found, func(s sign) bool { return s.claim > InStock }) {
-			found = []sign{{claim: Disabled, text: prose.Start(markup.Text(part), maxLabel) + " (disabled)", node: part, isButton: true}}
+		if isDisabled(part) && !slices.ContainsFunc(found, func(s sign) bool { return s.stock > offer.InStock }) {
+			found = []sign{{stock: offer.Disabled, text: prose.Start(markup.Text(part), maxLabel) + " (disabled)", node: part, isButton: true}}
 		}
 		signs = append(signs, found...)
 	}
@@ -94,51 +96,51 @@ func (p *Page) StockIn(parts []*html.Node) Stock {
 }
 
 // sumOf returns what the signs say together.
-func sumOf(signs []sign) Stock {
-	if slices.ContainsFunc(signs, func(s sign) bool { return (s.isButton || s.outranks) && s.claim == InStock }) {
+func sumOf(signs []sign) Signs {
+	if slices.ContainsFunc(signs, func(s sign) bool { return (s.isButton || s.outranks) && s.stock == offer.InStock }) {
 		// A disabled button may be for another size of screen, or wait for a script.
-		signs = slices.DeleteFunc(signs, func(s sign) bool { return s.claim == Disabled })
+		signs = slices.DeleteFunc(signs, func(s sign) bool { return s.stock == offer.Disabled })
 	}
-	if slices.ContainsFunc(signs, func(s sign) bool { return s.outranks && s.claim == SoldOut }) {
+	if slices.ContainsFunc(signs, func(s sign) bool { return s.outranks && s.stock == offer.SoldOut }) {
 		// Some shops keep the button in any case.
-		signs = slices.DeleteFunc(signs, func(s sign) bool { return s.isButton && s.claim == InStock })
+		signs = slices.DeleteFunc(signs, func(s sign) bool { return s.isButton && s.stock == offer.InStock })
 	}
-	if slices.ContainsFunc(signs, func(s sign) bool { return s.claim == InStock }) {
-		signs = slices.DeleteFunc(signs, func(s sign) bool { return s.claim == SoldOut && s.vague && partly.in(words(s.text)) })
+	if slices.ContainsFunc(signs, func(s sign) bool { return s.stock == offer.InStock }) {
+		signs = slices.DeleteFunc(signs, func(s sign) bool { return s.stock == offer.SoldOut && s.vague && partly.in(words(s.text)) })
 	}
-	stock := Stock{signs: signs}
+	sum := Signs{signs: signs}
 	var quoted []string
 	for _, s := range signs {
-		stock.Claim = max(stock.Claim, s.claim)
+		sum.Stock = max(sum.Stock, s.stock)
 		if quote := `"` + s.text + `"`; !slices.Contains(quoted, quote) && len(quoted) < 3 {
 			quoted = append(quoted, quote)
 		}
 	}
-	stock.Words = strings.Join(quoted, " and ")
-	stock.Stated = slices.ContainsFunc(signs, func(s sign) bool {
-		return s.claim == stock.Claim && !s.vague && (!s.isButton || s.claim != InStock) && s.claim != Disabled
+	sum.Words = strings.Join(quoted, " and ")
+	sum.Stated = slices.ContainsFunc(signs, func(s sign) bool {
+		return s.stock == sum.Stock && !s.vague && (!s.isButton || s.stock != offer.InStock) && s.stock != offer.Disabled
 	})
 	// A plain "on backorder" outweighs a buy button, which is there to take the order.
-	if (stock.Claim >= Disabled || stock.Claim == Later && !stock.Stated) && slices.ContainsFunc(signs, func(s sign) bool { return s.claim == InStock && (s.isButton || !s.vague) }) {
-		stock.Claim = Both
+	if (sum.Stock >= offer.Disabled || sum.Stock == offer.Later && !sum.Stated) && slices.ContainsFunc(signs, func(s sign) bool { return s.stock == offer.InStock && (s.isButton || !s.vague) }) {
+		sum.Stock = offer.Unclear
 	}
-	return stock
+	return sum
 }
 
 // StockSelector returns a selector that reads as stock does, or "". It takes
 // wide boxes, since one state's button or line is often missing in the other.
-func (p *Page) StockSelector(stock Stock) string {
+func (p *Page) StockSelector(sum Signs) string {
 	var selectors []string
 	var picked []*html.Node
 	firstMatch := map[string]*html.Node{}
-	for _, s := range stock.signs {
+	for _, s := range sum.signs {
 		if slices.ContainsFunc(picked, func(n *html.Node) bool { return holds(n, s.node) }) {
 			continue
 		}
 		var boxes []*html.Node
 		for n := s.node; n.Type == html.ElementNode && (n == s.node || shortText(n, maxStockBox) != ""); n = n.Parent {
 			boxes = slices.Insert(boxes, 0, n)
-			if _, holdsTitle := p.aboveTitle[n]; holdsTitle {
+			if p.holdsTitle(n) {
 				break
 			}
 		}
@@ -148,15 +150,15 @@ func (p *Page) StockSelector(stock Stock) string {
 		var matches []*html.Node
 		selector := p.selector(boxes, func(nodes []*html.Node) bool {
 			matches = nodes
-			claim := p.StockIn(nodes).Claim
-			return claim == stock.Claim || claim == s.claim
+			claim := p.SignsIn(nodes).Stock
+			return claim == sum.Stock || claim == s.stock
 		})
 		if selector != "" && !slices.Contains(selectors, selector) {
 			selectors = slices.DeleteFunc(selectors, func(earlier string) bool { return holds(matches[0], firstMatch[earlier]) })
 			selectors, picked, firstMatch[selector] = append(selectors, selector), append(picked, matches...), matches[0]
 		}
 	}
-	if p.StockIn(picked).Claim != stock.Claim {
+	if p.SignsIn(picked).Stock != sum.Stock {
 		return ""
 	}
 	return strings.Join(selectors, ", ")

@@ -1,67 +1,71 @@
 package shopfront
 
-import "testing"
+import (
+	"testing"
+
+	"apollobar/internal/shop/offer"
+)
 
 func TestStockAsShopSystemsPutIt(t *testing.T) {
 	const button = `<button>Add to cart</button>`
 	const boxed = `<div class=buy>` + button + `</div>`
 	const bulb = `<div class=tile><a href=/p/bulb>Bulb</a><p>$9</p>` + button + `</div>`
-	for state, want := range map[string]Claim{
-		`<p>3 in stock (can be backordered)</p>` + button:                             InStock,
-		`<p>Vorrätig (kann nachbestellt werden)</p>` + button:                         InStock,
-		`<div class=stock><b>In stock</b></div><button disabled>Add to cart</button>`: InStock,
-		`<a class=botao href=/carrinho/1>Comprar</a>`:                                 InStock,
-		button + `<button>Notify me when the price drops</button>`:                    InStock,
-		`<h3>Pairs well with</h3>` + bulb + button:                                    InStock,
-		`<p>Sold out in stores but available online</p>` + button:                     InStock,
+	for state, want := range map[string]offer.Stock{
+		`<p>3 in stock (can be backordered)</p>` + button:                             offer.InStock,
+		`<p>Vorrätig (kann nachbestellt werden)</p>` + button:                         offer.InStock,
+		`<div class=stock><b>In stock</b></div><button disabled>Add to cart</button>`: offer.InStock,
+		`<a class=botao href=/carrinho/1>Comprar</a>`:                                 offer.InStock,
+		button + `<button>Notify me when the price drops</button>`:                    offer.InStock,
+		`<h3>Pairs well with</h3>` + bulb + button:                                    offer.InStock,
+		`<p>Sold out in stores but available online</p>` + button:                     offer.InStock,
 
-		`<p>Verfügbar bei Nachlieferung</p>` + button:            Later,
-		`<p>Disponible sur commande</p>` + button:                Later,
-		`<p>Disponible para reserva</p>` + button:                Later,
-		`<p>Disponibile su ordinazione</p>` + button:             Later,
-		`<p>En cours de réapprovisionnement</p>` + button:        Later,
-		`<p>Dieses Produkt erscheint am 3. März</p>` + button:    Later,
-		`<p>This item will be released on 3 March.</p>` + button: Both,
-		`<p>Back soon</p>`: Later,
+		`<p>Verfügbar bei Nachlieferung</p>` + button:            offer.Later,
+		`<p>Disponible sur commande</p>` + button:                offer.Later,
+		`<p>Disponible para reserva</p>` + button:                offer.Later,
+		`<p>Disponibile su ordinazione</p>` + button:             offer.Later,
+		`<p>En cours de réapprovisionnement</p>` + button:        offer.Later,
+		`<p>Dieses Produkt erscheint am 3. März</p>` + button:    offer.Later,
+		`<p>This item will be released on 3 March.</p>` + button: offer.Unclear,
+		`<p>Back soon</p>`: offer.Later,
 
-		`<p>Availability: Out of stock</p>` + button:        SoldOut,
-		`<table><tr><td>In stock:<td>0</table>` + button:    SoldOut,
-		`<p>This item is sold out online and in stores</p>`: SoldOut,
-		`<button>Get notified</button>`:                     SoldOut,
-		`<p>在庫なし</p><button>カートに入れる</button>`:               Both,
+		`<p>Availability: Out of stock</p>` + button:        offer.SoldOut,
+		`<table><tr><td>In stock:<td>0</table>` + button:    offer.SoldOut,
+		`<p>This item is sold out online and in stores</p>`: offer.SoldOut,
+		`<button>Get notified</button>`:                     offer.SoldOut,
+		`<p>在庫なし</p><button>カートに入れる</button>`:               offer.Unclear,
 
-		`<p>In stock in 4 weeks</p>` + button:                                     Later,
-		`<p>Awaiting stock</p>` + button:                                          Later,
-		`<p>Zur Zeit nicht lieferbar</p>` + button:                                Both,
-		`<p>Stock: 0</p>` + button:                                                SoldOut,
-		`<p>We are sorry but this product is currently out of stock</p>` + button: Both,
-		`<p class="stock out-of-stock">Ekki til á lager</p>`:                      SoldOut,
-		`<button class="btn btn--inactive">Add to cart</button>`:                  Disabled,
-		`<p><s>In stock</s></p>`:                                                  Nothing,
+		`<p>In stock in 4 weeks</p>` + button:                                     offer.Later,
+		`<p>Awaiting stock</p>` + button:                                          offer.Later,
+		`<p>Zur Zeit nicht lieferbar</p>` + button:                                offer.Unclear,
+		`<p>Stock: 0</p>` + button:                                                offer.SoldOut,
+		`<p>We are sorry but this product is currently out of stock</p>` + button: offer.Unclear,
+		`<p class="stock out-of-stock">Ekki til á lager</p>`:                      offer.SoldOut,
+		`<button class="btn btn--inactive">Add to cart</button>`:                  offer.Disabled,
+		`<p><s>In stock</s></p>`:                                                  offer.Unknown,
 
-		`<style>.a, /* } */ .buy { display: none }</style>` + boxed:                                   Nothing,
-		`<style>.summary .buy{display:none} .buy{display:flex}</style><p>Sold out</p>` + boxed:        SoldOut,
-		`<style>.buy{display:none!important} .summary .buy{display:flex}</style>` + boxed:             Nothing,
-		`<style>.buy{display:none} .summary .buy{display:flex}</style>` + boxed:                       InStock,
-		`<style>.buy{display:none} @media (min-width:9px){.buy{display:flex}}</style>` + boxed:        InStock,
-		`<style>@media print{.a{top:0} .buy{display:none}} .buy::after{display:none}</style>` + boxed: InStock,
-		`<style media=print>.buy{display:none}</style>` + boxed:                                       InStock,
-		`<style>.buy,.gone{display:none}</style><p class=gone>Sold out</p>` + boxed:                   Nothing,
-		`<style>main{display:none}</style>` + boxed:                                                   InStock,
-		`<style>p{display:none}</style><p style="display:block">` + button:                            InStock,
+		`<style>.a, /* } */ .buy { display: none }</style>` + boxed:                                   offer.Unknown,
+		`<style>.summary .buy{display:none} .buy{display:flex}</style><p>Sold out</p>` + boxed:        offer.SoldOut,
+		`<style>.buy{display:none!important} .summary .buy{display:flex}</style>` + boxed:             offer.Unknown,
+		`<style>.buy{display:none} .summary .buy{display:flex}</style>` + boxed:                       offer.InStock,
+		`<style>.buy{display:none} @media (min-width:9px){.buy{display:flex}}</style>` + boxed:        offer.InStock,
+		`<style>@media print{.a{top:0} .buy{display:none}} .buy::after{display:none}</style>` + boxed: offer.InStock,
+		`<style media=print>.buy{display:none}</style>` + boxed:                                       offer.InStock,
+		`<style>.buy,.gone{display:none}</style><p class=gone>Sold out</p>` + boxed:                   offer.Unknown,
+		`<style>main{display:none}</style>` + boxed:                                                   offer.InStock,
+		`<style>p{display:none}</style><p style="display:block">` + button:                            offer.InStock,
 
-		`<h2>Customers also bought</h2>` + bulb + bulb:                           Nothing,
-		`<div><h2>Ähnliche Artikel</h2><a href=/all>Alle</a></div>` + bulb:       Nothing,
-		`<div><img src=bulb.jpg><span>Bulb</span><b>$9</b>` + button + `</div>`:  Nothing,
-		`<div><img src=lamp.jpg><span>Lamp</span><b>$24</b>` + button + `</div>`: InStock,
+		`<h2>Customers also bought</h2>` + bulb + bulb:                           offer.Unknown,
+		`<div><h2>Ähnliche Artikel</h2><a href=/all>Alle</a></div>` + bulb:       offer.Unknown,
+		`<div><img src=bulb.jpg><span>Bulb</span><b>$9</b>` + button + `</div>`:  offer.Unknown,
+		`<div><img src=lamp.jpg><span>Lamp</span><b>$24</b>` + button + `</div>`: offer.InStock,
 	} {
 		t.Run(state, func(t *testing.T) {
 			p := read(t, shop(heading+`<p>$24</p>`+state))
-			if stock := p.Stock(); stock.Claim != want {
-				t.Errorf("got %v (%s), want %v", stock.Claim, stock.Words, want)
+			if stock := p.Signs(); stock.Stock != want {
+				t.Errorf("got %v (%s), want %v", stock.Stock, stock.Words, want)
 			}
-			if stock := p.StockIn(p.pick(t, ".summary")); stock.Claim != want {
-				t.Errorf("a later check got %v (%s), want %v", stock.Claim, stock.Words, want)
+			if stock := p.SignsIn(p.pick(t, ".summary")); stock.Stock != want {
+				t.Errorf("a later check got %v (%s), want %v", stock.Stock, stock.Words, want)
 			}
 		})
 	}

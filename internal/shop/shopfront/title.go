@@ -54,10 +54,7 @@ func (p *Page) findTitles(name string) []*html.Node {
 	bestScore := 0.0
 	for _, n := range headings {
 		text := shortText(n, maxTitle)
-		if text == "" {
-			continue
-		}
-		if link := markup.First(n, p.leadsAway); link != nil && shortText(link, maxTitle) == text {
+		if link := markup.First(n, p.leadsAway); text == "" || link != nil && shortText(link, maxTitle) == text {
 			continue
 		}
 		if n.DataAtom == atom.H1 {

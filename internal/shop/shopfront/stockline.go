@@ -5,25 +5,13 @@ import (
 	"strings"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/shop/offer"
 )
 
 // The most bytes in a stock line, and the most words in one clause of it.
 const (
 	maxStockLine   = 200
 	maxClauseWords = 9
-)
-
-// Claim is what a button or a line says of the stock.
-type Claim int
-
-// The claims.
-const (
-	Nothing  Claim = iota
-	InStock        // in words, or by a buy button that can be pressed
-	Later          // it can be ordered, or soon will be
-	Disabled       // by a buy button that cannot be pressed, which may only be waiting for a size or a script
-	SoldOut
-	Both // in stock, and not
 )
 
 var (
@@ -34,26 +22,26 @@ var (
 		`(?:\d\d?\pL{0,2} )?(?:(?:de )?20\d\d )?)$`)
 )
 
-// claimOf returns what a stock line says, and whether vaguely. Bad news anywhere in it outweighs good.
-func claimOf(text string) (claim Claim, vague bool) {
+// stockOf returns what a stock line says, and whether vaguely. Bad news anywhere in it outweighs good.
+func stockOf(text string) (stock offer.Stock, vague bool) {
 	if len(text) > maxStockLine || strings.ContainsAny(text, "?{") {
-		return Nothing, false
+		return offer.Unknown, false
 	}
 	if whole := words(text); slices.Contains(sold, whole) {
-		return SoldOut, false
+		return offer.SoldOut, false
 	} else if isAvailableFromDate(whole) {
 		// The date may have passed.
-		return Later, true
+		return offer.Later, true
 	}
 	for i, clause := range clauseEnd().Split(text, -1) {
-		c, v := claimOfClause(words(clause))
+		c, v := stockOfClause(words(clause))
 		// After other words, a bare "available" is said of those. After "in stock", "can be backordered" is said of larger orders.
-		isRemark := v && (c == InStock && i > 0 || c == Later && claim == InStock && !vague && possible.in(words(clause)))
-		if c > claim && !isRemark {
-			claim, vague = c, v
+		isRemark := v && (c == offer.InStock && i > 0 || c == offer.Later && stock == offer.InStock && !vague && possible.in(words(clause)))
+		if c > stock && !isRemark {
+			stock, vague = c, v
 		}
 	}
-	return claim, vague
+	return stock, vague
 }
 
 // isAvailableFromDate reports whether text, as words gives it, is like "available from 4 May".
@@ -71,10 +59,10 @@ func isAvailableFromDate(text string) bool {
 	return dateWords.in(lead) && !strings.ContainsAny(lead, "0123456789") && slices.Concat(dateWords, fillers).covers(lead)
 }
 
-func claimOfClause(clause string) (claim Claim, vague bool) {
+func stockOfClause(clause string) (stock offer.Stock, vague bool) {
 	// A longer sentence may be about anything, unless it names the product.
 	if count := strings.Count(clause, " ") - 1; count > maxClauseWords && (count > 2*maxClauseWords || !thisProduct.in(clause) || !soldOut.in(clause)) {
-		return Nothing, false
+		return offer.Unknown, false
 	}
 	rest, stocked := inStock.cut(clause)
 	offered := false
@@ -83,33 +71,33 @@ func claimOfClause(clause string) (claim Claim, vague bool) {
 	}
 	affirmed, negated := negations.cut(rest)
 	if (stocked || offered) && !negated && fillers.covers(rest) && !soldOut.in(clause) {
-		return InStock, offered
+		return offer.InStock, offered
 	}
 	if otherMatter.in(clause) || inPerson.in(clause) && (!online.in(clause) || stocked || offered) {
-		return Nothing, false
+		return offer.Unknown, false
 	}
 	if rest, found := soldOut.cut(clause); found {
-		return SoldOut, !fillers.covers(rest)
+		return offer.SoldOut, !fillers.covers(rest)
 	}
 	if partly.in(clause) && (!stocked || !negated) {
-		return Nothing, false
+		return offer.Unknown, false
 	}
 	if rest, found := later.cut(rest); found {
 		rest, _ = future.cut(rest)
-		return Later, !fillers.covers(rest)
+		return offer.Later, !fillers.covers(rest)
 	}
 	if rest, found := unavailable.cut(clause); found && fillers.covers(rest) {
-		return SoldOut, strings.TrimSpace(rest) == ""
+		return offer.SoldOut, strings.TrimSpace(rest) == ""
 	}
 	switch {
 	case stocked && negated:
-		return SoldOut, !fillers.covers(affirmed)
+		return offer.SoldOut, !fillers.covers(affirmed)
 	case stocked && future.in(rest):
-		return Later, false
+		return offer.Later, false
 	case offered && negated && fillers.covers(affirmed):
-		return SoldOut, strings.TrimSpace(affirmed) == ""
+		return offer.SoldOut, strings.TrimSpace(affirmed) == ""
 	case offered && !negated && sellers.in(rest):
-		return InStock, true
+		return offer.InStock, true
 	}
-	return Nothing, false
+	return offer.Unknown, false
 }
