@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"apollobar/dispatcher/internal/outbox"
-	"apollobar/internal/check"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 	"apollobar/internal/sender"
 	"apollobar/notifiers"
 )
@@ -54,15 +54,17 @@ func (a Action) ReadOnly() bool { return a == Try || a == SendTest }
 
 // Request asks for an Action.
 type Request struct {
-	Action  Action        `json:"action"`
-	ID      string        `json:"id,omitempty"`
-	Key     string        `json:"key,omitempty"`
-	Channel string        `json:"channel,omitempty"`
-	Draft   *watch.Draft  `json:"draft,omitempty"`
-	Memory  *check.Memory `json:"memory,omitempty"`
-	News    *News         `json:"news,omitempty"`
-	// Guess lets the Try of a Draft choose the part of a shop's page to read.
+	Action  Action           `json:"action"`
+	ID      string           `json:"id,omitempty"`
+	Key     string           `json:"key,omitempty"`
+	Channel string           `json:"channel,omitempty"`
+	Draft   *watch.Draft     `json:"draft,omitempty"`
+	Memory  *question.Memory `json:"memory,omitempty"`
+	News    *News            `json:"news,omitempty"`
+	// Guess lets the Try of a Draft choose the part of a page to read.
 	Guess bool `json:"guess,omitempty"`
+	// Unique has Add and Update save nothing if there is a Twin.
+	Unique bool `json:"unique,omitempty"`
 }
 
 // Reply is what came of a Request.
@@ -70,9 +72,11 @@ type Reply struct {
 	// Watch is the watch that was acted on, afterwards.
 	Watch *Watch `json:"watch,omitempty"`
 	// Check is set by Try, and by Run if it checked.
-	Check *check.Result `json:"check,omitempty"`
-	// Draft is set by a Try that guessed. It has the keys that were found, and is the one to save.
-	Draft *watch.Draft `json:"draft,omitempty"`
+	Check *question.Result `json:"check,omitempty"`
+	// Twin is another live watch that asks what the Draft does.
+	Twin *Watch `json:"twin,omitempty"`
+	// Same says that the Draft of a Try asks what the entry that it would replace does.
+	Same bool `json:"same,omitempty"`
 	// Send is set by SendTest.
 	Send *notifiers.Result `json:"send,omitempty"`
 	// Pending is set by Tell, if some channel has yet to take the message.
@@ -86,7 +90,7 @@ type Reply struct {
 
 // Do carries out a request, and returns once its effects are on disk. If ctx
 // ends first, checks and sends that were started go on. An error in a Draft is
-// a *watch.Problem.
+// a *problem.Problem.
 func (d *Dispatcher) Do(ctx context.Context, req Request) (Reply, error) {
 	switch req.Action {
 	case Try:
@@ -109,7 +113,7 @@ func (d *Dispatcher) Do(ctx context.Context, req Request) (Reply, error) {
 		err = d.commit()
 	}
 	if req.Draft != nil {
-		req.ID = req.Draft.ID
+		req.ID = req.Draft.ID()
 	}
 	if e := d.files.byID[req.ID]; e != nil {
 		d.plan(e)
@@ -125,7 +129,7 @@ func (d *Dispatcher) act(ctx context.Context, req Request) (Reply, error) {
 	case Tell:
 		return d.tell(ctx, req)
 	case Add, Update:
-		return Reply{}, d.write(req)
+		return d.write(req)
 	case Remove:
 		return Reply{}, d.remove(req.ID)
 	case DismissFaults:

@@ -8,7 +8,6 @@ import (
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/internal/check"
-	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/system/clock"
 	"apollobar/notifiers"
@@ -64,8 +63,7 @@ func (d *Dispatcher) startChecks() {
 		case c.Abandoned || !d.armed(e, d.records.current(e)):
 			d.endCheck(c, nil)
 		case e.Problem != nil:
-			p := e.problem()
-			d.endCheck(c, &check.Result{Failure: &check.Failure{Cause: problem.Invalid, Text: p.Error(), Problem: p}})
+			d.endCheck(c, &question.Result{Failure: &question.Failure{Problem: e.problem()}})
 		default:
 			jobs = append(jobs, d.job(e, c))
 		}
@@ -77,11 +75,12 @@ func (d *Dispatcher) startChecks() {
 
 func (d *Dispatcher) job(e *entry, c *schedule.Check) check.Job {
 	from := d.records.current(e).baselineFor(e, d.now())
-	job := check.Job{Ctx: c.Context(d.ctx), Watch: e.Watch, Memory: from.Memory, Browser: d.files.config.Browser, Model: d.files.model(), Urgent: c.Urgent}
+	job := check.Job{Ctx: c.Context(d.ctx), Watch: e.Watch, Memory: from.Memory, Browser: d.files.config.Browser, Urgent: c.Urgent}
+	job.Model = d.files.model()
 	var lost atomic.Bool
 	if from.Text != "" {
 		if !d.store.Texts.Has(from.Text) {
-			job.Memory.Last = check.Answer{} // so that the page is judged, and the loss found
+			job.Memory.Last = question.Answer{} // so that the page is judged, and the loss found
 		}
 		job.Recall = func() question.Baseline {
 			memory, err := from.recall(d.store.Texts)
@@ -98,7 +97,7 @@ func (d *Dispatcher) job(e *entry, c *schedule.Check) check.Job {
 		d.schedule.Begin(c)
 	}
 	d.work.Add(1)
-	job.Done = func(result check.Result) {
+	job.Done = func(result question.Result) {
 		defer d.work.Done()
 		d.mu.Lock()
 		defer d.mu.Unlock()
@@ -107,7 +106,7 @@ func (d *Dispatcher) job(e *entry, c *schedule.Check) check.Job {
 	return job
 }
 
-func (d *Dispatcher) checked(c *schedule.Check, result check.Result, textLost bool) {
+func (d *Dispatcher) checked(c *schedule.Check, result question.Result, textLost bool) {
 	if result.Met {
 		d.readFiles() // an edit that nobody has noticed yet drops the result too
 	}
@@ -125,7 +124,7 @@ func (d *Dispatcher) checked(c *schedule.Check, result check.Result, textLost bo
 	}
 }
 
-func (d *Dispatcher) endCheck(c *schedule.Check, result *check.Result) {
+func (d *Dispatcher) endCheck(c *schedule.Check, result *question.Result) {
 	d.schedule.End(c, result)
 	e := d.files.byID[c.ID]
 	if result != nil {
@@ -135,7 +134,7 @@ func (d *Dispatcher) endCheck(c *schedule.Check, result *check.Result) {
 	d.requestStep()
 }
 
-func (d *Dispatcher) conclude(e *entry, began time.Time, result *check.Result) {
+func (d *Dispatcher) conclude(e *entry, began time.Time, result *question.Result) {
 	r := d.records.adopt(e)
 	awakeSince := clock.Latest(r.LastChecked, d.schedule.WokeAt())
 	r.LastChecked, r.DueNow = began, false
@@ -146,11 +145,9 @@ func (d *Dispatcher) conclude(e *entry, began time.Time, result *check.Result) {
 	}
 	if result.Failure != nil {
 		d.records.noteFailure(e, r, *result.Failure, awakeSince)
-		if result.NewBaseline {
+		if result.NewBaseline { // a model had read some of the text
 			d.records.remember(e, r, result.Memory, true)
-			if e.Condition.Kind.Traits().Model {
-				r.backOffModel()
-			}
+			r.backOffModel()
 		}
 		return
 	}
@@ -162,13 +159,13 @@ func (d *Dispatcher) conclude(e *entry, began time.Time, result *check.Result) {
 	if d.records.clearErrors(e.ID); modelIsBack {
 		d.plan(d.records.askModelAgain(d.files.byID)...)
 	}
-	if result.Met && e.Condition.Kind.Traits().Threshold {
+	if result.Met && e.Is(question.Threshold) {
 		result.Evidence += formerValue(r, result)
 	}
 	d.records.noteSighting(e, r, result)
 
 	alreadyTold := result.Met && r.WasTrue
-	if wasTrue := result.Met && !e.Condition.Kind.HasBaseline(); wasTrue != r.WasTrue {
+	if wasTrue := result.Met && !e.Is(question.Compares); wasTrue != r.WasTrue {
 		r.WasTrue = wasTrue
 		d.changes.Soon()
 	}

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/check"
+	"apollobar/internal/question"
 	"apollobar/internal/sender"
 	"apollobar/notifiers"
 )
@@ -311,7 +311,7 @@ func TestLinks(t *testing.T) {
 - {id: own, url: "https://a.example/feed", new_item: true, link: "https://a.example/mine"}
 `
 	scenario(t, watches, func(h *harness) {
-		item := check.Result{Met: true, Link: "https://a.example/item"}
+		item := question.Result{Met: true, Link: "https://a.example/item"}
 		h.answer("page", met)
 		h.answer("app", met)
 		h.answer("feed", item)

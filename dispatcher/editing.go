@@ -1,12 +1,14 @@
 package dispatcher
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"apollobar/internal/check"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 )
 
 var errNoDraft = errors.New("the request has no watch in it")
@@ -28,15 +30,15 @@ func (f *files) vet(draft watch.Draft, replaces string) (watch.Watch, error) {
 }
 
 func (d *Dispatcher) try(ctx context.Context, req Request) (Reply, error) {
-	job, err := d.trial(req)
+	job, reply, err := d.trial(req)
 	if err != nil {
 		return Reply{}, err
 	}
-	done := make(chan check.Result, 1)
+	done := make(chan question.Result, 1)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(d.ctx, cancel)()
-	job.Ctx, job.Done = ctx, func(result check.Result) {
+	job.Ctx, job.Done = ctx, func(result question.Result) {
 		done <- result
 		d.work.Done()
 	}
@@ -45,20 +47,16 @@ func (d *Dispatcher) try(ctx context.Context, req Request) (Reply, error) {
 	if ctx.Err() != nil {
 		return Reply{}, errClosed
 	}
-	reply := Reply{Check: &result}
-	if result.Found != nil && result.Found.Select != "" {
-		reply.Draft = new(*req.Draft)
-		result.Found.Keys(reply.Draft.Set)
-	}
+	reply.Check = &result
 	return reply, nil
 }
 
 // trial prepares the job of a Try, which Close then waits for.
-func (d *Dispatcher) trial(req Request) (check.Job, error) {
+func (d *Dispatcher) trial(req Request) (job check.Job, reply Reply, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.refresh()
-	job := check.Job{Browser: d.files.config.Browser, Model: d.files.model(), Trial: true, Urgent: true}
+	job = check.Job{Browser: d.files.config.Browser, Options: question.Options{Model: d.files.model(), Trial: true}, Urgent: true}
 	e, err := d.files.find(req.ID)
 	switch {
 	case d.ctx.Err() != nil:
@@ -71,41 +69,56 @@ func (d *Dispatcher) trial(req Request) (check.Job, error) {
 		job.Watch = e.Watch
 	}
 	if err != nil {
-		return job, err
+		return job, reply, err
 	}
-	if e != nil && e.question == job.Watch.Fingerprint() {
+	if reply.Twin = d.twinOf(job.Watch, req.ID); e != nil && e.question == job.Watch.Fingerprint() {
+		reply.Same, reply.Watch = true, new(d.view(e))
 		job.Memory, _ = d.records.current(e).baselineFor(e, d.now()).recall(d.store.Texts) // a real check reports a loss
 	}
 	if req.Guess && req.Draft != nil {
-		job.Watch.Guess, job.Memory.Last = true, check.Answer{}
+		job.Guess, job.Memory.Last = true, question.Answer{}
 	}
 	d.work.Add(1)
-	return job, nil
+	return job, reply, nil
+}
+
+// twinOf returns another watch that is asking what w does, unless the entry that w replaces did so too.
+func (d *Dispatcher) twinOf(w watch.Watch, replaces string) *Watch {
+	if e := d.files.byID[replaces]; e != nil && e.Repeats(w.Question) {
+		return nil
+	}
+	for _, e := range d.files.entries {
+		if e.Problem == nil && e.Repeats(w.Question) && d.records.current(e).Retired == "" {
+			return new(d.view(e))
+		}
+	}
+	return nil
 }
 
 // write adds or corrects an entry. Unlike an edit by hand, it need not settle.
-func (d *Dispatcher) write(req Request) error {
+func (d *Dispatcher) write(req Request) (reply Reply, err error) {
 	if req.Draft == nil {
-		return errNoDraft
-	}
-	if d.files.watchesErr != nil {
-		return d.files.watchesErr
+		return reply, errNoDraft
 	}
 	w, err := d.files.vet(*req.Draft, req.ID)
-	switch {
-	case err != nil:
+	if err = cmp.Or(d.files.watchesErr, err); err != nil {
+		return reply, err
+	}
+	switch reply.Twin = d.twinOf(w, req.ID); {
+	case req.Unique && reply.Twin != nil:
+		err = problem.Errorf("twin", "%s already asks this; change the question, or use that watch", reply.Twin.ID)
 	case req.Action == Add:
 		err = watch.Append(d.dir.Watches(), *req.Draft)
 	default:
 		err = watch.Update(d.dir.Watches(), req.ID, *req.Draft)
 	}
 	if err != nil {
-		return err
+		return reply, err
 	}
 	d.rereadWatches()
 	e, err := d.files.find(w.ID)
 	if err != nil {
-		return err
+		return reply, err
 	}
 	e.edited = false
 	if req.Action == Add {
@@ -118,7 +131,7 @@ func (d *Dispatcher) write(req Request) error {
 	if req.Memory != nil && e.Remembers() && d.records.current(e).baselineFor(e, d.now()).Text == "" {
 		d.records.remember(e, d.records.adopt(e), *req.Memory, true)
 	}
-	return nil
+	return reply, nil
 }
 
 // startAfresh arms an added watch, even if a deleted one left its id retired.

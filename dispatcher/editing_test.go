@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"apollobar/internal/files/watch"
+	"apollobar/internal/problem"
 )
 
 func TestOnlyANewQuestionRepeatsAMessage(t *testing.T) {
@@ -92,7 +93,7 @@ func TestAddIsCheckedAtOnceEvenOverARetiredNamesake(t *testing.T) {
 		h.start()
 		h.edit("")
 		h.answer("a", notYet)
-		if _, err := h.d.Do(h.t.Context(), Request{Action: Add, Draft: &watch.Draft{ID: "a", Run: "first"}}); err != nil {
+		if _, err := h.d.Do(h.t.Context(), Request{Action: Add, Draft: new(watch.NewDraft("id", "a", "run", "first"))}); err != nil {
 			t.Fatal(err)
 		}
 		h.wait(0)
@@ -105,13 +106,13 @@ func TestAddRefusesWithTheKeyAtFault(t *testing.T) {
 	scenario(t, oneWatch, func(h *harness) {
 		h.start()
 		for key, draft := range map[string]watch.Draft{
-			"id":     {ID: "a", Run: "true"},
-			"notify": {ID: "b", Run: "true", Notify: []string{"pigeon"}},
-			"every":  {ID: "b", Run: "true", Every: "1s"},
+			"id":     watch.NewDraft("id", "a", "run", "true"),
+			"notify": watch.NewDraft("id", "b", "run", "true", "notify", "pigeon"),
+			"every":  watch.NewDraft("id", "b", "run", "true", "every", "1s"),
 		} {
 			for _, action := range []Action{Try, Add} {
 				_, err := h.d.Do(h.t.Context(), Request{Action: action, Draft: &draft})
-				if problem, ok := errors.AsType[*watch.Problem](err); !ok || problem.Key != key {
+				if problem, ok := errors.AsType[*problem.Problem](err); !ok || problem.Key != key {
 					t.Errorf("%s with a bad %s: %v", action, key, err)
 				}
 			}

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/outbox"
-	"apollobar/internal/check"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 	"apollobar/internal/system/clock"
 )
 
@@ -45,8 +45,8 @@ func (h *health) retryDelay() time.Duration {
 }
 
 // noteFailure takes awakeSince, the later of the check before and the last wake.
-func (rs *records) noteFailure(e *entry, r *record, failure check.Failure, awakeSince time.Time) {
-	r.LastError, r.Problem, r.Invalid = failure.Text, failure.Problem, e.Problem != nil
+func (rs *records) noteFailure(e *entry, r *record, failure question.Failure, awakeSince time.Time) {
+	r.LastError, r.Problem, r.Invalid = failure.Error(), failure.Problem, e.Problem != nil
 	r.FailedDigest, r.NotBefore, r.OfModel = e.Digest, time.Time{}, false
 	if failure.RetryAfter > 0 {
 		r.NotBefore = clock.Earliest(rs.now().Add(failure.RetryAfter), r.LastChecked.Add(longestErrorWait))
@@ -54,19 +54,19 @@ func (rs *records) noteFailure(e *entry, r *record, failure check.Failure, awake
 	delete(rs.doubted, e.ID)
 	if failure.Unreachable == "" {
 		r.Outage = nil
-		rs.countError(e, r, failure.Cause)
+		rs.countError(e, r, failure.Class)
 		return
 	}
 
 	if r.Outage == nil || r.Outage.Host != failure.Unreachable {
 		r.Outage = &outage{Host: failure.Unreachable, Since: r.LastChecked.Add(-meanwhile)}
-		rs.event(e.ID, "unreachable", failure.Text)
+		rs.event(e.ID, "unreachable", failure.Error())
 	} else if !awakeSince.IsZero() {
 		// Only an agent knows when it slept; between ticks, an hour at most is taken as awake.
 		r.Outage.Awake += min(max(0, r.LastChecked.Sub(awakeSince)), longestErrorWait)
 	}
 	o := r.Outage
-	o.Cause = failure.Cause
+	o.Cause = failure.Class
 	online := slices.ContainsFunc(rs.stored.Answers, func(a answer) bool { return a.Host != o.Host && a.At.After(o.Since) })
 	if online || o.Awake >= clock.Day {
 		rs.countOutage(e, r)

@@ -7,7 +7,8 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/outbox"
-	"apollobar/internal/check"
+	"apollobar/internal/problem"
+	"apollobar/internal/question"
 )
 
 func TestThreeErrorsLatchAndAlertOnce(t *testing.T) {
@@ -75,8 +76,8 @@ func TestATickSendsItsAlertsBeforeItEnds(t *testing.T) {
 
 func TestOneAlertADayForTheSameCause(t *testing.T) {
 	scenario(t, oneWatch, func(h *harness) {
-		flap := func(result check.Result) {
-			for _, r := range []check.Result{notYet, result, result, result} {
+		flap := func(result question.Result) {
+			for _, r := range []question.Result{notYet, result, result, result} {
 				h.answer("a", r)
 				h.tick(TickAll)
 			}
@@ -165,7 +166,7 @@ func TestAMendedEntryDoesNotStayRedUntilItsAfter(t *testing.T) {
 
 func TestAServersRetryAfterDelaysTheNextCheck(t *testing.T) {
 	scenario(t, oneWatch+"  every: 1m\n", func(h *harness) {
-		h.answer("a", check.Result{Failure: &check.Failure{Text: "429", RetryAfter: day}})
+		h.answer("a", question.Result{Failure: &question.Failure{Problem: problem.New("", "429"), RetryAfter: day}})
 		h.start()
 		h.wait(time.Hour - time.Second)
 		h.wantChecks("a", 1)
@@ -174,8 +175,8 @@ func TestAServersRetryAfterDelaysTheNextCheck(t *testing.T) {
 	})
 }
 
-func unreachable(host string) check.Result {
-	return check.Result{Failure: &check.Failure{Cause: "connect", Text: "network is unreachable", Unreachable: host}}
+func unreachable(host string) question.Result {
+	return question.Result{Failure: &question.Failure{Problem: problem.New("connect", "network is unreachable"), Unreachable: host}}
 }
 
 func TestBeingOfflineIsNobodysError(t *testing.T) {
@@ -186,12 +187,12 @@ func TestBeingOfflineIsNobodysError(t *testing.T) {
 		fmt.Fprintf(&watches, "- {id: w%d, run: x}\n", i)
 	}
 	scenario(t, watches.String(), func(h *harness) {
-		all := func(result func(id string) check.Result) {
+		all := func(result func(id string) question.Result) {
 			for _, id := range ids {
 				h.answer(id, result(id))
 			}
 		}
-		online := func(id string) check.Result { return check.Result{Answered: id} }
+		online := func(id string) question.Result { return question.Result{Answered: id} }
 		all(online)
 		h.start()
 		all(unreachable)
@@ -217,7 +218,7 @@ func TestADeadHostCountsWhenAnotherAnswers(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, twoWatches, func(h *harness) {
 				h.answer("a", unreachable("dead.example"))
-				h.answer("b", check.Result{Answered: "live.example"})
+				h.answer("b", question.Result{Answered: "live.example"})
 				h.slowCheck(slow, time.Second)
 				for range 3 {
 					h.wait(time.Second)

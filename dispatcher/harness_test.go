@@ -14,6 +14,8 @@ import (
 
 	"apollobar/internal/check"
 	"apollobar/internal/check/pace"
+	"apollobar/internal/problem"
+	"apollobar/internal/question"
 	"apollobar/internal/sender"
 	"apollobar/internal/system/clock"
 	"apollobar/internal/system/home"
@@ -31,8 +33,8 @@ channels:
 `
 
 var (
-	notYet = check.Result{Seen: "nothing"}
-	met    = check.Result{Met: true, Seen: "it", Evidence: "it happened"}
+	notYet = question.Result{Seen: "nothing"}
+	met    = question.Result{Met: true, Seen: "it", Evidence: "it happened"}
 	broken = failure("status 500")
 
 	accepted = notifiers.Result{Outcome: notifiers.Sent, Proof: notifiers.Accepted}
@@ -40,8 +42,8 @@ var (
 	doubtful = notifiers.Result{Outcome: notifiers.Unknown, RC: notifiers.NoRC, Error: "timed out"}
 )
 
-func failure(cause string) check.Result {
-	return check.Result{Failure: &check.Failure{Cause: cause, Text: cause + "; mend it"}}
+func failure(cause string) question.Result {
+	return question.Result{Failure: &question.Failure{Problem: problem.Errorf(cause, "%s; mend it", cause)}}
 }
 
 // arrival is a message that reached the person. One with an unknown outcome always does.
@@ -71,7 +73,7 @@ type harness struct {
 	// saves counts those of the state, and written the bytes of all files.
 	saves, written int
 
-	results map[string]check.Result
+	results map[string]question.Result
 	texts   map[string]string
 	// crowded gives some watches a real pool to share.
 	crowded map[string]*pace.Pool
@@ -99,7 +101,7 @@ type harness struct {
 func newHarness(t testing.TB, dir, watches string) *harness {
 	h := &harness{
 		t: t, dir: home.Dir(dir), powerCut: make(chan struct{}),
-		results: map[string]check.Result{}, checkTime: map[string]time.Duration{}, checks: map[string]int{}, checking: map[string]int{},
+		results: map[string]question.Result{}, checkTime: map[string]time.Duration{}, checks: map[string]int{}, checking: map[string]int{},
 		outcomes: map[string]notifiers.Result{}, sendTime: map[string]time.Duration{}, attempts: map[string][]time.Time{},
 		receipts: map[sender.Receipt]*fakeReceipt{}, texts: map[string]string{}, queueTime: map[string]time.Duration{},
 	}
@@ -131,7 +133,7 @@ func (h *harness) with(change func()) {
 	change()
 }
 
-func (h *harness) answer(id string, r check.Result)        { h.with(func() { h.results[id] = r }) }
+func (h *harness) answer(id string, r question.Result)     { h.with(func() { h.results[id] = r }) }
 func (h *harness) slowCheck(id string, d time.Duration)    { h.with(func() { h.checkTime[id] = d }) }
 func (h *harness) slowTurn(id string, d time.Duration)     { h.with(func() { h.queueTime[id] = d }) }
 func (h *harness) channel(name string, r notifiers.Result) { h.with(func() { h.outcomes[name] = r }) }

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/check"
 	"apollobar/internal/model"
+	"apollobar/internal/question"
 )
 
 const twoQuestions = "- {id: a, run: x, ask: 'Is it?', every: 10s}\n- {id: b, run: x, ask: 'Is it?', every: 1d}\n"
@@ -17,7 +17,7 @@ func TestEveryWatchIsAskedAgainOnceOneFindsTheModelBack(t *testing.T) {
 		h.answer("b", failure("model"))
 		h.start()
 		h.wait(time.Minute)
-		h.answer("a", check.Result{NewBaseline: true})
+		h.answer("a", question.Result{NewBaseline: true})
 		h.answer("b", met)
 		h.wait(15 * time.Second)
 		h.wantInbox("phone alert", "phone resolved b")

@@ -11,6 +11,7 @@ import (
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/check"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 )
 
 var (
@@ -110,18 +111,18 @@ func (h *harness) showing(id, text string) { h.with(func() { h.texts[id] = text 
 
 func digestOf(text string) string { return fmt.Sprintf("%.18x", sha256.Sum256([]byte(text))) }
 
-func judgeChange(job check.Job, text string) check.Result {
+func judgeChange(job check.Job, text string) question.Result {
 	memory := job.Memory
 	if job.Recall != nil {
 		memory.Baseline = job.Recall()
 	}
-	if memory.Rendered != job.Watch.Render {
-		memory = check.Memory{Rendered: job.Watch.Render}
+	if memory.Rendered != job.Watch.Rendered() {
+		memory = question.Memory{Rendered: job.Watch.Rendered()}
 	}
 	old := memory.Baseline
 	memory.Baseline.Digest, memory.Baseline.Text = digestOf(text), text
 	changed := old.Digest != "" && old.Digest != memory.Baseline.Digest
-	return check.Result{Met: changed, Evidence: old.Text + " → " + text, Memory: memory, NewBaseline: old.Text != text}
+	return question.Result{Met: changed, Evidence: old.Text + " → " + text, Memory: memory, NewBaseline: old.Text != text}
 }
 
 func TestAnEditThatIsUndoneWithinADayFindsItsQuestionAsItWas(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/outbox"
-	"apollobar/internal/check"
 	"apollobar/internal/document/number"
 	"apollobar/internal/plain"
+	"apollobar/internal/question"
 	"apollobar/internal/secret"
 	"apollobar/notifiers"
 )
@@ -40,14 +40,14 @@ func (d *Dispatcher) isFinal(m *outbox.Message, r *record) bool {
 }
 
 // bodyOf starts with the page's or product's name, unless the message has that anyway.
-func bodyOf(e *entry, result *check.Result) string {
+func bodyOf(e *entry, result *question.Result) string {
 	if strings.Contains(strings.ToLower(e.Title+"\n"+result.Evidence), strings.ToLower(result.Name)) {
 		return result.Evidence
 	}
 	return result.Name + "\n" + result.Evidence
 }
 
-func (d *Dispatcher) recordNews(e *entry, r *record, kind notifiers.Kind, result *check.Result) {
+func (d *Dispatcher) recordNews(e *entry, r *record, kind notifiers.Kind, result *question.Result) {
 	news := outbox.News{Key: outbox.NewKey(), Kind: kind, Title: plain.Text(e.Title), Body: bodyOf(e, result), Link: linkOf(e), ObservedAt: d.now()}
 	expiry := kind == notifiers.Expired
 	if expiry {
@@ -63,7 +63,7 @@ func (d *Dispatcher) recordNews(e *entry, r *record, kind notifiers.Kind, result
 }
 
 // formerValue is a line of what the number was at the check before, or "" if it was the same or is not known.
-func formerValue(r *record, result *check.Result) string {
+func formerValue(r *record, result *question.Result) string {
 	if len(r.Readings) == 0 || result.Value == nil {
 		return ""
 	}
@@ -99,10 +99,10 @@ func deadlineInWords(until time.Time) string {
 
 // addressOf is what the person's own browser should open, where that is more than linkOf gives.
 func addressOf(e *entry) string {
-	if e.Link != "" || !strings.ContainsAny(e.URL, "?#") || secret.In(e.URL) {
+	if e.Link != "" || !strings.ContainsAny(e.URL(), "?#") || secret.In(e.URL()) {
 		return ""
 	}
-	address, err := url.Parse(e.URL)
+	address, err := url.Parse(e.URL())
 	if err != nil {
 		return ""
 	}
@@ -112,11 +112,11 @@ func addressOf(e *entry) string {
 
 // linkOf leaves the credentials of a watch's address out of its messages.
 func linkOf(e *entry) string {
-	if e.Link != "" || !strings.ContainsAny(e.URL, "@?#{") {
-		return cmp.Or(e.Link, e.URL)
+	if e.Link != "" || !strings.ContainsAny(e.URL(), "@?#{") {
+		return cmp.Or(e.Link, e.URL())
 	}
 	const reference = "a-secret-stood-here"
-	address, err := url.Parse(secret.Replace(e.URL, reference))
+	address, err := url.Parse(secret.Replace(e.URL(), reference))
 	if err != nil || strings.Contains(address.Host+address.Path, reference) {
 		return ""
 	}

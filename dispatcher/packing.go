@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/check"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
 )
@@ -23,7 +22,7 @@ const (
 type rest struct {
 	Seen        string           `json:"seen,omitempty"`
 	Why         string           `json:"why,omitempty"`
-	Last        check.Answer     `json:"last,omitzero"`
+	Last        question.Answer  `json:"last,omitzero"`
 	Readings    []Reading        `json:"readings,omitempty"`
 	ReadingsOf  string           `json:"readings_of,omitempty"`
 	LastError   string           `json:"last_error,omitempty"`
@@ -116,7 +115,7 @@ func (r *record) nameTexts(names store.Names) {
 }
 
 // fileBaseline puts memory's baseline in a file, and returns memory with only its digest.
-func fileBaseline(texts *store.Folder, memory check.Memory) (store.Name, check.Memory) {
+func fileBaseline(texts *store.Folder, memory question.Memory) (store.Name, question.Memory) {
 	if memory.Baseline == (question.Baseline{}) {
 		return "", memory
 	}
@@ -125,13 +124,13 @@ func fileBaseline(texts *store.Folder, memory check.Memory) (store.Name, check.M
 }
 
 // withDigestOnly keeps enough to tell a change from none, should the file be lost.
-func withDigestOnly(memory check.Memory) check.Memory {
+func withDigestOnly(memory question.Memory) question.Memory {
 	memory.Baseline = question.Baseline{Digest: memory.Baseline.Digest}
 	return memory
 }
 
 // recall returns b's whole memory. If its file is lost, that is only what the state holds.
-func (b baseline) recall(texts *store.Folder) (memory check.Memory, err error) {
+func (b baseline) recall(texts *store.Folder) (memory question.Memory, err error) {
 	if memory = b.Memory; b.Text == "" {
 		return memory, nil
 	}

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/outbox"
-	"apollobar/internal/check"
 	"apollobar/internal/check/pace"
+	"apollobar/internal/question"
 	"apollobar/internal/sender"
 	"apollobar/notifiers"
 )
@@ -274,7 +274,7 @@ func (l *life) passHours() {
 		if l.entries[id] == "deleted" {
 			continue
 		}
-		var result check.Result
+		var result question.Result
 		l.with(func() { result = l.results[id] })
 		w := l.watch(id)
 		rotting := l.entries[id] == "broken" || result.Failure != nil && (w.Status == Waiting || w.Status == Failing)

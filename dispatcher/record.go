@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/check"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/system/clock"
@@ -57,8 +56,8 @@ type progress struct {
 
 // baseline is a check's Memory, of whose Baseline only the digest is here. The whole is in the file Text.
 type baseline struct {
-	Memory check.Memory `json:"memory,omitzero"`
-	Text   store.Name   `json:"text,omitempty"`
+	Memory question.Memory `json:"memory,omitzero"`
+	Text   store.Name      `json:"text,omitempty"`
 }
 
 type unswitched struct {
@@ -107,16 +106,6 @@ type history struct {
 
 func deadline(e *entry) string { return e.Until.Format(time.DateTime) }
 
-// numberOf identifies the number that e reads, whatever it waits for that to do. It is empty if e reads none.
-func numberOf(e *entry) string {
-	q := e.Question
-	if !q.Condition.Kind.Traits().Numeric {
-		return ""
-	}
-	q.Condition = question.Goal{Decimal: q.Condition.Decimal}
-	return q.Fingerprint()
-}
-
 // answers reports whether p is the progress of e's question. An invalid entry asks nothing new.
 func (p *progress) answers(e *entry) bool {
 	return e.Problem != nil || p.Question == e.question && (p.ExpiredAt == "" || p.ExpiredAt == deadline(e))
@@ -144,7 +133,7 @@ func (r *record) turnTo(e *entry, now time.Time) *record {
 	} else if next.arm(e); r.Question == e.question { // only its deadline has moved
 		next.baseline, next.Readings = r.baseline, r.Readings
 	}
-	if r.ReadingsOf != "" && r.ReadingsOf == numberOf(e) {
+	if r.ReadingsOf != "" && r.ReadingsOf == e.Number() {
 		next.Readings, next.ReadingsOf = slices.Clone(r.Readings), r.ReadingsOf
 	}
 	if r.Question != "" {
@@ -174,7 +163,7 @@ func (r *record) dropStale(now time.Time) {
 
 // baselineFor is what a check of e starts from.
 func (r *record) baselineFor(e *entry, now time.Time) baseline {
-	if old := r.Unswitched; old != nil && old.Memory.Rendered == e.Render && now.Sub(old.At) < clock.Day {
+	if old := r.Unswitched; old != nil && old.Memory.Rendered == e.Rendered() && now.Sub(old.At) < clock.Day {
 		return old.baseline
 	}
 	return r.baseline

@@ -7,8 +7,8 @@ import (
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/check"
 	"apollobar/internal/plain"
+	"apollobar/internal/question"
 	"apollobar/notifiers"
 )
 
@@ -111,11 +111,11 @@ func (rs *records) markRead(id, key string) {
 }
 
 // noteSighting keeps what a clean check saw.
-func (rs *records) noteSighting(e *entry, r *record, result *check.Result) {
+func (rs *records) noteSighting(e *entry, r *record, result *question.Result) {
 	r.Seen, r.Why = result.Seen, result.Why
 	if result.Value != nil {
 		r.Readings = appendCapped(r.Readings, Reading{At: r.LastChecked, Value: *result.Value}, keptReadings)
-		r.ReadingsOf = numberOf(e)
+		r.ReadingsOf = e.Number()
 	}
 	rs.remember(e, r, result.Memory, result.NewBaseline)
 	if result.Met {
@@ -127,7 +127,7 @@ func (rs *records) noteSighting(e *entry, r *record, result *check.Result) {
 }
 
 // remember keeps a check's memory. Only a new baseline is whole in it.
-func (rs *records) remember(e *entry, r *record, memory check.Memory, newBaseline bool) {
+func (rs *records) remember(e *entry, r *record, memory question.Memory, newBaseline bool) {
 	from := r.baselineFor(e, rs.now())
 	if r.Text != "" && r.Memory.Rendered != memory.Rendered {
 		r.Unswitched = &unswitched{r.baseline, rs.now()}

@@ -6,7 +6,7 @@ import (
 	_ "time/tzdata" // for a machine without zone files
 
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/check"
+	"apollobar/internal/question"
 )
 
 // The fake clock starts at midnight UTC, on Saturday 1 January 2000.
@@ -175,7 +175,7 @@ func TestALastCheckThatFailsDoesNotExpire(t *testing.T) {
 
 func TestRepeatTellsEachTimeItBecomesTrue(t *testing.T) {
 	scenario(t, oneWatch+"  repeat: true\n", func(h *harness) {
-		for _, result := range []check.Result{met, met, broken, met, notYet, met} {
+		for _, result := range []question.Result{met, met, broken, met, notYet, met} {
 			h.answer("a", result)
 			h.tick(TickAll)
 		}

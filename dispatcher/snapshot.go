@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/outbox"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
 	"apollobar/notifiers"
@@ -71,10 +72,11 @@ type Watch struct {
 	RetiredReason     Reason     `json:"retired_reason"`
 	RetiredAt         *time.Time `json:"retired_at"`
 
-	// Condition is its key in watches.yaml, if it has one, and Question is it in plain words.
-	Condition watch.Kind `json:"condition"`
-	Question  string     `json:"question"`
-	Link      string     `json:"link"`
+	// Conditions are their keys in watches.yaml, Condition is the first of any, and Question is them in plain words.
+	Condition  string   `json:"condition"`
+	Conditions []string `json:"conditions"`
+	Question   string   `json:"question"`
+	Link       string   `json:"link"`
 	// Address is Link with the whole of its query, which may hold a token, so it never leaves the process.
 	Address  string `json:"-"`
 	Repeat   bool   `json:"repeat"`
@@ -109,9 +111,9 @@ type Detail struct {
 	// Why explains the last clean check's verdict.
 	Why string `json:"why"`
 	// Definition has secrets hidden.
-	Definition []watch.Field `json:"definition"`
-	Events     []Event       `json:"events"`
-	Markers    []Marker      `json:"markers"`
+	Definition setting.Values `json:"definition"`
+	Events     []Event        `json:"events"`
+	Markers    []Marker       `json:"markers"`
 	// EarlierNews makes, with News, the last 20 pieces.
 	EarlierNews []News `json:"earlier_news"`
 	// Readings and Threshold belong to `below` and `above`.

@@ -11,7 +11,8 @@ import (
 	"time"
 
 	"apollobar/dispatcher/internal/store"
-	"apollobar/internal/check"
+	"apollobar/internal/problem"
+	"apollobar/internal/question"
 	"apollobar/internal/system/home"
 )
 
@@ -31,8 +32,8 @@ func TestTheStateTakesAKilobyteAWatchAtMost(t *testing.T) {
 		for round := range 30 {
 			for i := range 3 {
 				h.showing(fmt.Sprint("w", i), fmt.Sprint(round, i, strings.Repeat(long, 50)))
-				h.answer(fmt.Sprint("w", 3+i), check.Result{Met: true, Seen: long[:200], Why: long, Evidence: long, Value: new(1.5)})
-				h.answer(fmt.Sprint("w", 6+i), check.Result{Failure: &check.Failure{Cause: "status 500", Text: long}})
+				h.answer(fmt.Sprint("w", 3+i), question.Result{Met: true, Seen: long[:200], Why: long, Evidence: long, Value: new(1.5)})
+				h.answer(fmt.Sprint("w", 6+i), question.Result{Failure: &question.Failure{Problem: problem.New("status 500", "%s", long)}})
 			}
 			h.tick(TickAll)
 			if size := len(h.read(h.dir.State())); size > 9*1000 {
@@ -126,7 +127,7 @@ func TestAWatchWithEveryKindOfTroubleStillTakesAKilobyteAtMost(t *testing.T) {
 		unreachable := failure("connection refused")
 		unreachable.Failure.Unreachable = "tickets.example.com"
 		delete(h.texts, id)
-		for _, result := range []check.Result{broken, notYet, failure("status 503"), unreachable} {
+		for _, result := range []question.Result{broken, notYet, failure("status 503"), unreachable} {
 			result.Memory.Rendered = true
 			h.answer(id, result)
 			for range 3 {

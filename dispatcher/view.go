@@ -58,12 +58,9 @@ func (d *Dispatcher) Detail(id string) (Detail, error) {
 	r := d.records.current(e)
 	detail := Detail{
 		Watch: d.view(e), Why: r.Why, Draft: e.Draft,
-		Definition: listOf(e.Draft.Fields()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings), EarlierNews: listOf(r.EarlierNews),
+		Definition: listOf(e.Draft.Shown()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings), EarlierNews: listOf(r.EarlierNews),
 	}
-	if e.Problem == nil && e.Condition.Kind.Traits().Threshold {
-		detail.Threshold = new(e.Condition.Number)
-	}
-	if e.Problem == nil && e.Condition.Kind.Traits().Model {
+	if detail.Threshold = e.Threshold(); e.AsksModel() {
 		detail.ModelCalls = d.modelCalls(e, r)
 	}
 	return detail, nil
@@ -79,7 +76,7 @@ func (d *Dispatcher) view(e *entry) Watch {
 		AlertPending: r.AlertPending || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.trouble(), Offline: r.offline(),
 		LastChecked: shown(r.LastChecked, zone), NextDue: shown(d.files.startTime(e), zone), Checking: d.schedule.Checking(e.ID),
 		RetiredReason: r.Retired, RetiredAt: shown(r.RetiredAt, zone),
-		Seen: r.Seen, News: r.News, Unread: r.Unread, Pending: []Pending{},
+		Seen: r.Seen, News: r.News, Unread: r.Unread, Pending: []Pending{}, Conditions: e.Conditions(),
 	}
 	if waited >= overdueAfter {
 		w.Checking, w.Overdue, w.OverdueSince = false, true, shown(d.now().Add(-waited), zone)
@@ -102,7 +99,7 @@ func (d *Dispatcher) view(e *entry) Watch {
 	default:
 		w.Status = Waiting
 	}
-	w.Condition, w.Question = e.Condition.Kind, e.Describe()
+	w.Condition, w.Question = cmp.Or(w.Conditions...), e.Describe()
 	return w
 }
 

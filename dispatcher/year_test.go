@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/check"
+	"apollobar/internal/question"
 )
 
 type footprint struct {
@@ -50,7 +50,7 @@ func (h *harness) footprint() footprint {
 func TestAYearLeavesNothingBehind(t *testing.T) {
 	const watches = "- {id: price, run: x, below: 1}\n- {id: slot, run: x, repeat: true}\n- {id: flaky, run: x}\n- {id: far, run: x}\n- {id: once, run: x}\n"
 	scenario(t, watches, func(h *harness) {
-		h.answer("price", check.Result{Value: new(5.0), Answered: "shop.example"})
+		h.answer("price", question.Result{Value: new(5.0), Answered: "shop.example"})
 		h.answer("once", met)
 		h.start()
 		var settled footprint

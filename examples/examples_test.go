@@ -17,6 +17,7 @@ import (
 	"apollobar/internal/fake/modeltest"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/model"
+	"apollobar/internal/question"
 	folder "apollobar/internal/system/home"
 )
 
@@ -87,22 +88,22 @@ func TestExamples(t *testing.T) {
 			t.Setenv("HOME", home)
 
 			w := load(t, file)
-			if path, ok := strings.CutPrefix(w.URL, "https://example.com/"); ok {
-				w.URL = server.URL + "/" + path
-			} else if w.URL != "" {
-				t.Fatalf("%s is not an example address", w.URL)
+			if path, ok := strings.CutPrefix(w.URL(), "https://example.com/"); ok {
+				w.Set("url", server.URL+"/"+path)
+			} else if w.URL() != "" {
+				t.Fatalf("%s is not an example address", w.URL())
 			}
 			if advice := w.Advice(); len(advice) > 0 {
 				t.Errorf("add would warn: %q", advice)
 			}
 			settings := model.Defaults()
 			settings.URL, settings.Name = modeltest.Start(t, modeltest.Finds("Ultra 4 on September 9")).URL, "scripted"
-			job := check.Job{Ctx: t.Context(), Watch: w, Model: func() (*model.Model, error) { return model.New(settings, folder.Dir(home)), nil }}
-			var last check.Result
+			job := check.Job{Ctx: t.Context(), Watch: w, Options: question.Options{Model: func() (*model.Model, error) { return model.New(settings, folder.Dir(home)), nil }}}
+			var last question.Result
 			checkAgain := func(want bool) {
 				t.Helper()
-				results := make(chan check.Result)
-				job.Memory, job.Done = last.Memory, func(r check.Result) { results <- r }
+				results := make(chan question.Result)
+				job.Memory, job.Done = last.Memory, func(r question.Result) { results <- r }
 				check.New("test").Begin([]check.Job{job})
 				if last = <-results; last.Failure != nil || last.Met != want {
 					t.Fatalf("got %+v, failure %+v; want met to be %v", last, last.Failure, want)

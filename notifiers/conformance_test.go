@@ -123,7 +123,7 @@ func TestEveryTypeKeepsTheContract(t *testing.T) {
 		}
 		about, offered := Describe(n)
 		for _, field := range setting.Fields(n) {
-			if offered == field.FileOnly || offered && (about.Title == "" || about.Name == "" || about.Summary == "" || field.Label == "" || field.Example == "") {
+			if offered == field.Command || offered && (about.Title == "" || about.Name == "" || about.Summary == "" || field.Label == "" || field.Example == "") {
 				t.Errorf("%s: Settings cannot offer %+v as %+v", typ, field, about)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"apollobar/dispatcher"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
+	"apollobar/internal/question"
 	"apollobar/notifiers"
 )
 
@@ -123,7 +124,7 @@ func (c *card) offerEdit(w *dispatcher.Detail) {
 }
 
 func newsOf(w *dispatcher.Watch, told dispatcher.News, now time.Time) *news {
-	n := evidence(told.Body, told.Kind == notifiers.Resolved && w.Condition.Traits().Diff)
+	n := evidence(told.Body, told.Kind == notifiers.Resolved && question.AnyIs(w.Conditions, question.Diff))
 	n.Observed = momentOf(told.ObservedAt, now, present.Ago)
 	return n
 }

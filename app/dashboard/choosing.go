@@ -13,6 +13,7 @@ import (
 	"apollobar/internal/files/watch"
 	"apollobar/internal/locate"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 )
 
 // chooser is a page drawn for pointing at.
@@ -25,7 +26,13 @@ type chooser struct {
 
 // readPage reads the whole of d's page just as a check would.
 func readPage[T any](ctx context.Context, s *site, d watch.Draft, read func(context.Context, *document.Part) (T, error)) (none T, err error) {
-	w, err := watch.Draft{ID: "page", URL: d.URL, Headers: d.Headers, Render: d.Render, Timeout: d.Timeout, Changes: "true"}.Watch(time.Local)
+	page := watch.NewDraft("id", "page", "timeout", d.Get("timeout"), "changes", "true")
+	for _, source := range question.Sources() {
+		for _, key := range source.Keys() {
+			page.SetList(key.Name, d.List(key.Name))
+		}
+	}
+	w, err := page.Watch(time.Local)
 	if err != nil {
 		return none, err
 	}
@@ -62,7 +69,7 @@ func (s *site) pick(r *http.Request) outcome {
 	number, _ := strconv.Atoi(r.PostForm.Get("piece")) // 0 is no piece
 	c, _ := findCondition(r.PostForm.Get("condition"))
 	part, err := document.Read(r.Context(), page, func(ctx context.Context, d *document.Document) (locate.Part, error) {
-		return locate.Pick(ctx, d, number, c.Items)
+		return locate.Pick(ctx, d, number, c.ReadsItems())
 	})
 	if err != nil {
 		return rejected(err)

@@ -5,23 +5,28 @@ import (
 	"slices"
 	"strings"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
 )
 
 // condition is one of the things that a person can wait for in the form.
-type condition struct{ *question.Condition }
+type condition struct {
+	*question.Condition
+	// Value is its phrase or number in a watch.
+	Value string
+}
 
 // conditions lists those that the form offers, the rare ones last.
 func conditions() []condition {
 	var usual, rare []condition
 	for _, c := range question.Conditions() {
 		switch {
-		case !c.Safe || c.Offer == "":
+		case c.Command || c.Offer == "":
 		case c.Rare:
-			rare = append(rare, condition{c})
+			rare = append(rare, condition{Condition: c})
 		default:
-			usual = append(usual, condition{c})
+			usual = append(usual, condition{Condition: c})
 		}
 	}
 	return append(usual, rare...)
@@ -37,7 +42,10 @@ func findCondition(name string) (condition, bool) {
 func (c condition) Placeholder() string { return cmp.Or(c.Blank, c.Example) }
 
 // IsOptional reports whether it is whole without a value.
-func (c condition) IsOptional() bool { return c.Takes != question.Text }
+func (c condition) IsOptional() bool { return c.Takes != setting.Text }
+
+// ReadsItems reports whether the part to read is the items of a list.
+func (c condition) ReadsItems() bool { return c.Is(question.Items) }
 
 // Uses names the fields that it has a use for, with spaces between.
 func (c condition) Uses() string {
@@ -58,27 +66,29 @@ func (c condition) uses(key string) bool {
 	if slices.ContainsFunc(question.Conditions(), func(other *question.Condition) bool { return other.Has(key) }) {
 		return c.Has(key)
 	}
-	return !slices.ContainsFunc(question.Narrowings(), func(n *question.Narrowing) bool { return n.Has(key) && !n.Suits(c.Condition) })
+	return !slices.ContainsFunc(question.Narrowings(), func(n *question.Narrowing) bool { return n.Has(key) && !c.Reads() })
 }
 
-// conditionOf finds the condition of d, valid or not, and its phrase or number.
-func conditionOf(d *watch.Draft) (c condition, value string) {
-	all := conditions()
-	for _, c := range all {
-		value := d.Get(c.Name)
-		switch on, isSwitch := c.Switched(value); {
-		case on:
-			return c, ""
-		case value != "" && !isSwitch:
-			return c, value
+// conditionsOf finds the conditions of d, valid or not. Where it has none, that is the first on offer.
+func conditionsOf(d *watch.Draft) (found []condition) {
+	for _, v := range d.Values {
+		if c, ok := findCondition(v.Key); ok {
+			if on, isSwitch := c.Switched(v.Text); on {
+				found = append(found, c)
+			} else if !isSwitch {
+				found = append(found, condition{c.Condition, v.Text})
+			}
 		}
 	}
-	return all[0], ""
+	if found == nil {
+		return conditions()[:1]
+	}
+	return found
 }
 
 // fieldKeys are the keys of a question that have a field of their own in the form.
-func fieldKeys() []*question.Key {
-	return slices.DeleteFunc(slices.Clone(question.Keys()), func(key *question.Key) bool {
+func fieldKeys() []*setting.Key {
+	return slices.DeleteFunc(slices.Clone(question.Keys()), func(key *setting.Key) bool {
 		_, isCondition := findCondition(key.Name)
 		return key.Label == "" || isCondition || !question.IsSafe(key.Name)
 	})

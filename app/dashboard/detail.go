@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/files/watch"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
 	"apollobar/notifiers"
@@ -20,7 +20,7 @@ type detail struct {
 	ReadNews    *news
 	EarlierNews []*news
 	Chart       *chart
-	Definition  []watch.Field
+	Definition  setting.Values
 	Line        int
 	Markers     []marker
 	Events      []event
@@ -78,12 +78,12 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	for _, field := range w.Definition {
 		switch field.Key {
 		case "url":
-			field.Value = shownAddress(w.Draft.URL)
+			field.Text = shownAddress(w.Draft.Get("url"))
 		case "link":
-			field.Value = shownAddress(w.Draft.Link)
+			field.Text = shownAddress(w.Draft.Get("link"))
 		case "headers": // already hidden, and hiding again would swallow the names after the first
 		default:
-			field.Value = shown(field.Value)
+			field.Text = shown(field.Text)
 		}
 		d.Definition = append(d.Definition, field)
 	}

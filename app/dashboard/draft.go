@@ -7,15 +7,15 @@ import (
 	"strings"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/question"
 )
 
 // draftOf lays a posted form, less its condition and channels, over base, which is a page watch
 // or empty. What the form does not show, or shows and leaves alone, stays exactly as it was typed.
-func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *watch.Problem) {
+func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *problem.Problem) {
 	d := base
 	for _, key := range textKeys() {
 		value, mistake := typed(posted, key, d.Get(key))
@@ -25,32 +25,34 @@ func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *watch.Problem) 
 		d.Set(key, value)
 	}
 	for _, key := range fieldKeys() {
-		if key.Takes == question.Switch {
+		if key.Takes == setting.Switch {
 			d.Set(key.Name, switched(posted.Has(key.Name), d.Get(key.Name)))
 		}
 	}
-	if d.URL != base.URL && isWords(d.URL) {
+	if d.Get("url") != base.Get("url") && isWords(d.Get("url")) {
 		return d, problem.Of("url", "that is not an address; paste one, or press Look to search the news for it")
 	}
-	d.URL, d.Link = withScheme(d.URL), withScheme(d.Link)
-	if d.URL == "" {
+	d.Set("url", withScheme(d.Get("url")))
+	d.Set("link", withScheme(d.Get("link")))
+	if d.Get("url") == "" {
 		return d, problem.Of("url", "paste the address of the page to watch")
 	}
-	d.Repeat = switched(posted.Has("repeat"), d.Repeat)
+	d.Set("repeat", switched(posted.Has("repeat"), d.Get("repeat")))
 	if every := posted.Get("every"); every != "" {
-		d.Every, d.Cron = every, ""
+		d.Set("every", every)
+		d.Set("cron", "")
 	}
 	if posted.Has("drop_headers") {
-		d.Headers = nil
+		d.SetList("headers", nil)
 	}
-	if len(d.Headers) > 0 && d.URL != base.URL && !sameServer(withScheme(base.URL), d.URL) {
+	if len(d.List("headers")) > 0 && d.Get("url") != base.Get("url") && !sameServer(withScheme(base.Get("url")), d.Get("url")) {
 		return d, problem.Of("url", "this watch has private headers, which were written for its old address; keep to that site, or tick “Delete its private headers”")
 	}
 	return d, nil
 }
 
 // typed is the value that a text field stands for.
-func typed(posted url.Values, key, was string) (string, *watch.Problem) {
+func typed(posted url.Values, key, was string) (string, *problem.Problem) {
 	switch text := strings.TrimSpace(posted.Get(key)); {
 	case text == inField(key, was):
 		return was, nil
@@ -73,7 +75,7 @@ func withScheme(address string) string {
 }
 
 func switched(on bool, was string) string {
-	switch wasOn, isSwitch := question.ParseSwitch(was); {
+	switch wasOn, isSwitch := setting.ParseSwitch(was); {
 	case isSwitch && on == wasOn:
 		return was
 	case on:
@@ -89,37 +91,47 @@ func sameServer(was, now string) bool {
 	return errA == nil && errB == nil && a.Host != "" && strings.EqualFold(a.Host, b.Host) && (a.Scheme == b.Scheme || b.Scheme == "https")
 }
 
-func setCondition(d *watch.Draft, posted url.Values) *watch.Problem {
-	c, ok := findCondition(posted.Get("condition"))
-	if !ok {
-		return problem.Of("condition", "choose what to wait for")
+// setConditions takes the first condition and its value from their own fields, and any others from the rows under them.
+func setConditions(d *watch.Draft, posted url.Values) (mistake *problem.Problem) {
+	was := *d
+	names := append([]string{posted.Get("condition")}, posted["also"]...)
+	values := append([]string{posted.Get("value")}, posted["also_value"]...)
+	for _, c := range conditions() {
+		d.Set(c.Name, "")
 	}
-	_, was := conditionOf(d)
-	value, mistake := typed(posted, "value", was)
-	switch on, _ := c.Switched(d.Get(c.Name)); {
-	case c.Takes == question.Text && value == "":
-		mistake = problem.Of("value", "type the %s, such as %s", strings.ToLower(c.Label), c.Example)
-	case c.Takes != question.Switch && value != "":
-	case on:
-		value, mistake = d.Get(c.Name), nil
-	default:
-		value, mistake = "true", nil
+	var chosen []condition
+	for i, name := range names {
+		c, ok := findCondition(name)
+		if !ok || i >= len(values) {
+			return problem.Of("condition", "choose what to wait for")
+		} else if d.Get(name) != "" {
+			return problem.Of(name, "that is asked twice; take one of the two away")
+		}
+		before := conditionsOf(&was)
+		value, bad := typed(url.Values{name: values[i:]}, name, before[min(i, len(before)-1)].Value)
+		switch on, _ := c.Switched(was.Get(name)); {
+		case c.Takes == setting.Text && value == "":
+			bad = problem.Of(name, "type the %s, such as %s", strings.ToLower(c.Label), c.Example)
+		case c.Takes != setting.Switch && value != "":
+		case on:
+			value, bad = was.Get(name), nil
+		default:
+			value, bad = "true", nil
+		}
+		d.Set(name, value)
+		chosen, mistake = append(chosen, c), cmp.Or(mistake, bad)
 	}
-	for _, other := range conditions() {
-		d.Set(other.Name, "")
-	}
-	// The form hides the fields that a condition has no use for.
+	// The form hides the fields that no condition has a use for.
 	for _, key := range fieldKeys() {
-		if !c.uses(key.Name) {
+		if !slices.ContainsFunc(chosen, func(c condition) bool { return c.uses(key.Name) }) {
 			d.Set(key.Name, "")
 		}
 	}
-	d.Set(c.Name, value)
 	return mistake
 }
 
 // setChannels leaves notify out while the choice is the default, so that the watch follows config.yaml.
-func setChannels(d *watch.Draft, chosen []string, known []dispatcher.Channel) *watch.Problem {
+func setChannels(d *watch.Draft, chosen []string, known []dispatcher.Channel) *problem.Problem {
 	var before []string
 	for _, c := range channelsOf(d, known) {
 		if c.Chosen {
@@ -130,7 +142,7 @@ func setChannels(d *watch.Draft, chosen []string, known []dispatcher.Channel) *w
 	case len(chosen) == 0:
 		return problem.Of("notify", "nobody would be told; tick at least one channel")
 	case !slices.Equal(slices.Sorted(slices.Values(chosen)), slices.Sorted(slices.Values(before))):
-		d.Notify = chosen
+		d.SetList("notify", chosen)
 	}
 	return nil
 }
@@ -138,18 +150,18 @@ func setChannels(d *watch.Draft, chosen []string, known []dispatcher.Channel) *w
 // fillInNames gives a watch the id and title that it lacks, and keeps a title that was made of its question true.
 func fillInNames(sub *submission, pageName string, watches []dispatcher.Watch) {
 	d := &sub.draft
-	if d.Title != "" && d.Title == titleOf(&sub.base) {
-		d.Title = titleOf(d)
+	if d.Get("title") != "" && d.Get("title") == titleOf(&sub.base) {
+		d.Set("title", titleOf(d))
 	}
-	if d.ID == "" {
-		d.Title = cmp.Or(d.Title, pageName)
-		d.ID = freeID(cmp.Or(slug(d.Title), slug(addressWords(d.URL)), "watch"), watches)
-		d.Title = cmp.Or(d.Title, titleOf(d))
+	if d.ID() == "" {
+		d.Set("title", cmp.Or(d.Get("title"), pageName))
+		d.Set("id", freeID(cmp.Or(slug(d.Get("title")), slug(addressWords(d.Get("url"))), "watch"), watches))
+		d.Set("title", cmp.Or(d.Get("title"), titleOf(d)))
 	}
 }
 
 // titleOf heads a watch whose page has no name.
 func titleOf(d *watch.Draft) string {
-	c, value := conditionOf(d)
-	return strings.NewReplacer("VALUE", plain.Line(shown(value), 60), "SITE", hostOf(d.URL)).Replace(c.Title)
+	c := conditionsOf(d)[0]
+	return strings.NewReplacer("VALUE", plain.Line(shown(c.Value), 60), "SITE", hostOf(d.Get("url"))).Replace(c.Title)
 }

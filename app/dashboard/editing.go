@@ -8,7 +8,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"apollobar/internal/files/watch"
 	"apollobar/internal/files/yamlfile"
@@ -33,11 +32,8 @@ func (s *site) submit(work func(context.Context, submission) outcome) http.Handl
 			return *refusal
 		}
 		d, channels := &sub.draft, s.dispatcher.Snapshot().Channels
-		if mistake := cmp.Or(setCondition(d, r.PostForm), setChannels(d, r.PostForm["notify"], channels)); mistake != nil {
-			return rejected(mistake)
-		}
-		if until := watchOf(*d).Until; d.Until != sub.base.Until && !until.IsZero() && until.Before(time.Now()) {
-			return rejected(problem.Of("until", "that has passed, so the watch would give up at once; type a later date, or none"))
+		if mistake := cmp.Or(setConditions(d, r.PostForm), setChannels(d, r.PostForm["notify"], channels)); mistake != nil {
+			return sub.rejected(mistake)
 		}
 		return work(r.Context(), sub)
 	})
@@ -62,20 +58,29 @@ func (s *site) submissionOf(r *http.Request) (submission, *outcome) {
 			return sub, new(refused(http.StatusConflict, "this watch was changed elsewhere after the form was opened; reload the page to see it as it is now"))
 		}
 		sub.base = w.Draft
-		if w.Draft.ID != w.ID { // it has none that can be used, and the form has no field for one
-			sub.base.ID = ""
+		if w.Draft.ID() != w.ID { // it has none that can be used, and the form has no field for one
+			sub.base.Set("id", "")
 		}
 	}
-	var mistake *watch.Problem
+	var mistake *problem.Problem
 	if sub.draft, mistake = draftOf(r.PostForm, sub.base); mistake != nil {
 		return sub, new(rejected(mistake))
 	}
 	return sub, nil
 }
 
+// rejected puts the problem of a further condition beside its own row.
+func (sub submission) rejected(err error) outcome {
+	o := rejected(err)
+	if key := problem.From(err).Key; slices.Contains(sub.posted["also"], key) {
+		o.Field = "also-" + key
+	}
+	return o
+}
+
 // rejected puts a draft's problem beside its field.
 func rejected(err error) outcome {
-	mistake, ok := errors.AsType[*watch.Problem](err)
+	mistake, ok := errors.AsType[*problem.Problem](err)
 	if !ok || mistake.Class == yamlfile.FileClass {
 		return refused(http.StatusConflict, err.Error())
 	}

@@ -114,7 +114,7 @@ func TestSavingAnUntouchedFormChangesNoByte(t *testing.T) {
 			t.Errorf("%s gave %+v, and saved\n%s", id, o, r.watches())
 		}
 	}
-	if r.post("/watch/a/edit/save", r.editForm("a", "every=1d")); r.detail("a").Draft.Cron != "" || r.detail("a").Draft.Every != "1d" {
+	if r.post("/watch/a/edit/save", r.editForm("a", "every=1d")); r.detail("a").Draft.Get("cron") != "" || r.detail("a").Draft.Get("every") != "1d" {
 		t.Errorf("an interval did not replace the cron in\n%s", r.watches())
 	}
 }

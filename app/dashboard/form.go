@@ -29,10 +29,11 @@ type form struct {
 	// Fields are the question's own, but for its address and the part to read.
 	Fields     []field
 	Conditions []condition
-	Condition  condition
-	Value      string
-	Intervals  []choice
-	Channels   []channel
+	// Condition is the first that is chosen, and Also are the others.
+	Condition condition
+	Also      []condition
+	Intervals []choice
+	Channels  []channel
 
 	Repeat, Headers bool
 	// More opens the fields that most watches leave alone.
@@ -50,13 +51,13 @@ type channel struct {
 }
 
 type field struct {
-	*question.Key
+	*setting.Key
 	Value string
 }
 
 // IsSwitch reports whether the field is a checkbox, and IsOn whether that is ticked.
-func (f field) IsSwitch() bool { return f.Takes == question.Switch }
-func (f field) IsOn() bool     { return question.IsOn(f.Value) }
+func (f field) IsSwitch() bool { return f.Takes == setting.Switch }
+func (f field) IsOn() bool     { return setting.IsOn(f.Value) }
 
 // Picks reports whether the field names the part to read, as only one at a time may.
 func (f field) Picks() bool { return question.Picks(f.Name) }
@@ -68,7 +69,7 @@ func (f field) IsCode() bool { return f.Syntax == yamlfile.Code }
 func textKeys() []string {
 	names := []string{"title", "link", "after", "until", "timeout"}
 	for _, key := range fieldKeys() {
-		if key.Takes == question.Text {
+		if key.Takes == setting.Text {
 			names = append(names, key.Name)
 		}
 	}
@@ -101,7 +102,7 @@ func (s *site) editPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 // whyLocked is empty for an entry that is certainly a page watch.
 func whyLocked(w *dispatcher.Detail) string {
 	const cure = " To change it, choose Edit Watches in the Apollo Bar menu."
-	for _, f := range w.Draft.Fields() {
+	for _, f := range w.Draft.Shown() {
 		if !question.IsSafe(f.Key) {
 			return "This watch runs a command, and the dashboard never writes one." + cure
 		} else if isBeyondForm(f.Key) {
@@ -109,7 +110,7 @@ func whyLocked(w *dispatcher.Detail) string {
 		}
 	}
 	// What could not be read may hide a command.
-	if w.Draft.IsWhole() && w.Draft.URL != "" {
+	if w.Draft.IsWhole() && w.Draft.Get("url") != "" {
 		return ""
 	}
 	return "Part of this entry cannot be read, so the dashboard leaves it alone." + cure
@@ -121,14 +122,17 @@ func (s *site) versionOf(d *watch.Draft) string { return s.digest(d.YAML()) }
 func formOf(d *watch.Draft, channels []dispatcher.Channel) form {
 	f := form{
 		Text: map[string]string{}, Conditions: conditions(), Intervals: intervalsOf(d), Channels: channelsOf(d, channels),
-		Repeat: question.IsOn(d.Repeat), Headers: len(d.Headers) > 0,
+		Repeat: setting.IsOn(d.Get("repeat")), Headers: len(d.List("headers")) > 0,
 	}
 	for _, key := range textKeys() {
 		f.Text[key] = inField(key, d.Get(key))
 	}
-	f.Condition, f.Value = conditionOf(d)
-	f.Value = inField("value", f.Value)
-	f.More = d.Link+d.After+d.Until+d.Timeout != ""
+	chosen := conditionsOf(d)
+	for i := range chosen {
+		chosen[i].Value = inField("value", chosen[i].Value)
+	}
+	f.Condition, f.Also = chosen[0], chosen[1:]
+	f.More = d.Get("link")+d.Get("after")+d.Get("until")+d.Get("timeout") != ""
 	for _, key := range fieldKeys() {
 		if shown := (field{key, inField(key.Name, d.Get(key.Name))}); key.Name != "url" && key.Name != "select" {
 			f.Fields = append(f.Fields, shown)
@@ -156,11 +160,11 @@ func intervalsOf(d *watch.Draft) []choice {
 		{Value: "30m", Label: "Every 30 minutes"}, {Value: "1h", Label: "Every hour"}, {Value: "6h", Label: "Every 6 hours"},
 		{Value: "1d", Label: "Every day"}, {Value: "7d", Label: "Every week"},
 	}
-	if d.Cron != "" {
-		return append(choices, choice{Label: "On its schedule: " + plain.Line(d.Cron, 40), Selected: true})
+	if d.Get("cron") != "" {
+		return append(choices, choice{Label: "On its schedule: " + plain.Line(d.Get("cron"), 40), Selected: true})
 	}
-	interval, _ := setting.ParseDuration(d.Every) // zero matches no choice
-	if d.Every == "" {
+	interval, _ := setting.ParseDuration(d.Get("every")) // zero matches no choice
+	if d.Get("every") == "" {
 		interval = time.Hour
 	}
 	for i, c := range choices {
@@ -169,13 +173,13 @@ func intervalsOf(d *watch.Draft) []choice {
 			return choices
 		}
 	}
-	return append(choices, choice{Label: "Every " + plain.Line(d.Every, 40), Selected: true})
+	return append(choices, choice{Label: "Every " + plain.Line(d.Get("every"), 40), Selected: true})
 }
 
 func channelsOf(d *watch.Draft, known []dispatcher.Channel) []channel {
-	names, mistake := setting.ParseChannels("notify", d.Notify)
+	names, mistake := setting.ParseChannels("notify", d.List("notify"))
 	if mistake != nil {
-		names = d.Notify
+		names = d.List("notify")
 	}
 	var channels []channel
 	offered := present.OfferedChannels(known)

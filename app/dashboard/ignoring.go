@@ -157,7 +157,7 @@ func (s *site) ignoreLines(r *http.Request) outcome {
 // A retired watch will tell of none, so its other changes are returned.
 func (s *site) vetIgnoring(r *http.Request, w *dispatcher.Detail, pattern string, tried dispatcher.Reply) (missed []string, err error) {
 	if failure := tried.Check.Failure; failure != nil {
-		return nil, terms.Trouble(failure.Text, failure.Problem)
+		return nil, terms.Trouble("", failure.Problem)
 	}
 	whole, err := regexp.Compile("(?i)" + pattern)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"apollobar/internal/question"
 )
@@ -13,12 +14,12 @@ func TestFormOffersEverySafeKindAndRefusesTheRest(t *testing.T) {
 	r := newRig(t, "", nil)
 	page := r.get("/add").body
 	for _, c := range question.Conditions() {
-		if offered := strings.Contains(page, `<option value="`+c.Name+`"`); offered != (c.Safe && c.Offer != "") {
+		if offered := strings.Contains(page, `<option value="`+c.Name+`"`); offered != (!c.Command && c.Offer != "") {
 			t.Errorf("%s: offered is %v", c.Name, offered)
 		}
 	}
 	for _, n := range question.Narrowings() {
-		if shown := strings.Contains(page, ` name="`+n.Name+`"`); shown != n.Safe {
+		if shown := strings.Contains(page, ` name="`+n.Name+`"`); shown == n.Command {
 			t.Errorf("%s: shown is %v", n.Name, shown)
 		}
 	}
@@ -48,4 +49,17 @@ func TestChannelsAreTickedHoweverTheyWereTyped(t *testing.T) {
 			t.Errorf("%s ticks %v", notify, ticked)
 		}
 	}
+}
+
+func TestFormTakesSeveralConditionsAndDatesFromNow(t *testing.T) {
+	r := newRig(t, "", nil)
+	form := r.formWith("title=t", "condition=contains", "value=Open", "until=tomorrow")
+	form["also"], form["also_value"] = []string{"lacks", "changes"}, []string{"", ""}
+	if o := r.post("/add/save", form); o.Field != "also-lacks" {
+		t.Errorf("a missing phrase gave %+v", o)
+	}
+	form["also_value"][0] = "Sold out"
+	r.post("/add/save", form)
+	wantText(t, r.watches(), "  contains: Open\n  lacks: Sold out\n  changes: true\n  until: "+time.Now().AddDate(0, 0, 1).Format(time.DateOnly))
+	wantText(t, r.get("/watch/t/edit").body, "also=lacks")
 }

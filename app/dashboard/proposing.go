@@ -69,7 +69,7 @@ func (s *site) propose(r *http.Request) outcome {
 			return rejected(mistake)
 		}
 	}
-	s.names.keep(sub.draft.URL, p.Name)
+	s.names.keep(sub.draft.Get("url"), p.Name)
 	return s.fragment("proposal", p)
 }
 
@@ -101,9 +101,6 @@ func (s *site) proposeNews(words string) outcome {
 }
 
 func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
-	if err := page.ErrorPage(); err != nil {
-		return proposal{}, err
-	}
 	p := proposal{Name: nameOf(page), About: "A page"}
 	onePart := offerOf("A change in one part…", "changes", "choose")
 	if page.IsFeed() {
@@ -136,8 +133,8 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 	p.Offers = append(p.Offers,
 		offerOf("Any change", "changes", "try"), onePart,
 		offerOf("A phrase appears…", "contains", "value"), offerOf("It answers a question…", "ask", "value"))
-	text, err := page.Text()
-	if err = cmp.Or(err, page.Unfinished(text)); err != nil {
+	_, err := page.Text()
+	if err = cmp.Or(err, page.Unfinished()); err != nil {
 		p.Trouble = troubleOf(terms, "", problem.From(err))
 	}
 	return p, nil

@@ -41,7 +41,7 @@ func TestPasteAndItProposes(t *testing.T) {
 	}
 	for _, c := range []struct{ pasted, shows, offer, tried, want string }{
 		{"WEB/lamp", "in stock", "Any drop", "329", "id: desk-lamp|title: Desk lamp|url: WEB/lamp|drops: true"},
-		{"WEB/lamp", "out of stock", "Large", "Not yet", "id: desk-lamp|title: Desk lamp|url: WEB/lamp|variant: Large|in_stock: true"},
+		{"WEB/lamp", "out of stock", "Large", "Not yet", "id: desk-lamp|title: Desk lamp|url: WEB/lamp|in_stock: true|variant: Large"},
 		{"WEB/plain", "$329.00", "Any drop", `It reads "$329.00" on`, "id: desk-lamp|title: Desk lamp|url: WEB/plain|select: body .price|drops: true"},
 		{"WEB/feed", "Hello", "Any new item", "1 item", "id: our-blog|title: Our blog|url: WEB/feed|new_item: true"},
 		{"WEB/blog", "Notes", "A new item in its feed", "1 item", "id: notes|title: Notes|url: WEB/feed|new_item: true"},
@@ -146,7 +146,7 @@ func TestTrySaysWhatSaveWillDo(t *testing.T) {
 		"tell you at once":     r.post("/watch/x/edit/try", r.editForm("x", "value=for now")),
 		"told before 4 May 20": r.post("/add/try", r.formWith("value=closed", "after=2099-05-04")),
 	} {
-		if wantText(t, string(o.HTML), want); strings.Count(string(o.HTML), "aved as it is") != 1 {
+		if wantText(t, string(o.HTML), want); len(captured(`(stays retired|at once|told before)`, string(o.HTML))) != 1 {
 			t.Errorf("it also says otherwise: %s", o.HTML)
 		}
 	}

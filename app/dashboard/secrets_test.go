@@ -30,7 +30,7 @@ func TestNoCommandIsWritten(t *testing.T) {
 	}
 	r.do(dispatcher.TickAll, "")
 	for _, w := range r.dispatcher.Snapshot().Watches {
-		if d := r.detail(w.ID).Draft; d.Run != "" || d.Headers != nil || d.Cron != "" || w.Status == dispatcher.Invalid || w.ID == "evil" {
+		if d := r.detail(w.ID).Draft; d.Get("run")+d.Get("headers")+d.Get("cron") != "" || w.Status == dispatcher.Invalid || w.ID == "evil" {
 			t.Errorf("saved %+v", d)
 		}
 	}

@@ -18,8 +18,9 @@ import (
 
 	"apollobar/assets"
 	"apollobar/dispatcher"
-	"apollobar/internal/check"
+	"apollobar/internal/client"
 	"apollobar/internal/document"
+	"apollobar/internal/question"
 )
 
 var errClosed = errors.New("the agent is stopping; start it again to open the dashboard")
@@ -67,6 +68,7 @@ func (s *Server) Close() error {
 // site is a Server that has started.
 type site struct {
 	dispatcher *dispatcher.Dispatcher
+	client     *client.Client
 	server     *http.Server
 	templates  *template.Template
 	host       string
@@ -81,7 +83,7 @@ type site struct {
 	// jobs holds each slow *job by its id.
 	jobs sync.Map
 	// trials are by question, names by address, and drawn pages by a random name.
-	trials recent[check.Memory]
+	trials recent[*question.Memory]
 	names  recent[string]
 	drawn  recent[document.Raw]
 	// saving keeps a free id free until it is used.
@@ -89,7 +91,7 @@ type site struct {
 }
 
 func listen(d *dispatcher.Dispatcher) (*site, error) {
-	s := &site{dispatcher: d, token: rand.Text(), salt: rand.Text()}
+	s := &site{dispatcher: d, client: client.Of(d), token: rand.Text(), salt: rand.Text()}
 	var err error
 	if s.templates, err = s.parseTemplates(); err != nil {
 		return nil, err

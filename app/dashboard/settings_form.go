@@ -98,7 +98,7 @@ func (s *settingsSite) entryPage(r *http.Request, file *config.Editor, _ dispatc
 			f.Topic = topicOf(shown.Value)
 		}
 		if field.Rare {
-			f.Rare, f.RareInUse = append(f.Rare, shown), f.RareInUse || entry.Values[field.Key] != ""
+			f.Rare, f.RareInUse = append(f.Rare, shown), f.RareInUse || entry.Values[field.Name] != ""
 		} else {
 			f.Common = append(f.Common, shown)
 		}
@@ -107,9 +107,10 @@ func (s *settingsSite) entryPage(r *http.Request, file *config.Editor, _ dispatc
 }
 
 func fieldOf(entry config.Entry, field setting.Field) entryField {
-	f := entryField{Field: field, Value: entry.Shown(field), Kept: field.Secret && entry.Values[field.Key] != ""}
-	_, f.Lines = field.Target.(*http.Header)
-	for i, value := range field.Choices {
+	f := entryField{Field: field, Value: entry.Shown(field), Kept: field.Secret && entry.Values[field.Name] != ""}
+	f.Lines = field.Takes == setting.Headers
+	for i, c := range field.Choices {
+		value := c.Value
 		option := choice{Value: value, Label: present.Capital(value)}
 		if value == "json" {
 			option.Label = "JSON"
@@ -119,7 +120,7 @@ func fieldOf(entry config.Entry, field setting.Field) entryField {
 		}
 		f.Options = append(f.Options, option)
 	}
-	if f.Options != nil && f.Value != "" && !slices.Contains(field.Choices, f.Value) {
+	if f.Options != nil && f.Value != "" && !slices.Contains(field.Choices, setting.Choice{Value: f.Value}) {
 		f.Options = append(f.Options, choice{Value: f.Value, Label: f.Value})
 	}
 	return f
@@ -156,7 +157,7 @@ func (s *settingsSite) revisionOf(r *http.Request, c *config.Config) (revision, 
 func answersOf(posted url.Values, entry config.Entry) map[string]config.Answer {
 	answers := map[string]config.Answer{}
 	for _, field := range entry.Fields() {
-		answers[field.Key] = config.Answer{Text: posted.Get(field.Key), Forget: field.Secret && posted.Has("forget-"+field.Key)}
+		answers[field.Name] = config.Answer{Text: posted.Get(field.Name), Forget: field.Secret && posted.Has("forget-"+field.Name)}
 	}
 	return answers
 }
@@ -166,7 +167,7 @@ func (v revision) rejected(err error) outcome {
 	mistake := problem.From(err)
 	text := mistake.Text()
 	for _, field := range v.was.Fields() {
-		if rest, ok := strings.CutPrefix(text, field.Key+" "); ok && field.Key == mistake.Key {
+		if rest, ok := strings.CutPrefix(text, field.Name+" "); ok && field.Name == mistake.Key {
 			text = field.Label + " " + rest
 		}
 	}
@@ -178,8 +179,8 @@ func (v revision) rejected(err error) outcome {
 // labelled names the fields in the report of a test as the form does.
 func (v revision) labelled(text string) string {
 	for _, field := range v.was.Fields() {
-		text = strings.ReplaceAll(text, "the channel's "+field.Key, "“"+field.Label+"”")
-		text = strings.ReplaceAll(text, "” and "+field.Key, "” and “"+field.Label+"”")
+		text = strings.ReplaceAll(text, "the channel's "+field.Name, "“"+field.Label+"”")
+		text = strings.ReplaceAll(text, "” and "+field.Name, "” and “"+field.Label+"”")
 	}
 	return shown(text)
 }

@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"net/url"
-	"strings"
 	"time"
 
-	"apollobar/dispatcher"
-	"apollobar/internal/check"
-	"apollobar/internal/files/watch"
+	"apollobar/internal/client"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
@@ -28,56 +25,63 @@ type trial struct {
 	Found, Variants string
 	// Saved says what Save would lead to, where that needs saying.
 	Saved    string
+	Warnings []string
 	Evidence *news
 }
 
-// tryOnce also keeps what was seen as the baseline, so that a change between Try and Save is not missed.
-func (s *site) tryOnce(ctx context.Context, sub *submission) (*check.Result, error) {
+// candidateOf lends an id to a watch that has none yet.
+func (s *site) candidateOf(sub *submission) (*client.Candidate, error) {
 	draft := sub.draft
-	draft.ID = cmp.Or(draft.ID, freeID("trial", s.dispatcher.Snapshot().Watches))
-	reply, err := s.dispatcher.Do(ctx, dispatcher.Request{Action: dispatcher.Try, ID: sub.replaces, Draft: &draft, Guess: true})
+	draft.Set("id", cmp.Or(draft.ID(), freeID("trial", s.dispatcher.Snapshot().Watches)))
+	w, err := client.NewCandidate(draft, sub.replaces)
+	if err == nil && w.HasExpired() && draft.Get("until") != sub.base.Get("until") {
+		err = problem.Of("until", "that has passed, so the watch would give up at once; type a later date, or none")
+	}
+	return w, err
+}
+
+// tryOnce puts what it finds in the draft, and keeps what it saw for Save.
+func (s *site) tryOnce(ctx context.Context, sub *submission) (*client.Candidate, error) {
+	w, err := s.candidateOf(sub)
+	if err == nil {
+		err = s.client.Try(ctx, w)
+	}
 	if err != nil {
 		return nil, err
 	}
-	result := reply.Check
-	if result.Found != nil && reply.Draft != nil {
-		result.Found.Keys(sub.draft.Set)
+	if found := w.Check.Found; found != nil {
+		found.Keys(sub.draft.Set)
 	}
-	if c, _ := conditionOf(&sub.draft); result.NewBaseline && (c.Model || result.Failure == nil && !result.Met) {
-		s.trials.keep(trialKey(sub.draft), result.Memory)
+	if w.Memory != nil {
+		s.trials.keep(trialKey(w), w.Memory)
 	}
-	if f := result.Failure; f != nil {
+	if f := w.Check.Failure; f != nil {
 		if mistake := ofAddress(f.Problem, sub.posted); mistake.Class == problem.Invalid {
 			return nil, mistake
 		}
 	}
-	return result, nil
+	return w, nil
 }
 
-func watchOf(d watch.Draft) watch.Watch {
-	d.ID = "any"
-	w, _ := d.Watch(time.Local) // a bad draft is refused before this matters
-	return w
-}
-
-func trialKey(d watch.Draft) string { return watchOf(d).Fingerprint() + d.Render }
+func trialKey(w *client.Candidate) string { return w.Watch.Fingerprint() + w.Watch.Get("render") }
 
 func (s *site) try(ctx context.Context, sub submission) outcome {
-	result, err := s.tryOnce(ctx, &sub)
+	w, err := s.tryOnce(ctx, &sub)
 	if err != nil {
-		return rejected(err)
+		return sub.rejected(err)
+	}
+	result, t := w.Check, trial{}
+	for _, warning := range s.client.Warnings(w) {
+		t.Warnings = append(t.Warnings, sentence(warning))
 	}
 	if f := result.Failure; f != nil {
-		return s.fragment("trial", trial{Trouble: troubleOf(terms, f.Text, f.Problem), NeedsModel: f.Cause == "model"})
+		t.Trouble, t.NeedsModel = troubleOf(terms, "", f.Problem), f.Class == "model"
+		return s.fragment("trial", t)
 	}
-	c, _ := conditionOf(&sub.draft)
-	t := trial{
-		Met: result.Met, Baseline: result.NewBaseline && !c.Model, Seen: shown(result.Seen),
-		Why:   sentence(strings.Replace(result.Why, "sets the baseline", "is what later ones are compared with", 1)),
-		Saved: s.afterSave(sub, result.Met), Variants: shown(present.Variants(result.Found)),
-	}
+	t.Met, t.Baseline, t.Seen, t.Why = result.Met, result.NewBaseline && !w.Watch.AsksModel(), shown(result.Seen), sentence(result.Why)
+	t.Saved, t.Variants = sentence(w.Outlook(terms)), shown(present.Variants(result.Found))
 	if result.Met && result.Evidence != "" {
-		t.Evidence = evidence(result.Evidence, c.Diff)
+		t.Evidence = evidence(result.Evidence, w.Watch.Is(question.Diff))
 	}
 	set := url.Values{}
 	if result.Found != nil && result.Found.Select != "" {
@@ -89,60 +93,40 @@ func (s *site) try(ctx context.Context, sub submission) outcome {
 	return o
 }
 
-// afterSave says what would come of saving a watch that is, or is not, met now.
-func (s *site) afterSave(sub submission, met bool) string {
-	w := watchOf(sub.draft)
-	was, err := s.dispatcher.Detail(sub.replaces)
-	same := err == nil && watchOf(was.Draft).Fingerprint() == w.Fingerprint()
-	switch now := time.Now(); {
-	case same && was.Status == dispatcher.Retired:
-		return "Its question is the same, so saved as it is, it stays retired. Revive watches it again."
-	case w.After.After(now):
-		return "Saved as it is, nothing is checked or told before " + present.Clock(w.After, now) + "."
-	case met && same && was.News != nil && !w.Condition.Kind.HasBaseline():
-		return "If you were told of this already, the next message comes once it has been untrue and is true again."
-	case met:
-		return "Saved as it is, this would tell you at once."
-	}
-	return ""
-}
-
 func (s *site) save(ctx context.Context, sub submission) outcome {
 	pageName, err := s.readName(ctx, &sub)
 	if err != nil {
-		return rejected(err)
+		return sub.rejected(err)
 	}
 	s.saving.Lock()
 	defer s.saving.Unlock()
-	watches := s.dispatcher.Snapshot().Watches
-	if twin := s.twinOf(sub, watches); twin != nil {
-		o := s.fragment("twin", struct{ Text, Href string }{shown(twin.Title), s.href(watchPath(twin.ID))})
+	fillInNames(&sub, pageName, s.dispatcher.Snapshot().Watches)
+	w, err := s.candidateOf(&sub)
+	if err == nil {
+		w.Memory, _ = s.trials.find(trialKey(w))
+		err = s.client.Save(ctx, w, true)
+	}
+	switch {
+	case w.Twin != nil:
+		o := s.fragment("twin", struct{ Text, Href string }{shown(w.Twin.Title), s.href(watchPath(w.Twin.ID))})
 		o.Failed, o.Text = true, "Already watched:"
 		return o
+	case err != nil:
+		return sub.rejected(err)
 	}
-	fillInNames(&sub, pageName, watches)
-	req := dispatcher.Request{Action: dispatcher.Update, ID: sub.replaces, Draft: &sub.draft}
-	if sub.replaces == "" {
-		req.Action = dispatcher.Add
-	}
-	if memory, ok := s.trials.find(trialKey(sub.draft)); ok && !watchOf(sub.draft).After.After(time.Now()) {
-		req.Memory = &memory
-	}
-	if _, err := s.dispatcher.Do(ctx, req); err != nil {
-		return rejected(err)
-	}
-	return outcome{Next: s.href(watchPath(sub.draft.ID))}
+	return outcome{Next: s.href(watchPath(sub.draft.ID()))}
 }
 
 // readName returns the name of a new watch's page, and reads that briefly if the form has not.
 // A shop's page gets a Try, since later checks never guess where its price is.
 func (s *site) readName(ctx context.Context, sub *submission) (string, error) {
-	if sub.replaces != "" {
-		return "", nil
+	w, err := s.candidateOf(sub)
+	if err != nil || sub.replaces != "" {
+		return "", err
 	}
 	ctx, cancel := context.WithTimeout(ctx, nameWait)
 	defer cancel()
-	pageName, known := s.names.find(sub.draft.URL)
+	pageName, known := s.names.find(w.Watch.URL())
 	if !known {
 		p, err := readPage(ctx, s, sub.draft, proposalFor)
 		// Any other trouble is for the watch's own checks to report.
@@ -150,35 +134,8 @@ func (s *site) readName(ctx context.Context, sub *submission) (string, error) {
 			return "", ofAddress(err, sub.posted)
 		}
 	}
-	_, tried := s.trials.find(trialKey(sub.draft))
-	if c, _ := conditionOf(&sub.draft); c.Product && !tried {
-		_, _ = s.tryOnce(ctx, sub) // which puts what it finds in the draft
+	if _, tried := s.trials.find(trialKey(w)); w.Watch.Is(question.Product) && !tried {
+		_, _ = s.tryOnce(ctx, sub)
 	}
 	return pageName, nil
-}
-
-// askedBy leaves out the # part of the address, which only a page's scripts can read.
-func askedBy(d watch.Draft) watch.Watch {
-	if !question.IsOn(d.Render) {
-		d.URL, _, _ = strings.Cut(d.URL, "#")
-	}
-	return watchOf(d)
-}
-
-// twinOf returns another watch that is asking the same question, unless an edit leaves that as it was.
-func (s *site) twinOf(sub submission, watches []dispatcher.Watch) *dispatcher.Watch {
-	asked := askedBy(sub.draft)
-	if asked.Source() == nil || askedBy(sub.base).Fingerprint() == asked.Fingerprint() {
-		return nil
-	}
-	words := asked.Describe()
-	for i, w := range watches {
-		if w.Question != words || w.Status == dispatcher.Retired {
-			continue
-		}
-		if other, err := s.dispatcher.Detail(w.ID); err == nil && askedBy(other.Draft).Fingerprint() == asked.Fingerprint() {
-			return &watches[i]
-		}
-	}
-	return nil
 }

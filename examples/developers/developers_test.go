@@ -21,6 +21,7 @@ import (
 
 	"apollobar/internal/check"
 	"apollobar/internal/files/watch"
+	"apollobar/internal/question"
 )
 
 func read(t *testing.T, file string) string {
@@ -44,9 +45,9 @@ func load(t *testing.T, file string) watch.Watch {
 	return entries[0].Watch
 }
 
-func checkOnce(t *testing.T, w watch.Watch) check.Result {
-	results := make(chan check.Result, 1)
-	check.New("test").Begin([]check.Job{{Ctx: t.Context(), Watch: w, Done: func(r check.Result) { results <- r }}})
+func checkOnce(t *testing.T, w watch.Watch) question.Result {
+	results := make(chan question.Result, 1)
+	check.New("test").Begin([]check.Job{{Ctx: t.Context(), Watch: w, Done: func(r question.Result) { results <- r }}})
 	return <-results
 }
 
@@ -90,11 +91,13 @@ func TestServices(t *testing.T) {
 				_, _ = io.WriteString(rw, answer)
 			}))
 			defer server.Close()
-			address, _ := url.Parse(w.URL)
-			w.URL = server.URL + address.RequestURI()
-			for _, values := range w.Headers {
-				values[0] = strings.Replace(values[0], "${secret:github}", "${env:TOKEN}", 1)
+			address, _ := url.Parse(w.URL())
+			w.Set("url", server.URL+address.RequestURI())
+			headers := w.List("headers")
+			for i := range headers {
+				headers[i] = strings.Replace(headers[i], "${secret:github}", "${env:TOKEN}", 1)
 			}
+			w.SetList("headers", headers)
 			if r := checkOnce(t, w); r.Failure != nil || r.Met != (c.message != "") || r.Evidence != c.message || r.Link != c.link {
 				t.Errorf("got %+v, failure %+v", r, r.Failure)
 			}
@@ -121,13 +124,13 @@ func TestCertificate(t *testing.T) {
 	if _, err := exec.LookPath("openssl"); err != nil {
 		t.Skip("needs openssl")
 	}
-	against := func(server *httptest.Server) check.Result {
+	against := func(server *httptest.Server) question.Result {
 		w := load(t, "certificate.yaml")
-		before, after, found := strings.Cut(w.Run, "-connect example.com:443")
+		before, after, found := strings.Cut(w.Get("run"), "-connect example.com:443")
 		if !found {
 			t.Fatal("the example would reach another host")
 		}
-		w.Run = before + "-connect " + server.Listener.Addr().String() + after
+		w.Set("run", before+"-connect "+server.Listener.Addr().String()+after)
 		return checkOnce(t, w)
 	}
 	for days, want := range map[int]bool{15: false, 13: true, -1: true} {
@@ -139,7 +142,7 @@ func TestCertificate(t *testing.T) {
 	}
 	down := serveCertificate(t, time.Now())
 	down.Close()
-	if r := against(down); r.Met || r.Failure == nil || !strings.Contains(r.Failure.Text, "no certificate came") {
+	if r := against(down); r.Met || r.Failure == nil || !strings.Contains(r.Failure.Text(), "no certificate came") {
 		t.Errorf("with the host down: got %+v, failure %+v", r, r.Failure)
 	}
 }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/watch"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/secret"
@@ -19,9 +21,9 @@ import (
 const toAllowCommands = "to start this server as `apollo-watch mcp --allow-commands`"
 
 // news is the one argument that is no key of watches.yaml.
-var news = &question.Key{Name: "news", Help: "in place of url, words to search the news for; with ask or new_item"}
+var news = &setting.Key{Name: "news", Help: "in place of url, words to search the news for; with ask or new_item"}
 
-func keys() []*question.Key { return append(slices.Clip(watch.Keys()), news) }
+func keys() []*setting.Key { return append(slices.Clip(watch.Keys()), news) }
 
 // arguments are those of one call, less the null and the empty, which models send for what they do not use.
 type arguments map[string]json.RawMessage
@@ -48,11 +50,11 @@ func notTaken(name string, schema *jsonschema.Schema) error {
 	meant := watch.MeantKey(name)
 	switch takesWatch := schema.Properties["url"] != nil; {
 	case schema.Properties[meant] != nil:
-		return problem.Of(name, "there is no argument %s; did you mean %q?", question.Shown(name), meant)
+		return problem.Of(name, "there is no argument %s; did you mean %q?", plain.Cite(name), meant)
 	case takesWatch && !question.IsSafe(name), takesWatch && !question.IsSafe(meant):
-		return problem.Of(name, "%s is for a command, and commands are not allowed here; watch a page or an API with {url}, or ask the user %s", question.Shown(name), toAllowCommands)
+		return problem.Of(name, "%s is for a command, and commands are not allowed here; watch a page or an API with {url}, or ask the user %s", plain.Cite(name), toAllowCommands)
 	}
-	return problem.Of(name, "there is no argument %s; give only those of the tool's schema", question.Shown(name))
+	return problem.Of(name, "there is no argument %s; give only those of the tool's schema", plain.Cite(name))
 }
 
 func (a arguments) id() string {
@@ -79,7 +81,7 @@ func (s server) watchSchema(required ...string) *jsonschema.Schema {
 	return schema
 }
 
-func keySchema(key *question.Key) *jsonschema.Schema {
+func keySchema(key *setting.Key) *jsonschema.Schema {
 	text := func() *jsonschema.Schema { return &jsonschema.Schema{Type: "string"} }
 	help := strings.ReplaceAll(key.Help, "`", "")
 	switch {
@@ -87,9 +89,9 @@ func keySchema(key *question.Key) *jsonschema.Schema {
 		return &jsonschema.Schema{Type: "object", AdditionalProperties: text(), Description: "request headers, by name. They are saved in clear, so give no token"}
 	case key.Name == "notify":
 		return &jsonschema.Schema{Type: "array", Items: text(), Description: "the channels to tell, from list_watches (default: the user's usual ones)"}
-	case key.Takes == question.Switch:
+	case key.Takes == setting.Switch:
 		return &jsonschema.Schema{Type: "boolean", Description: help}
-	case key.Takes == question.SwitchOrText:
+	case key.Takes == setting.SwitchOrText:
 		return &jsonschema.Schema{Types: []string{"string", "boolean"}, Description: help + fmt.Sprintf(". Give true, or text such as %q", key.Example)}
 	case key.Name == "after", key.Name == "until":
 		help += ", or a time from now, such as 2h or tomorrow"
@@ -116,7 +118,7 @@ func (s server) grammar() string {
 	for _, kind := range question.Conditions() {
 		list(&conditions, kind.Name)
 	}
-	return fmt.Sprintf("A question is one source (%s), any narrowing (%s) and, unless the source gives its own verdict, one condition (%s). "+
+	return fmt.Sprintf("A question is one source (%s), any narrowing (%s) and, unless the source gives its own verdict, conditions that must all hold (%s). Only one may compare checks, and exists stands alone. "+
 		"Prefer a page, feed or JSON API to a command: a url runs nothing on the user's computer, and needs none of your environment.",
 		strings.Join(sources, ", "), strings.Join(narrowings, ", "), strings.Join(conditions, ", "))
 }
@@ -133,10 +135,8 @@ func draftOf(args arguments) (draft watch.Draft, err error) {
 			return draft, err
 		case secret.In(values...):
 			return draft, problem.Of(key.Name, "%s refers to a secret, which an assistant may not send anywhere; give the user the `apollo-watch add` command to run", key.Name)
-		case key.Name == "headers":
-			draft.Headers = values
-		case key.Name == "notify":
-			draft.Notify = values
+		case key.IsList():
+			draft.SetList(key.Name, values)
 		case len(values) > 0:
 			draft.Set(key.Name, values[0])
 		}
@@ -145,11 +145,11 @@ func draftOf(args arguments) (draft watch.Draft, err error) {
 }
 
 // valuesOf gives a key's values as a Draft holds them.
-func valuesOf(key *question.Key, raw json.RawMessage) (values []string, err error) {
+func valuesOf(key *setting.Key, raw json.RawMessage) (values []string, err error) {
 	value, isScalar := scalar(raw)
 	var named map[string]string
 	switch {
-	case key.Takes == question.Lines && json.Unmarshal(raw, &values) == nil:
+	case key.IsList() && json.Unmarshal(raw, &values) == nil:
 		return values, nil
 	case key.Name == "headers" && json.Unmarshal(raw, &named) == nil:
 		for _, name := range slices.Sorted(maps.Keys(named)) {
@@ -158,9 +158,9 @@ func valuesOf(key *question.Key, raw json.RawMessage) (values []string, err erro
 		return values, nil
 	case !isScalar:
 		return nil, problem.Of(key.Name, "%s has the wrong type; give it as the tool's schema says", key.Name)
-	case string(raw) == "false" && key.Takes != question.Text:
+	case string(raw) == "false" && key.Takes != setting.Text:
 		return nil, nil
-	case raw[0] != '"' && bytes.ContainsRune(raw, '.') && !question.Kind(key.Name).Traits().Numeric:
+	case raw[0] != '"' && bytes.ContainsRune(raw, '.') && !question.AnyIs([]string{key.Name}, question.Numeric):
 		// On its way here as a number, 3.10 has become 3.1.
 		return nil, problem.Of(key.Name, "%s was given as a number, which may have lost a zero; give it as a string", key.Name)
 	}

@@ -5,7 +5,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/client"
-	"apollobar/internal/files/watch"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/present"
 )
 
@@ -68,7 +68,7 @@ type view struct {
 		Error    *present.Trouble `json:"error,omitempty"`
 		Delays   []string         `json:"delays,omitempty"`
 		News     *dispatcher.News `json:"news,omitempty"`
-		Keys     []watch.Field    `json:"keys,omitempty"`
+		Keys     setting.Values   `json:"keys,omitempty"`
 	} `json:"untrusted"`
 }
 

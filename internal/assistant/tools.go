@@ -13,7 +13,7 @@ import (
 
 	"apollobar/dispatcher"
 	"apollobar/internal/client"
-	"apollobar/internal/files/watch"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/present"
 	"apollobar/internal/problem"
 )
@@ -89,7 +89,7 @@ func (s server) add(options client.AddOptions) func(context.Context, arguments) 
 		if err != nil {
 			return result{}, err
 		}
-		draft.ID = cmp.Or(draft.ID, "trial")
+		draft.Set("id", cmp.Or(draft.ID(), "trial"))
 		options := options
 		options.News = draft.Get(news.Name)
 		draft.Set(news.Name, "")
@@ -158,7 +158,7 @@ func (s server) act(action dispatcher.Action) func(context.Context, arguments) (
 // mayCheck refuses to set off a command, even one that the person wrote.
 func (s server) mayCheck(ctx context.Context, id string) error {
 	detail, err := s.client.Detail(ctx, id)
-	if i := slices.IndexFunc(detail.Definition, func(f watch.Field) bool { return !s.allows(f.Key) }); i >= 0 {
+	if i := slices.IndexFunc(detail.Definition, func(f setting.Value) bool { return !s.allows(f.Key) }); i >= 0 {
 		return problem.Of(detail.Definition[i].Key, "%s runs a command, and commands are not allowed here; ask the user to do this from the menu, or %s", id, toAllowCommands)
 	}
 	return err

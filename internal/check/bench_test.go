@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"apollobar/internal/question"
 )
 
 // benchmarkBatch times a batch of n pages of 100 KB and 1,500 elements. The server's
@@ -31,8 +33,8 @@ func benchmarkBatch(b *testing.B, n int, remember, etag bool) {
 	jobs := make([]Job, n)
 	for i := range jobs {
 		w := urlWatch(fmt.Sprintf("%s/%d", server.URL, i), "contains", "Open")
-		w.Select = "#state"
-		jobs[i] = Job{Ctx: b.Context(), Watch: w, Done: func(r Result) {
+		w.Set("select", "#state")
+		jobs[i] = Job{Ctx: b.Context(), Watch: w, Done: func(r question.Result) {
 			defer batch.Done()
 			if outcome(r) != notYet {
 				b.Error(asJSON(r))

@@ -13,7 +13,6 @@ import (
 	"apollobar/internal/check/pace"
 	"apollobar/internal/document"
 	"apollobar/internal/files/watch"
-	"apollobar/internal/model"
 	"apollobar/internal/question"
 	"apollobar/internal/source/body"
 	"apollobar/internal/source/fetch"
@@ -25,27 +24,23 @@ type Job struct {
 	// Ctx is cancelled when the result is no longer wanted.
 	Ctx    context.Context
 	Watch  watch.Watch
-	Memory Memory
+	Memory question.Memory
 	// Browser is the one set in config.yaml, if any.
 	Browser string
-	// Model, if set, gives the one in config.yaml, or says why there is none.
-	Model func() (*model.Model, error)
-	// Trial says that nobody will be told of the result.
-	Trial bool
+	question.Options
 	// Urgent puts the job ahead of the routine ones, since a person waits for it.
 	Urgent bool
 	// Recall, if set, gives the baseline in place of Memory. It reads a file, so it is called only to judge.
 	Recall func() question.Baseline
 	// Started, if set, is called when the job's turn has come.
 	Started func()
-	Done    func(Result)
+	Done    func(question.Result)
 }
 
 // Checker runs checks side by side. When idle it holds no goroutine, connection or buffer.
 type Checker struct {
 	agent string
 	dial  fetch.Dialer
-	judge func(context.Context, question.Question, document.Raw, question.Baseline) (question.Verdict, error)
 
 	sources map[question.Work]*pace.Pool
 	// Judging takes many times a document's size in memory, so large ones go two at a time.
@@ -68,9 +63,6 @@ func New(version string) *Checker {
 	return &Checker{
 		agent: "ApolloBar/" + version,
 		dial:  new(net.Dialer).DialContext,
-		judge: func(ctx context.Context, q question.Question, raw document.Raw, old question.Baseline) (question.Verdict, error) {
-			return q.Judge(ctx, raw, old)
-		},
 
 		sources: map[question.Work]*pace.Pool{
 			question.Process: pace.New(pace.Limits{Slots: 16, PerLane: 16, Patience: 250 * time.Millisecond, Overdue: 256}),
@@ -124,8 +116,8 @@ func Read[T any](ctx context.Context, w watch.Watch, browser string, read func(c
 		made, err = read(ctx, p)
 		return err
 	})
-	done := make(chan *Failure, 1)
-	New(version.String()).Begin([]Job{{Ctx: ctx, Watch: w, Browser: browser, Done: func(r Result) { done <- r.Failure }}})
+	done := make(chan *question.Failure, 1)
+	New(version.String()).Begin([]Job{{Ctx: ctx, Watch: w, Browser: browser, Done: func(r question.Result) { done <- r.Failure }}})
 	if failure := <-done; failure != nil {
 		return none, failure.Problem
 	}

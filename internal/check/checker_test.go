@@ -66,7 +66,8 @@ func after(d time.Duration, handler http.HandlerFunc) http.HandlerFunc {
 func TestWatchesShareAFetchAndNothingElse(t *testing.T) {
 	s := newSite(t, tagged(`<i id="a">1</i><i id="b">2</i>`, `"1"`))
 	a, b := Job{Watch: urlWatch(s.URL+"#top", "changes", "")}, Job{Watch: urlWatch(s.URL, "changes", "")}
-	a.Watch.Select, b.Watch.Select = "#a", "#b"
+	a.Watch.Set("select", "#a")
+	b.Watch.Set("select", "#b")
 	c := New("1")
 	round := func(wantA, wantB string, conditional bool) {
 		t.Helper()
@@ -81,12 +82,12 @@ func TestWatchesShareAFetchAndNothingElse(t *testing.T) {
 	}
 	round(notYet, notYet, false)
 	round(notYet, notYet, true)
-	b.Memory = Memory{}
+	b.Memory = question.Memory{}
 	round(notYet, notYet, false)
 	s.serve(tagged(`<i id="a">1</i><i id="b">3</i>`, `"2"`))
 	round(notYet, met, true)
 
-	b.Watch.Headers = http.Header{"Accept-Language": {"de"}}
+	b.Watch.Set("headers", "Accept-Language: de")
 	for _, result := range start(t, c, a, b) {
 		await(t, result)
 	}
@@ -186,20 +187,19 @@ func TestHangingCommandsHoldUpNoOther(t *testing.T) {
 func TestTroubleInJudgingIsOneWatchsOwn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := memoryNetwork(t, page("<p>Open</p>"))
-		c.judge = func(ctx context.Context, q watch.Question, doc document.Raw, b question.Baseline) (question.Verdict, error) {
-			switch q.Condition.Text {
-			case "panic":
-				panic("oops")
-			case "endless":
-				<-ctx.Done()
-				return question.Verdict{}, ctx.Err()
-			}
-			return q.Judge(ctx, doc, b)
-		}
 		var jobs []Job
 		for text := range strings.FieldsSeq(strings.Repeat("endless ", 20) + "panic Open") {
 			jobs = append(jobs, Job{Watch: urlWatch("http://shop.example", "contains", text)})
-			jobs[len(jobs)-1].Watch.Timeout = 30 * time.Second
+			job := &jobs[len(jobs)-1]
+			switch job.Watch.Timeout = 3 * time.Second; text {
+			case "panic":
+				job.Recall = func() question.Baseline { panic("oops") }
+			case "endless":
+				job.Watch.Question = job.Watch.Reading(func(ctx context.Context, _ *document.Part) error {
+					<-ctx.Done()
+					return ctx.Err()
+				})
+			}
 		}
 		began := time.Now()
 		results := start(t, c, jobs...)
@@ -246,7 +246,7 @@ func TestDoneIsNeverCalledByBegin(t *testing.T) {
 	for _, ctx := range []context.Context{gone, t.Context()} {
 		for _, w := range []watch.Watch{runWatch("true"), urlWatch("http://bad address", "exists", "")} {
 			done.Add(1)
-			New("1").Begin([]Job{{Ctx: ctx, Watch: w, Done: func(Result) {
+			New("1").Begin([]Job{{Ctx: ctx, Watch: w, Done: func(question.Result) {
 				held.Lock()
 				defer held.Unlock()
 				done.Done()

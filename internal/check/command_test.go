@@ -10,8 +10,6 @@ import (
 	"testing"
 	"time"
 	"unicode/utf8"
-
-	"apollobar/internal/question"
 )
 
 func TestExitCodesAndPipelines(t *testing.T) {
@@ -40,7 +38,7 @@ func TestExitCodesAndPipelines(t *testing.T) {
 		{"yes | grep -q y", met, ""},
 		{"yes | head -1 | grep -q n", notYet, ""},
 		{"(exit 23) | true", met, ""},
-		{"{ echo 'curl: (23) Failure writing output to destination' >&2; exit 23; } | true", met, "The command exited 0."},
+		{"{ echo 'curl: (23) question.Failure writing output to destination' >&2; exit 23; } | true", met, "The command exited 0."},
 		{"(exit 56) | true", "exit 56", "add -S"},
 		{"(exit 23) | false", "exit 23", ""},
 		{"(exit 141) | false", "exit 141", ""},
@@ -130,7 +128,7 @@ func TestConditionOnOutput(t *testing.T) {
 	} {
 		t.Run(script, func(t *testing.T) {
 			w := runWatch(script)
-			w.Condition = question.Goal{Kind: "contains", Text: "done"}
+			w.Question = asking("run", w.Get("run"), "contains", "done")
 			expect(t, checkOnce(t, w), want)
 		})
 	}
@@ -185,12 +183,12 @@ func TestDir(t *testing.T) {
 	}
 	for dir, want := range map[string]string{"": home, "~": home, "~/my jobs": sub, "my jobs": sub, "$HOME/my jobs/": sub, elsewhere: elsewhere} {
 		w := runWatch(fmt.Sprintf("test . -ef %q", want))
-		w.Dir = dir
+		w.Set("dir", dir)
 		expect(t, checkOnce(t, w), met)
 	}
 	for dir, phrase := range map[string]string{"~/gone": home + "/gone: no such file", "/etc/hosts": "not a directory"} {
 		w := runWatch("true")
-		w.Dir = dir
+		w.Set("dir", dir)
 		expect(t, checkOnce(t, w), "dir", phrase)
 	}
 }

@@ -33,9 +33,11 @@ type waiter struct {
 	unwatch func() bool
 	timer   *time.Timer
 	// last is the watch's last answer, where that is still good.
-	last Answer
+	last question.Answer
 	// timeLeft is what remained of the timeout when the source had replied.
 	timeLeft time.Duration
+	// left says that it was answered without waiting for the source.
+	left bool
 }
 
 // groupsOf puts together the jobs that one look can serve.
@@ -106,32 +108,31 @@ func (g *group) leave(w *waiter, err error) {
 	leaves := i >= 0 && (g.stop == nil || len(g.waiters) > 1)
 	if leaves {
 		g.waiters = slices.Delete(g.waiters, i, i+1)
+		w.left = true
 		w.stopWaiting()
 	} else if i >= 0 {
 		g.stop(err)
 	}
 	g.mu.Unlock()
 	if leaves {
-		g.answer(w, failed(err))
+		g.answer(w, question.Result{Failure: failureOf(err)})
 	}
 }
 
-// finish returns the waiters that are still to be answered. None can leave after it.
-func (g *group) finish() []*waiter {
+// finish stops the timeouts, since the source has replied. None can leave after it.
+func (g *group) finish() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	waiters := g.waiters
-	g.waiters = nil
-	for _, w := range waiters {
+	for _, w := range g.waiters {
 		w.stopWaiting()
 		w.timeLeft = w.Watch.Timeout - g.elapsed()
 	}
-	return waiters
+	g.waiters = nil
 }
 
-func (g *group) answer(w *waiter, result Result) {
+func (g *group) answer(w *waiter, result question.Result) {
 	if w.Ctx.Err() != nil {
-		result = failed(errCancelled)
+		result = question.Result{Failure: failureOf(errCancelled)}
 	}
 	result.Answered = g.progress.Answered()
 	w.Done(hidden(result, g.secrets()))

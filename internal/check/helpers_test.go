@@ -1,36 +1,45 @@
 package check
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
 )
 
-func runWatch(script string) watch.Watch {
-	return watch.Watch{Question: watch.Question{Run: script}, Timeout: time.Minute}
+// asking also takes what is not valid, to see what a check makes of it.
+func asking(pairs ...string) question.Question {
+	q, _ := new(question.Parser).Parse(setting.ValuesOf(pairs...))
+	return q
 }
 
-func urlWatch(address string, kind watch.Kind, text string) watch.Watch {
-	return watch.Watch{Question: watch.Question{URL: address, Condition: question.Goal{Kind: kind, Text: text}}, Timeout: time.Minute}
+func runWatch(script string) watch.Watch {
+	return watch.Watch{Question: asking("run", script), Timeout: time.Minute}
+}
+
+func urlWatch(address string, kind, text string) watch.Watch {
+	return watch.Watch{Question: asking("url", address, kind, cmp.Or(text, "true")), Timeout: time.Minute}
 }
 
 // start begins jobs as one batch and returns where each one's result will arrive.
-func start(t testing.TB, c *Checker, jobs ...Job) []chan Result {
-	results := make([]chan Result, len(jobs))
+func start(t testing.TB, c *Checker, jobs ...Job) []chan question.Result {
+	results := make([]chan question.Result, len(jobs))
 	for i := range jobs {
-		results[i] = make(chan Result, 1)
+		results[i] = make(chan question.Result, 1)
 		if jobs[i].Ctx == nil {
 			jobs[i].Ctx = t.Context()
 		}
-		jobs[i].Done = func(r Result) {
+		jobs[i].Done = func(r question.Result) {
 			results[i] <- r
 			close(results[i]) // a second call panics
 		}
@@ -39,18 +48,18 @@ func start(t testing.TB, c *Checker, jobs ...Job) []chan Result {
 	return results
 }
 
-func await(t testing.TB, result chan Result) Result {
+func await(t testing.TB, result chan question.Result) question.Result {
 	t.Helper()
 	select {
 	case r := <-result:
 		return r
 	case <-time.After(50 * time.Second):
 		t.Fatal("the check never finished")
-		return Result{}
+		return question.Result{}
 	}
 }
 
-func checkOnce(t testing.TB, w watch.Watch) Result {
+func checkOnce(t testing.TB, w watch.Watch) question.Result {
 	t.Helper()
 	return await(t, start(t, New("1.2.3"), Job{Watch: w})[0])
 }
@@ -60,19 +69,26 @@ type tracked struct {
 	t       *testing.T
 	checker *Checker
 	watch   watch.Watch
-	memory  Memory
+	memory  question.Memory
+	judged  atomic.Int32
 }
 
 func track(t *testing.T, w watch.Watch) *tracked {
 	return &tracked{t: t, checker: New("1.2.3"), watch: w}
 }
 
-func (w *tracked) check() Result {
+// recall is called only to judge.
+func (w *tracked) recall() question.Baseline {
+	w.judged.Add(1)
+	return w.memory.Baseline
+}
+
+func (w *tracked) check() question.Result {
 	w.t.Helper()
-	r := await(w.t, start(w.t, w.checker, Job{Watch: w.watch, Memory: w.memory})[0])
+	r := await(w.t, start(w.t, w.checker, Job{Watch: w.watch, Memory: w.memory, Recall: w.recall})[0])
 	if r.Failure == nil {
 		saved, err := json.Marshal(r.Memory)
-		w.memory = Memory{}
+		w.memory = question.Memory{}
 		if err != nil || json.Unmarshal(saved, &w.memory) != nil {
 			w.t.Fatalf("memory does not survive the state file: %s, %v", saved, err)
 		}
@@ -86,30 +102,30 @@ const (
 )
 
 // outcome is met, notYet or the cause of the failure.
-func outcome(r Result) string {
+func outcome(r question.Result) string {
 	switch {
 	case r.Failure != nil:
-		return r.Failure.Cause
+		return r.Failure.Class
 	case r.Met:
 		return met
 	}
 	return notYet
 }
 
-func asJSON(r Result) string {
+func asJSON(r question.Result) string {
 	text, _ := json.Marshal(r)
 	return string(text)
 }
 
 // expect checks r's outcome, and that its text has each of phrases.
-func expect(t testing.TB, r Result, want string, phrases ...string) {
+func expect(t testing.TB, r question.Result, want string, phrases ...string) {
 	t.Helper()
 	if outcome(r) != want {
 		t.Fatalf("got %q, want %q: %s", outcome(r), want, asJSON(r))
 	}
 	text := r.Seen + "\n" + r.Why + "\n" + r.Evidence
 	if r.Failure != nil {
-		text = r.Failure.Text
+		text = r.Failure.Text()
 	}
 	for _, phrase := range phrases {
 		if !strings.Contains(text, phrase) {

@@ -1,58 +1,64 @@
 package check
 
 import (
-	"encoding/binary"
-	"encoding/json"
+	"fmt"
 	"strconv"
 	"time"
 
 	"github.com/cespare/xxhash/v2"
 
-	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
-	"apollobar/internal/source/fetch"
 )
 
 // answerLife bounds the harm of a server whose validators are stuck, and of a
 // verdict that depends on the date.
 const answerLife = 24 * time.Hour
 
-// Memory is what one check leaves for the next. It is zero for a new question.
-type Memory struct {
-	Baseline question.Baseline `json:"baseline,omitzero"`
-	// Rendered says that Baseline was read through a browser.
-	Rendered bool `json:"rendered,omitempty"`
-	// Last only saves work, and may be dropped at any time.
-	Last Answer `json:"last,omitzero"`
-}
-
-// Answer is a clean "not yet", which stands while the page and the question do.
-type Answer struct {
-	// Question and Page are hashes of all that the verdict depended on.
-	Question string `json:"question,omitempty"`
-	Page     string `json:"page,omitempty"`
-	fetch.Validators
-	// Judged is a Unix time.
-	Judged int64 `json:"judged,omitempty"`
-
-	Seen  string   `json:"seen,omitempty"`
-	Why   string   `json:"why,omitempty"`
-	Value *float64 `json:"value,omitempty"`
-}
-
-// standing returns the last answer if it is to w's question as that now reads, and recent.
-func (m *Memory) standing(w *watch.Watch) Answer {
-	if age := time.Since(time.Unix(m.Last.Judged, 0)); age < 0 || age > answerLife || m.Last.Question != questionHash(w) {
-		return Answer{}
+// standing returns the last answer if it is to q as that now reads, and recent.
+func standing(last question.Answer, q question.Question) question.Answer {
+	if age := time.Since(time.Unix(last.Judged, 0)); age < 0 || age > answerLife || last.Question != questionHash(q) {
+		return question.Answer{}
 	}
-	return m.Last
+	return last
 }
 
-// questionHash covers every field of the question, and not only those that re-arm a watch.
-func questionHash(w *watch.Watch) string {
-	text, err := json.Marshal(&w.Question)
-	if err != nil {
-		panic(err) // only a threshold that is not a number could do this
+func questionHash(q question.Question) string {
+	return strconv.FormatUint(xxhash.Sum64String(fmt.Sprint(question.Revision, q.Exact())), 36)
+}
+
+// Known gives the last answer if the reply is the same as last time.
+func (t *turn) Known(reply *question.Reply) (question.Result, bool) {
+	if t.judged = (question.Answer{Page: reply.Hash, Validators: reply.Validators}); !reply.Unchanged {
+		if reply.Hash == "" || reply.Hash != t.last.Page {
+			return question.Result{}, false
+		}
+		t.last.Validators = reply.Validators
 	}
-	return strconv.FormatUint(xxhash.Sum64(binary.AppendUvarint(text, question.Revision)), 36)
+	t.judged, t.Memory.Last = question.Answer{}, t.last
+	return question.Result{Seen: t.last.Seen, Why: t.last.Why, Value: t.last.Value, Memory: t.Memory}, true
+}
+
+// remember gives a result the answer that will stand while the page does, if there is one.
+func (t *turn) remember(r *question.Result) {
+	answer, stands := t.Watch.Standing(*r, t.Memory.Baseline)
+	if !stands || t.judged.Page == "" {
+		return
+	}
+	answer.Page, answer.Validators, answer.Judged = t.judged.Page, t.judged.Validators, time.Now().Unix()
+	if r.Found == nil || r.Found.Select == "" { // otherwise it answers a narrower question
+		answer.Question = questionHash(t.Watch.Question)
+	}
+	r.Last = answer
+}
+
+// memory loads the watch's baseline. One from before render was switched is
+// dropped, since a browser sees other text than a plain fetch does.
+func (w *waiter) memory() question.Memory {
+	switch {
+	case w.Memory.Rendered != w.Watch.Rendered():
+		w.Memory = question.Memory{}
+	case w.Recall != nil:
+		w.Memory.Baseline = w.Recall()
+	}
+	return w.Memory
 }

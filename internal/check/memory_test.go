@@ -1,28 +1,15 @@
 package check
 
 import (
-	"context"
 	"encoding/json"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
-	"apollobar/internal/document"
-	"apollobar/internal/files/watch"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/question"
 )
-
-// countJudgements returns how many documents c has had judged.
-func countJudgements(c *Checker) *atomic.Int32 {
-	var count atomic.Int32
-	c.judge = func(ctx context.Context, q watch.Question, doc document.Raw, b question.Baseline) (question.Verdict, error) {
-		count.Add(1)
-		return q.Judge(ctx, doc, b)
-	}
-	return &count
-}
 
 // versioned answers 304 as a file server does.
 func versioned(body, etag string, modified time.Time) http.HandlerFunc {
@@ -56,7 +43,7 @@ func TestAnUnchangedPageIsNotJudgedAgain(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, c.handler)
 			w := track(t, urlWatch(s.URL+"/a", "contains", "Open"))
-			judged := countJudgements(w.checker)
+			judged := &w.judged
 			first := w.check()
 			first.Evidence = "" // which only counts when Met
 			for range 2 {
@@ -76,15 +63,15 @@ func TestAnUnchangedPageIsNotJudgedAgain(t *testing.T) {
 func TestA304HidesNeitherAFailureNorAnEdit(t *testing.T) {
 	s := newSite(t, tagged(`<p id="s">Open</p><p id="t">Closed</p>`, `"v2"`))
 	w := track(t, urlWatch(s.URL, "contains", "Open"))
-	w.watch.Select = "#z"
+	w.watch.Set("select", "#z")
 	for range 2 {
 		if r := w.check(); r.Failure == nil {
 			t.Fatalf("got %s", asJSON(r))
 		}
 	}
-	w.watch.Select = "#t"
+	w.watch.Set("select", "#t")
 	expect(t, w.check(), notYet)
-	w.watch.Select = "#s"
+	w.watch.Set("select", "#s")
 	for range 2 {
 		expect(t, w.check(), met, "Open")
 	}
@@ -93,9 +80,11 @@ func TestA304HidesNeitherAFailureNorAnEdit(t *testing.T) {
 func TestWhatMakesAPageBeJudgedAgain(t *testing.T) {
 	const body = "<p>Closed</p>"
 	for name, change := range map[string]func(*tracked, *site){
-		"headers":          func(w *tracked, _ *site) { w.watch.Headers = http.Header{"Accept-Language": {"de"}} },
-		"ignore":           func(w *tracked, _ *site) { w.watch.Ignore = "nav" },
-		"decimal":          func(w *tracked, _ *site) { w.watch.Condition.Decimal = "," },
+		"headers": func(w *tracked, _ *site) {
+			w.watch.SetList("headers", setting.HeaderLines(http.Header{"Accept-Language": {"de"}}))
+		},
+		"ignore":           func(w *tracked, _ *site) { w.watch.Set("ignore", "nav") },
+		"decimal":          func(w *tracked, _ *site) { w.watch.Set("decimal", ",") },
 		"content type":     func(_ *tracked, s *site) { s.serve(page(body, "Content-Type", "text/plain")) },
 		"a day":            func(w *tracked, _ *site) { w.memory.Last.Judged -= 25 * 3600 },
 		"a clock set back": func(w *tracked, _ *site) { w.memory.Last.Judged += 3600 },
@@ -106,7 +95,7 @@ func TestWhatMakesAPageBeJudgedAgain(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, tagged(body, `"v1"`))
 			w := track(t, urlWatch(s.URL+"/a", "contains", "Open"))
-			judged := countJudgements(w.checker)
+			judged := &w.judged
 			w.check()
 			change(w, s)
 			expect(t, w.check(), notYet)
@@ -135,7 +124,7 @@ func TestTwoEditsWithinASecond(t *testing.T) {
 func TestAChangeIsToldOnce(t *testing.T) {
 	s := newSite(t, tagged(`<div id="d">May 4</div>`, `"1"`))
 	w := track(t, urlWatch(s.URL, "changes", ""))
-	w.watch.Select = "#d"
+	w.watch.Set("select", "#d")
 	first, second := w.check(), w.check()
 	if outcome(first) != notYet || !first.NewBaseline || outcome(second) != notYet || second.NewBaseline {
 		t.Fatalf("got %s, then %s", asJSON(first), asJSON(second))
@@ -163,7 +152,7 @@ func TestSwitchingRenderStartsAFreshBaseline(t *testing.T) {
 	w := track(t, urlWatch(s.URL, "changes", ""))
 	w.check()
 	w.memory.Rendered = true
-	w.memory.Last.Question = questionHash(&watch.Watch{Question: watch.Question{Render: true}})
+	w.memory.Last.Question = questionHash(asking("render", "true"))
 	s.serve(page("<p>As a fetch sees it</p>"))
 	if r := w.check(); outcome(r) != notYet || !r.NewBaseline || r.Memory.Rendered {
 		t.Errorf("got %s", asJSON(r))
@@ -171,7 +160,7 @@ func TestSwitchingRenderStartsAFreshBaseline(t *testing.T) {
 }
 
 func TestZeroMemoryTakesNoRoom(t *testing.T) {
-	if text, _ := json.Marshal(Memory{}); string(text) != "{}" {
+	if text, _ := json.Marshal(question.Memory{}); string(text) != "{}" {
 		t.Errorf("got %s", text)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"apollobar/internal/fake/networktest"
+	"apollobar/internal/question"
 	"apollobar/internal/source/fetch"
 )
 
@@ -56,7 +57,7 @@ func (c disguisedConn) RemoteAddr() net.Addr { return c.peer }
 
 const farAway = "203.0.113.9"
 
-func expectReach(t *testing.T, r Result, unreachable, answered string) {
+func expectReach(t *testing.T, r question.Result, unreachable, answered string) {
 	t.Helper()
 	var got string
 	if r.Failure != nil {
@@ -170,7 +171,7 @@ func TestProxyVariables(t *testing.T) {
 		}
 		return new(net.Dialer).DialContext(ctx, network, address)
 	})
-	check := func(address string) Result {
+	check := func(address string) question.Result {
 		defer eventually(t, "the checker goes idle", c.isIdle)
 		return await(t, start(t, c, Job{Watch: urlWatch(address, "contains", "proxy")})[0])
 	}

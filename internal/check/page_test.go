@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/internal/files/watch"
+	"apollobar/internal/files/setting"
 )
 
 const challengePage = "<title>Just a moment...</title><p>Checking your browser</p>"
@@ -167,7 +167,7 @@ func TestRedirects(t *testing.T) {
 	}.handle)
 	for _, c := range []struct {
 		path string
-		kind watch.Kind
+		kind string
 		want string
 	}{
 		{"/moved", "lacks", met},
@@ -221,7 +221,7 @@ func TestHeadersStayWithTheirSite(t *testing.T) {
 	other := newSite(t, page("<p>Arrived</p>"))
 	s := newSite(t, routes{"/a": redirectTo("/b"), "/b": redirectTo(other.URL)}.handle)
 	w := urlWatch(strings.Replace(s.URL, "://", "://me:hunter2@", 1)+"/a", "contains", "Arrived")
-	w.Headers = http.Header{"X-Key": {"hunter2"}, "Cookie": {"id=hunter2"}, "User-Agent": {"mine"}, "Accept-Encoding": {"br"}}
+	w.SetList("headers", setting.HeaderLines(http.Header{"X-Key": {"hunter2"}, "Cookie": {"id=hunter2"}, "User-Agent": {"mine"}, "Accept-Encoding": {"br"}}))
 	expect(t, checkOnce(t, w), met)
 	for _, r := range s.drain() {
 		_, password, _ := r.BasicAuth()
@@ -244,7 +244,7 @@ func TestCookiesLastOneChain(t *testing.T) {
 		}
 	})
 	w := track(t, urlWatch(s.URL+"/item", "contains", "Arrived"))
-	w.watch.Headers = http.Header{"Cookie": {"seen=no; mine=1"}}
+	w.watch.SetList("headers", setting.HeaderLines(http.Header{"Cookie": {"seen=no; mine=1"}}))
 	for range 2 {
 		expect(t, w.check(), met)
 		if n := len(s.drain()); n != 2 {
@@ -301,7 +301,7 @@ func TestBodies(t *testing.T) {
 
 func TestAPartThatWasAskedForIsRead(t *testing.T) {
 	w := urlWatch(newSite(t, reply(206, "<p>In stock</p>", "Content-Range", "bytes 0-14/1000")).URL, "contains", "In stock")
-	w.Headers = http.Header{"Range": {"bytes=0-14"}}
+	w.SetList("headers", setting.HeaderLines(http.Header{"Range": {"bytes=0-14"}}))
 	expect(t, checkOnce(t, w), met)
 }
 

@@ -12,13 +12,15 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/watch"
+	"apollobar/internal/question"
 	"apollobar/internal/source/render"
 )
 
-func rendered(address string, kind watch.Kind, text string) watch.Watch {
+func rendered(address string, kind string, text string) watch.Watch {
 	w := urlWatch(address, kind, text)
-	w.Render = true
+	w.Set("render", "true")
 	return w
 }
 
@@ -80,13 +82,13 @@ func TestRender(t *testing.T) {
 		"/json":    page(`{"state": "ouvert é"}`, "Content-Type", "application/json"),
 	}.handle)
 
-	app := func(kind watch.Kind, text string) watch.Watch {
+	app := func(kind string, text string) watch.Watch {
 		w := rendered(s.URL+"/app", kind, text)
-		w.Headers = http.Header{"X-Key": {"hunter2"}, "Cookie": {"id=hunter2"}}
+		w.SetList("headers", setting.HeaderLines(http.Header{"X-Key": {"hunter2"}, "Cookie": {"id=hunter2"}}))
 		return w
 	}
 	json := rendered(s.URL+"/json", "contains", "ouvert é")
-	json.JQ = ".state"
+	json.Set("jq", ".state")
 	ticker := rendered(s.URL+"/ticker", "contains", "Open")
 	ticker.Timeout = 21 * time.Second
 	cases := []struct {
@@ -118,7 +120,7 @@ func TestRender(t *testing.T) {
 	}
 	for i, result := range start(t, New("1.2.3"), jobs...) {
 		w, r := cases[i].watch, await(t, result)
-		t.Run(fmt.Sprint(filepath.Base(w.URL), w.Condition), func(t *testing.T) { expect(t, r, cases[i].want) })
+		t.Run(fmt.Sprint(filepath.Base(w.URL()), w.Conditions()), func(t *testing.T) { expect(t, r, cases[i].want) })
 	}
 
 	loads := 0
@@ -192,7 +194,9 @@ func fakeBrowser(t *testing.T, script string) string {
 
 func TestBrowsersThatFail(t *testing.T) {
 	w := rendered("http://localhost/", "lacks", "x")
-	check := func(browser string) Result { return await(t, start(t, New("1"), Job{Watch: w, Browser: browser})[0]) }
+	check := func(browser string) question.Result {
+		return await(t, start(t, New("1"), Job{Watch: w, Browser: browser})[0])
+	}
 	expect(t, check("/no/such/browser"), "no browser", "/no/such/browser", "config.yaml")
 	expect(t, check(fakeBrowser(t, "echo '[1:FATAL:main.cc] No usable sandbox' >&2; echo trace >&2")), "browser", "(No usable sandbox)")
 	expect(t, check(fakeBrowser(t, "exit 3")), "browser", "exit status 3")
@@ -211,7 +215,7 @@ func TestTwoBrowsersAtATime(t *testing.T) {
 		jobs = append(jobs, Job{Watch: rendered(fmt.Sprintf("http://site%d.localhost/", i), "lacks", "x"), Browser: browser})
 	}
 	for _, result := range start(t, New("1"), jobs...) {
-		if text := await(t, result).Failure.Text; !strings.Contains(text, "(1)") && !strings.Contains(text, "(2)") {
+		if text := await(t, result).Failure.Text(); !strings.Contains(text, "(1)") && !strings.Contains(text, "(2)") {
 			t.Errorf("want one or two running: %s", text)
 		}
 	}

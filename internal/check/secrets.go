@@ -34,25 +34,14 @@ func (g *group) secrets() *secret.Values {
 	return nil
 }
 
-func (g *group) get(ctx context.Context, first *waiter, visit *question.Visit) (*question.Reply, error) {
-	switch r := g.revealed.Load(); {
-	case r == nil:
-		return first.Watch.Get(ctx, visit)
-	case r.err != nil:
-		return nil, r.err
-	default:
-		return r.question.Get(ctx, visit)
-	}
-}
-
 // hidden catches what did not come from the page's bytes, such as the host in an error.
-func hidden(r Result, secrets *secret.Values) Result {
+func hidden(r question.Result, secrets *secret.Values) question.Result {
 	if secrets == nil {
 		return r
 	}
-	texts := []*string{&r.Seen, &r.Why, &r.Evidence, &r.Link, &r.Answered, &r.Memory.Last.Seen, &r.Memory.Last.Why}
+	texts := []*string{&r.Seen, &r.Why, &r.Evidence, &r.Whole, &r.Link, &r.Answered, &r.Memory.Last.Seen, &r.Memory.Last.Why}
 	if f := r.Failure; f != nil {
-		texts = append(texts, &f.Text, &f.Unreachable, &f.Problem.Cause, &f.Problem.Cure)
+		texts = append(texts, &f.Unreachable, &f.Problem.Cause, &f.Problem.Cure)
 	}
 	for _, text := range texts {
 		*text = secrets.Hide(*text)

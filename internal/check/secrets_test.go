@@ -9,19 +9,21 @@ import (
 	"strings"
 	"testing"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/watch"
+	"apollobar/internal/question"
 )
 
 const secretValue = "s3cret+/value"
 
-func withSecret(t *testing.T, address string, kind watch.Kind, text string) watch.Watch {
+func withSecret(t *testing.T, address string, kind string, text string) watch.Watch {
 	t.Setenv("TOKEN", secretValue)
 	w := urlWatch(address, kind, text)
-	w.Headers = http.Header{"X-Key": {"key ${env:TOKEN}"}}
+	w.SetList("headers", setting.HeaderLines(http.Header{"X-Key": {"key ${env:TOKEN}"}}))
 	return w
 }
 
-func expectNoSecret(t *testing.T, r Result) {
+func expectNoSecret(t *testing.T, r question.Result) {
 	t.Helper()
 	if strings.Contains(asJSON(r), "s3cr") {
 		t.Errorf("the result gives away a secret: %s", asJSON(r))
@@ -33,7 +35,7 @@ func TestASecretIsSentAndItsEchoHidden(t *testing.T) {
 		w.Header().Set("Etag", `"`+r.Header.Get("X-Key")+`"`)
 		fmt.Fprintf(w, "You sent %s to %s", r.Header.Get("X-Key"), r.RequestURI)
 	})
-	for kind, want := range map[watch.Kind]string{"contains": met, "changes": notYet, "lacks": notYet} {
+	for kind, want := range map[string]string{"contains": met, "changes": notYet, "lacks": notYet} {
 		r := checkOnce(t, withSecret(t, s.URL+"/?k=${env:TOKEN}", kind, "You sent"))
 		expect(t, r, want, "You sent key ••• to /?k=•••")
 		expectNoSecret(t, r)
@@ -55,7 +57,7 @@ func TestHidingChangesNoAnswer(t *testing.T) {
 	t.Setenv("ID", "12345678")
 	t.Setenv("ITEM", "Widget")
 	w := urlWatch(s.URL+"/${env:ID}?q=${env:ITEM}", "lacks", "no results for widget")
-	w.JQ = ".found"
+	w.Set("jq", ".found")
 	expect(t, checkOnce(t, w), notYet)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"apollobar/internal/client"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/present"
 	"apollobar/internal/question"
@@ -21,18 +22,20 @@ func (c *cli) add() *cobra.Command {
 	var draft watch.Draft
 	var options client.AddOptions
 	var asJSON bool
+	var headers, notify []string
 	cmd := &cobra.Command{
-		Use:   "add ID (--run COMMAND | --url ADDRESS CONDITION)",
+		Use:   "add ID (--run COMMAND | --url ADDRESS CONDITION…)",
 		Short: "Check a new watch once, and save it",
 		Long: `Check a new watch once without sending anything, print what it saw, and add it to
 watches.yaml. Every key of that file is a flag. --after and --until also take a time from
 now, such as 2h, tomorrow or 'friday 9am'.
 
-A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
+With several conditions, all must hold. A command with no condition is judged by its exit
+code: 0 resolved, 1 not yet.`,
 		Example: `  apollo-watch add backup --run 'test -f ~/Backups/done' --every 10m
   apollo-watch add tickets --url https://example.com/tour --ask 'Are tickets on sale?'
   apollo-watch add ultra --news 'Apple Watch Ultra 4 event' --ask 'Has Apple announced the date?'
-  apollo-watch add boots --url https://example.com/boots --below 300 --dry-run
+  apollo-watch add boots --url https://example.com/boots --in-stock --below 300 --dry-run
   apollo-watch add coat --url https://example.com/coat --variant M --drops 10%
   apollo-watch add release --url https://example.com/releases.atom --new-item=v2 --notify phone,things`,
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -40,7 +43,9 @@ A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 			if err := oneID(cmd, args); err != nil {
 				return err
 			}
-			draft.ID = args[0]
+			draft.Set("id", args[0])
+			draft.SetList("headers", headers)
+			draft.SetList("notify", notify)
 			return nil
 		},
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -54,12 +59,12 @@ A command with no condition is judged by its exit code: 0 resolved, 1 not yet.`,
 		switch key.Name {
 		case "id":
 		case "headers":
-			flags.StringArrayVar(&draft.Headers, "header", nil, key.Help)
+			flags.StringArrayVar(&headers, "header", nil, key.Help)
 		case "notify":
-			flags.StringSliceVar(&draft.Notify, "notify", nil, key.Help)
+			flags.StringSliceVar(&notify, "notify", nil, key.Help)
 		default:
 			flag := flags.VarPF(&keyFlag{key, &draft}, strings.ReplaceAll(key.Name, "_", "-"), "", key.Help)
-			if key.Takes != question.Text {
+			if key.Takes != setting.Text {
 				flag.NoOptDefVal = "true"
 			}
 		}
@@ -90,7 +95,7 @@ func takeDrop(draft *watch.Draft, args []string) []string {
 
 // keyFlag refuses what a Draft would lose without a word: an empty value, or the first of two.
 type keyFlag struct {
-	key   *question.Key
+	key   *setting.Key
 	draft *watch.Draft
 }
 
@@ -100,7 +105,7 @@ func (f *keyFlag) Set(value string) error {
 		return fmt.Errorf("it is empty; give %s a value, or leave the flag out", f.key.Name)
 	case f.String() != "":
 		return fmt.Errorf("it was given twice; a watch takes one %s", f.key.Name)
-	case f.key.Takes == question.Switch:
+	case f.key.Takes == setting.Switch:
 		if on, err := strconv.ParseBool(value); err == nil {
 			value = strconv.FormatBool(on)
 		}
@@ -112,7 +117,7 @@ func (f *keyFlag) Set(value string) error {
 func (f *keyFlag) String() string { return f.draft.Get(f.key.Name) }
 
 func (f *keyFlag) Type() string {
-	if f.key.Takes == question.Switch {
+	if f.key.Takes == setting.Switch {
 		return "bool"
 	}
 	return "string"
@@ -145,10 +150,10 @@ func (c *cli) addWatch(ctx context.Context, draft watch.Draft, options client.Ad
 		c.out.warn("warning: %s", warning)
 	}
 	if added.After != "" {
-		c.out.say("--after %s is %s.", draft.After, added.After)
+		c.out.say("--after %s is %s.", draft.Get("after"), added.After)
 	}
 	if added.Until != "" {
-		c.out.say("--until %s is %s.", draft.Until, added.Until)
+		c.out.say("--until %s is %s.", draft.Get("until"), added.Until)
 	}
 	if failure != nil {
 		return errors.New("the check was an error, so nothing was saved")
@@ -161,15 +166,16 @@ func (c *cli) addWatch(ctx context.Context, draft watch.Draft, options client.Ad
 	if added.Replaced {
 		verb = "Replaced"
 	}
-	c.out.say("%s %s on line %d of %s.", verb, draft.ID, added.Watch.Line, c.dir.Watches())
+	c.out.say("%s %s on line %d of %s.", verb, draft.ID(), added.Watch.Line, c.dir.Watches())
 	c.remindOfAgent()
 	return nil
 }
 
 // anchorDir makes --dir mean what it does in the shell where it was typed.
 func anchorDir(draft *watch.Draft) (err error) {
-	if draft.Dir != "" && !strings.HasPrefix(draft.Dir, "~") {
-		draft.Dir, err = filepath.Abs(draft.Dir)
+	if dir := draft.Get("dir"); dir != "" && !strings.HasPrefix(dir, "~") {
+		dir, err = filepath.Abs(dir)
+		draft.Set("dir", dir)
 	}
 	return err
 }

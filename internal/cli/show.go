@@ -66,7 +66,7 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 		earlier = append(earlier, []cell{{"  " + present.Clock(n.ObservedAt, now), faint}, {n.Body, none}})
 	}
 	for _, field := range d.Definition {
-		definition = append(definition, []cell{{"  " + field.Key, faint}, {field.Value, none}})
+		definition = append(definition, []cell{{"  " + field.Key, faint}, {field.Text, none}})
 	}
 	for _, m := range d.Markers {
 		markers = append(markers, []cell{

@@ -2,10 +2,7 @@ package client
 
 import (
 	"context"
-	"fmt"
-	"time"
 
-	"apollobar/dispatcher"
 	"apollobar/internal/files/config"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/plain"
@@ -42,101 +39,67 @@ type Added struct {
 
 // Add checks a draft once, sending nothing, and saves it.
 func (c *Client) Add(ctx context.Context, draft watch.Draft, options AddOptions, terms present.Terms) Added {
-	a := Added{Report: present.Report{Verdict: present.Unchecked, Summary: draft.ID + " was not checked."}, Warnings: []string{}, AgentRunning: c.AgentRuns()}
-	refused := func(err error) Added {
+	a := Added{Report: present.Report{Verdict: present.Unchecked, Summary: draft.ID() + " was not checked."}, Warnings: []string{}, AgentRunning: c.AgentRuns()}
+	if err := c.add(ctx, &a, draft, options, terms); err != nil {
 		a.Report = terms.Refused(err)
-		return a
 	}
-	now := time.Now()
-	if date, ok := watch.RelativeDate(draft.After, now); ok {
-		draft.After, a.After = date, date
-	}
-	if date, ok := watch.RelativeDate(draft.Until, now); ok {
-		draft.Until, a.Until = date, date
-	}
+	return a
+}
+
+func (c *Client) add(ctx context.Context, a *Added, draft watch.Draft, options AddOptions, terms present.Terms) error {
 	if options.News != "" {
 		if err := c.searchNews(&draft, options.News); err != nil {
-			return refused(err)
+			return err
 		}
-		a.URL = plain.Redact(draft.URL)
+		a.URL = plain.Redact(draft.Get("url"))
 	}
-	w, err := draft.Watch(time.Local)
+	w, err := NewCandidate(draft, "")
 	if err != nil {
-		return refused(err)
+		return err
 	}
-	a.Warnings = append(a.Warnings, w.Advice()...)
-
-	save := dispatcher.Request{Action: dispatcher.Add, Draft: &draft}
+	for key, fixed := range map[string]*string{"after": &a.After, "until": &a.Until} {
+		if w.Draft.Get(key) != draft.Get(key) {
+			*fixed = w.Draft.Get(key)
+		}
+	}
 	if options.Replace {
-		// If it cannot be read, Add says why.
-		if _, err := c.Detail(ctx, w.ID); err == nil {
-			save.Action, save.ID = dispatcher.Update, w.ID
+		// If it cannot be read, Save says why.
+		if _, err := c.Detail(ctx, draft.ID()); err == nil {
+			w.Replaces = draft.ID()
 		}
 	}
 	if !options.NoCheck {
-		reply, err := c.Do(ctx, dispatcher.Request{Action: dispatcher.Try, ID: save.ID, Draft: &draft, Guess: true})
-		if err != nil {
-			return refused(err)
+		if err := c.Try(ctx, w); err != nil {
+			return err
 		}
-		if reply.Draft != nil {
-			save.Draft = reply.Draft
+		a.Report = terms.Checked(draft.ID(), *w.Check)
+	}
+	refusedByStrict := options.Strict && a.Verdict == present.Failed
+	if !options.DryRun && !refusedByStrict {
+		if err := c.Save(ctx, w, false); err != nil {
+			return err
 		}
-		a.Report = terms.Checked(w.ID, *reply.Check)
-		forLater := w.After.After(now) && w.Condition.Kind.HasBaseline()
-		if a.Verdict == present.NotYet && !forLater || w.Condition.Kind.Traits().Model && reply.Check.NewBaseline {
-			save.Memory = &reply.Check.Memory
-		}
+		a.Watch, a.Saved, a.Replaced = w.Reply.Watch, true, w.Replaces != ""
 	}
-	if err := c.lacksModel(&w); err != nil && (a.Error == nil || a.Error.Cause != problem.From(err).Cause) {
-		a.Warnings = append(a.Warnings, err.Error())
+	if a.Warnings = c.Warnings(w); w.Outlook(terms) != "" && !refusedByStrict {
+		a.Warnings = append(a.Warnings, w.Outlook(terms))
 	}
-	if options.Strict && a.Verdict == present.Failed {
-		return a
-	}
-	if !options.DryRun {
-		reply, err := c.Do(ctx, save)
-		if err != nil {
-			return refused(err)
-		}
-		a.Watch, a.Saved, a.Replaced = reply.Watch, true, save.Action == dispatcher.Update
-	}
-
-	switch {
-	case a.Watch != nil && a.Watch.Status == dispatcher.Retired:
-		a.Warnings = append(a.Warnings, fmt.Sprintf("its question is the same, so it stays retired; arm it again with %s", terms.Action(dispatcher.Revive, w.ID)))
-	case !w.Until.IsZero() && w.Until.Before(now):
-		a.Warnings = append(a.Warnings, "its until has passed, so the watch will give up at once; give a later date, or none")
-	case a.Verdict == present.Failed:
-		a.Warnings = append(a.Warnings, "this check failed with an error; three in a row will turn the icon red")
-	case a.Met:
-		a.Warnings = append(a.Warnings, "this is already true, so the first real check will tell you at once")
-	}
-	return a
+	return nil
 }
 
 // searchNews gives a draft the address of a feed of the news about words.
 func (c *Client) searchNews(draft *watch.Draft, words string) error {
 	switch {
-	case draft.URL != "" || draft.Run != "":
+	case draft.Get("url") != "" || draft.Get("run") != "":
 		return problem.Of("url", "a search of the news is the watch's source; leave out {url} and {run}")
 	case draft.Get("ask") == "" && draft.Get("new_item") == "":
 		return problem.Of("ask", "a search of the news is a feed; give it {ask} or {new_item}")
 	}
 	settings, err := config.LoadOrDefault(c.dir.Config())
-	if err == nil {
-		draft.URL, err = settings.NewsURL(words)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-// lacksModel says what to do if w asks a model and there is none.
-func (c *Client) lacksModel(w *watch.Watch) error {
-	if !w.Condition.Kind.Traits().Model {
-		return nil
-	}
-	settings, err := config.LoadOrDefault(c.dir.Config())
-	if err == nil {
-		_, err = settings.Model()
-	}
+	address, err := settings.NewsURL(words)
+	draft.Set("url", address)
 	return err
 }

@@ -39,16 +39,24 @@ var (
 type Client struct {
 	dir     home.Dir
 	waiting func()
+	// own is set in the process that is the agent.
+	own *dispatcher.Dispatcher
 }
 
 // New returns a Client that calls waiting, unless it is nil, when a request has long waited for its turn.
-func New(dir home.Dir, waiting func()) *Client { return &Client{dir, waiting} }
+func New(dir home.Dir, waiting func()) *Client { return &Client{dir: dir, waiting: waiting} }
+
+// Of returns a Client whose requests go straight to d.
+func Of(d *dispatcher.Dispatcher) *Client { return &Client{dir: d.Home(), own: d} }
 
 // AgentRuns reports whether anything is checked by itself.
 func (c *Client) AgentRuns() bool { return lease.Held(c.dir) }
 
 // Do has the agent carry out req. If there is none, this process is the dispatcher, in its turn.
 func (c *Client) Do(ctx context.Context, req dispatcher.Request) (dispatcher.Reply, error) {
+	if c.own != nil {
+		return c.own.Do(ctx, req)
+	}
 	pause := c.pauser(ctx)
 	for {
 		conn, err := c.awaitAgent(ctx)

@@ -17,7 +17,7 @@ func TestAnErrorHasTheSamePartsThroughTheAgent(t *testing.T) {
 	dir := home.Dir(t.TempDir())
 	c := client.New(dir, nil)
 	refusal := func() problem.Problem {
-		_, err := c.Do(t.Context(), dispatcher.Request{Action: dispatcher.Add, Draft: &watch.Draft{ID: "a", Run: "true", Until: "a; b"}})
+		_, err := c.Do(t.Context(), dispatcher.Request{Action: dispatcher.Add, Draft: new(watch.NewDraft("id", "a", "run", "true", "until", "a; b"))})
 		p, ok := errors.AsType[*problem.Problem](err)
 		if !ok || p.Key != "until" || p.Cure == "" || p.Error() != err.Error() {
 			t.Fatalf("got %#v", err)

@@ -48,8 +48,8 @@ type Document struct {
 	release func()
 }
 
-// Read returns what work makes of raw. It gives an error for a challenge page,
-// and as soon as work panics or takes too long. It is safe for concurrent use.
+// Read returns what work makes of raw. It gives an error
+// as soon as work panics or takes too long. It is safe for concurrent use.
 func Read[T any](ctx context.Context, raw Raw, work func(context.Context, *Document) (T, error)) (T, error) {
 	var none T
 	if err := ctx.Err(); err != nil {
@@ -74,9 +74,7 @@ func Read[T any](ctx context.Context, raw Raw, work func(context.Context, *Docum
 		}()
 		d.short = d.readShort(limited)
 		d.sparse = sync.OnceValues(func() (markup.Sparse, bool) { return markup.ReadSparse(limited, d.Root, maxShortText) })
-		if err = d.challenge(); err == nil {
-			made, err = work(limited, d)
-		}
+		made, err = work(limited, d)
 	}()
 	select {
 	case err := <-done:

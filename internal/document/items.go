@@ -40,9 +40,7 @@ func (p *Part) Items(ctx context.Context) ([]Item, error) {
 	case p.Values != nil:
 		return p.withoutIgnoredTitles(listOf(Flatten(p.Values), p.jsonItem))
 	case p.IsSelected():
-		if text, err := p.Text(); err != nil {
-			return nil, err
-		} else if err := p.StandIn(text); err != nil {
+		if _, err := p.Text(); err != nil {
 			return nil, err
 		}
 		base, attributes := p.BaseURL(), markup.NoAttributes

@@ -39,6 +39,9 @@ type Part struct {
 	Ignored func(line string) bool
 	// Attributes are those of XML that count as text.
 	Attributes markup.Attributes
+
+	// read is what Text last gave.
+	read string
 }
 
 // IsSelected reports whether a narrowing picked nodes.
@@ -109,6 +112,7 @@ func (p *Part) Text() (string, error) {
 	if kept == "" && !p.IsOutput() {
 		return "", problem.Errorf(causeNoText, "ignore_lines leaves nothing of %s, which starts %s; make {ignore_lines} narrower", p.Name(), Quote(text)).WithKey("ignore_lines")
 	}
+	p.read = kept
 	return kept, nil
 }
 

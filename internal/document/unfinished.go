@@ -41,10 +41,17 @@ func (d *Document) isFrame(text string) bool {
 	}) != nil
 }
 
-// Unfinished returns an error if text only holds the place of what the watch
-// is about, so that nothing follows from what is missing in it.
-func (p *Part) Unfinished(text string) error {
-	if p.Nodes == nil {
+// NotLoaded is the class of the error for a page that a script has yet to fill in.
+const NotLoaded = "not loaded"
+
+// Unfinished returns an error if the Text that was read only holds the place of what the watch is
+// about, so that nothing follows from what is missing in it. A shop's data is good without any text.
+func (p *Part) Unfinished() error {
+	if p.Format == JSON && !p.IsComputed() {
+		return p.failedJSON()
+	}
+	text := p.read
+	if p.Nodes == nil || text == "" {
 		return nil
 	}
 	if len(text) <= maxFrameText && (isPlaceholder(text) || !p.IsSelected() && p.MayNeedBrowser() && p.isFrame(text)) {
@@ -95,5 +102,5 @@ func (p *Part) notLoaded(cause string, args ...any) error {
 	if p.Rendered || p.IsOutput() {
 		cure = "watch the address that the page gets its data from"
 	}
-	return problem.Errorf("not loaded", cause+"; "+cure, args...)
+	return problem.Errorf(NotLoaded, cause+"; "+cure, args...)
 }

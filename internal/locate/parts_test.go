@@ -10,6 +10,7 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/question"
 )
 
@@ -55,8 +56,7 @@ func point(t *testing.T, body, words string, items bool) (Part, error) {
 // read returns what a check would see through part.
 func read(t *testing.T, body string, part Part) (text string) {
 	t.Helper()
-	typed := map[string]string{"url": "https://shop.example/", "changes": "true", part.Key: part.Value}
-	q, mistake := new(question.Parser).Parse(func(key string) string { return typed[key] }, nil)
+	q, mistake := new(question.Parser).Parse(setting.ValuesOf("url", "https://shop.example/", "changes", "true", part.Key, part.Value))
 	if mistake != nil {
 		t.Fatalf("%v: %v", part, mistake)
 	}

@@ -3,11 +3,11 @@ package present
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"apollobar/dispatcher"
-	"apollobar/internal/check"
 	"apollobar/internal/plain"
 	"apollobar/internal/question"
 	"apollobar/notifiers"
@@ -56,11 +56,11 @@ func (t Terms) Refused(err error) Report {
 }
 
 // Checked reports on a check that sends nothing. Here and below, name is what to call the watch.
-func (t Terms) Checked(name string, result check.Result) Report {
+func (t Terms) Checked(name string, result question.Result) Report {
 	r := Report{Met: result.Met, Seen: result.Seen, Why: result.Why, Evidence: result.Evidence, Found: result.Found}
 	switch {
 	case result.Failure != nil:
-		return Report{}.ending(Failed, t.Trouble(result.Failure.Text, result.Failure.Problem), "%s could not be checked.", name)
+		return Report{}.ending(Failed, t.Trouble("", result.Failure.Problem), "%s could not be checked.", name)
 	case result.Met:
 		return r.ending(Resolved, nil, "%s is true now. Nothing was sent.", name)
 	}
@@ -108,7 +108,7 @@ func (t Terms) Done(action dispatcher.Action, name string, reply dispatcher.Repl
 		return "Dismissed the news of " + name + "."
 	case action == dispatcher.Revive && reply.Unchanged:
 		return name + " is not retired, so nothing changed."
-	case action == dispatcher.Revive && reply.Watch != nil && reply.Watch.Condition.Traits().Model:
+	case action == dispatcher.Revive && reply.Watch != nil && slices.Contains(reply.Watch.Conditions, "ask"):
 		return "Revived " + name + ". You will be told of a new proof, and not of the same one."
 	case action == dispatcher.Revive:
 		return "Revived " + name + ". If it is still true, you will be told again."

@@ -23,11 +23,11 @@ func adviseOnCommand(q Question) []string {
 		}
 	}
 	byExitCode := !q.Reads()
-	tokens := slices.DeleteFunc(shellToken().FindAllString(q.Run, -1), func(token string) bool { return token[0] == '#' })
+	tokens := slices.DeleteFunc(shellToken().FindAllString(q.Get("run"), -1), func(token string) bool { return token[0] == '#' })
 	commands := simpleCommands(tokens)
-	onPaths := adviseOnPaths(commands, q.Dir)
+	onPaths := adviseOnPaths(commands, q.Get("dir"))
 	warn(onPaths != "", onPaths)
-	warn(secret.In(q.Run), "a reference to a secret is not filled in within a command; use url and headers, or have the command look the value up")
+	warn(secret.In(q.Get("run")), "a reference to a secret is not filled in within a command; use url and headers, or have the command look the value up")
 	for _, words := range commands {
 		program := path.Base(words[0])
 		warn(program == "curl" && !curlReportsStatus(words[1:]),

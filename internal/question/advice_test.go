@@ -3,6 +3,8 @@ package question
 import (
 	"strings"
 	"testing"
+
+	"apollobar/internal/files/setting"
 )
 
 var adviceCases = map[string]string{
@@ -29,7 +31,7 @@ var adviceCases = map[string]string{
 
 func TestAdvice(t *testing.T) {
 	for script, want := range adviceCases {
-		got := Question{Run: script}.Advice()
+		got := Question{Values: setting.ValuesOf("run", script)}.Advice()
 		if want == "" && len(got) != 0 || want != "" && (len(got) != 1 || !strings.Contains(got[0], want)) {
 			t.Errorf("%s: got %q, want %q", script, got, want)
 		}
@@ -41,7 +43,7 @@ func FuzzAdvice(f *testing.F) {
 		f.Add(script)
 	}
 	f.Fuzz(func(t *testing.T, script string) {
-		if got := strings.Join((Question{Run: script}).Advice(), "\n"); strings.Contains(got, "curl") && !strings.Contains(script, "curl") {
+		if got := strings.Join((Question{Values: setting.ValuesOf("run", script)}).Advice(), "\n"); strings.Contains(got, "curl") && !strings.Contains(script, "curl") {
 			t.Errorf("got %q", got)
 		}
 	})

@@ -1,6 +1,7 @@
 package question
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,7 +29,7 @@ func parseThreshold(key, text, decimal string) (float64, *problem.Problem) {
 		return withoutNegativeZero(number), nil
 	}
 	notNumber := func() (float64, *problem.Problem) {
-		return 0, problem.Of(key, "%s takes a number, and %s is not one; write it like 300 or 1299.50", key, Shown(text))
+		return 0, problem.Of(key, "%s takes a number, and %s is not one; write it like 300 or 1299.50", key, plain.Cite(text))
 	}
 	match := thresholdForm().FindStringSubmatch(text)
 	if match == nil || match[1] != "" && match[3] != "" {
@@ -39,13 +40,13 @@ func parseThreshold(key, text, decimal string) (float64, *problem.Problem) {
 		mark, unit := whole[i], match[2]+match[5]
 		whole, fraction = whole[:i], whole[i+1:]
 		if len(fraction) == 3 && len(whole) >= 1 && len(whole) <= 3 && whole[0] != '0' {
-			pointIsDecimal := decimal == "." || decimal == "" && isOneOf(unit, "$", "US$", "£", "¥", "₹", "USD", "GBP")
+			pointIsDecimal := decimal == "." || decimal == "" && slices.Contains([]string{"$", "US$", "£", "¥", "₹", "USD", "GBP"}, strings.ToUpper(unit))
 			switch {
 			case mark == ',' && (pointIsDecimal || fraction == "000"):
 				whole, fraction = whole+fraction, ""
 			case mark == '.' && (pointIsDecimal || decimal == "" && unit == "" && fraction != "000"):
 			default:
-				return 0, problem.Of(key, "%s can be read in two ways; write %s%s or %s.%s0", Shown(text), whole, fraction, whole, fraction)
+				return 0, problem.Of(key, "%s can be read in two ways; write %s%s or %s.%s0", plain.Cite(text), whole, fraction, whole, fraction)
 			}
 		}
 	}

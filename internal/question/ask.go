@@ -3,128 +3,154 @@ package question
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"strings"
-	"unicode/utf8"
 
 	"apollobar/internal/document"
-	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/model"
-	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 )
 
-var askCondition = &Condition{
-	About: About{Safe: true, advise: adviseOnQuestion, Key: Key{
-		Name: "ask", Help: "resolve when your own model can prove a yes to this `question`", Syntax: yamlfile.Prose,
-		Aliases: []string{"question", "prompt"}, Example: "Has the date been announced?", check: model.CheckQuestion,
-		Label: "Question", Hint: "In plain words, with yes as the news. The page's text is sent to your model, which must quote it.",
-	}},
-	Traits: Traits{Baseline: true, Model: true},
-	Offer:  "My model says yes to…", Title: "VALUE",
-	describe: func(g Goal, of subject) string { return of.text + " proves a yes to " + cite(g.Text) },
-	judge:    judgeQuestion,
+// Revision is raised whenever the same bytes could be judged differently, so
+// that remembered answers are dropped.
+const Revision = 6
+
+// Options are what a check needs beyond its question.
+type Options struct {
+	// Model, if set, gives the person's model, or says why there is none.
+	Model func() (*model.Model, error)
+	// Repeat is the watch's, and Trial says that nobody will be told of the result.
+	Repeat, Trial bool
+	// Guess lets the check choose the part of a page to read. It is set only while a person is there to see what was chosen.
+	Guess bool
 }
 
-// askState is the baseline of ask.
-type askState struct {
-	model.Memory
-	// Held is the yes of a trial, of which nobody was told. It stands for the text with the digest HeldFor.
-	Held    *model.Answer `json:"held,omitempty"`
-	HeldFor string        `json:"held_for,omitempty"`
+// Turns is how a check waits for its costly steps, and shares them with other checks.
+type Turns interface {
+	// Get gives the reply of get, or of another question's with the same Plan.
+	Get(get func(context.Context, *Visit) (*Reply, error)) (*Reply, error)
+	// Known gives the last result if that was to the same reply.
+	Known(*Reply) (Result, bool)
+	// Judge calls judge with the watch's memory. Afterwards the reply is gone.
+	Judge(judge func(context.Context, Memory) (Result, error)) (Result, error)
 }
 
-// ModelCalls is how many calls the question with this baseline has cost.
-func ModelCalls(b Baseline) int { return stateOf[askState](b).Calls }
-
-func judgeQuestion(ctx context.Context, p *input) (Verdict, error) {
-	items, seen, err := p.itemsToAsk(ctx)
+// Ask is the one way of every check. The guards are here, so that no condition can forget them.
+// The error is a *problem.Problem, or that of ctx.
+func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result, error) {
+	reply, err := turns.Get(q.get)
 	if err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
-	words, old := p.goal.Text, stateOf[askState](p.old)
-	return Verdict{Later: func(ctx context.Context, o Occasion) (Verdict, error) {
-		answer, next, err := old.ask(ctx, model.Question{Words: words, Items: items, Repeat: o.Repeat}, o)
-		v := Verdict{Seen: seen, Why: answer.Why, Baseline: baselineOf(next)}
-		if len(answer.Proofs) > 0 {
-			v.Met, v.Seen, v.Link, v.Evidence = true, answer.Proofs[0].Sentence, answer.Proofs[0].Link, listProofs(answer.Proofs)
+	if !q.Reads() {
+		return q.withoutReading(ctx, reply)
+	}
+	if err := reply.fetched.verify(ctx, q); err != nil {
+		return Result{}, err
+	}
+	if known, ok := turns.Known(reply); ok {
+		return known, nil
+	}
+
+	result, err := turns.Judge(func(ctx context.Context, memory Memory) (Result, error) {
+		return document.Read(ctx, reply.Raw, func(ctx context.Context, d *document.Document) (Result, error) {
+			wrongPage := d.WrongPage()
+			if isOfClass(wrongPage, document.Challenge) {
+				return Result{}, wrongPage
+			}
+			part, err := q.narrow(ctx, d)
+			if err != nil {
+				return Result{}, cmp.Or(wrongPage, err)
+			}
+			in := input{Part: part, question: q, options: options, old: memory.Baseline, raw: reply.Raw}
+			result, err := in.judgeAll(func(p *input) (Result, error) {
+				result, err := p.judge(ctx)
+				return result, p.guard(result, err, wrongPage)
+			})
+			if err != nil {
+				return Result{}, err
+			}
+			if result.Name == "" && (result.Met || result.later != nil) {
+				result.Name = d.Title()
+			}
+			return result.tidy(), nil
+		})
+	})
+	for result.later != nil && err == nil {
+		name := result.Name
+		result, err = result.later(ctx)
+		result.Name = cmp.Or(result.Name, name)
+		result = result.tidy()
+	}
+	return result, err
+}
+
+// Judge answers q from a document that is in hand. It is safe for concurrent use.
+func (q Question) Judge(ctx context.Context, raw document.Raw, old Baseline) (Result, error) {
+	return q.Ask(ctx, inHand{ctx, raw, Memory{Baseline: old}}, Options{})
+}
+
+type inHand struct {
+	ctx    context.Context
+	raw    document.Raw
+	memory Memory
+}
+
+func (h inHand) Get(func(context.Context, *Visit) (*Reply, error)) (*Reply, error) {
+	return &Reply{Raw: h.raw}, nil
+}
+
+func (inHand) Known(*Reply) (Result, bool) { return Result{}, false }
+
+func (h inHand) Judge(judge func(context.Context, Memory) (Result, error)) (Result, error) {
+	return judge(h.ctx, h.memory)
+}
+
+// withoutReading gives the source's own verdict, or that of a condition for which the status tells all.
+func (q Question) withoutReading(ctx context.Context, reply *Reply) (Result, error) {
+	switch {
+	case q.clauses == nil && reply.own != nil:
+		return *reply.own, nil
+	case q.clauses != nil && reply.fetched != nil:
+		return q.clauses[0].byStatus(ctx, reply.fetched)
+	}
+	return Result{}, errIncomplete
+}
+
+func (q Question) narrow(ctx context.Context, d *document.Document) (*document.Part, error) {
+	used := q.narrowings()
+	if d.Format == document.Binary && (!q.Is(AnyFile) || len(q.clauses)+len(used) > 1) {
+		return nil, problem.Errorf("not text", "%s is a PDF, an image or other binary data, not text; "+
+			"turn it into text with a command, as in {run: curl -fsS URL | pdftotext - -}", d.Name())
+	}
+	p := &document.Part{Document: d}
+	for _, n := range used {
+		if err := n.narrow(ctx, p, q.Get(n.Name)); err != nil {
+			return nil, err
 		}
-		return v, err
-	}}, nil
+	}
+	// A command's output is its own text, tags and all, unless a condition needs a page.
+	if !d.IsOutput() && (d.Format == document.HTML || d.Format == document.XML) {
+		return p, p.AsMarkup(ctx)
+	}
+	return p, nil
 }
 
-// ask returns the next state also with an error, since some of the text may have been read.
-func (s askState) ask(ctx context.Context, q model.Question, o Occasion) (answer model.Answer, next askState, err error) {
-	if o.Model == nil {
-		return answer, s, model.Unset()
-	}
-	m, err := o.Model()
-	if err != nil {
-		return answer, s, err
-	}
-	text := digestOfItems(q.Items)
-	if s.Held != nil && s.HeldFor == text {
-		answer = *s.Held
-	} else {
-		answer, err = m.Ask(ctx, q, s.Memory)
-	}
-	if o.Trial && len(answer.Proofs) > 0 {
-		s.Calls = answer.Memory.Calls
-		return answer, askState{s.Memory, &answer, text}, nil
-	}
-	return answer, askState{Memory: answer.Memory}, err
-}
-
-func digestOfItems(items []model.Item) string {
-	var all strings.Builder
-	for _, it := range items {
-		fmt.Fprintln(&all, digest(it.ID), digest(it.Text))
-	}
-	return digest(all.String())
-}
-
-// itemsToAsk gives a feed's entries, or else the part's text as one item. They are copies, which outlast the document.
-func (p *input) itemsToAsk(ctx context.Context) (items []model.Item, seen string, err error) {
-	if err := p.asPage(ctx); err != nil {
-		return nil, "", err
-	}
-	if p.Key == "" && !p.Trimmed && p.IsFeed() {
-		entries, err := p.Items(ctx)
-		for _, entry := range entries {
-			items = append(items, p.itemToAsk(entry))
+// Standing returns what q would make of the same document with r's baseline, if that
+// is "not yet". News is always read from the page itself.
+func (q Question) Standing(r Result, old Baseline) (Answer, bool) {
+	for _, c := range q.clauses {
+		if c.Is(Compares) && r.Baseline != old {
+			r.Met, r.Why = false, c.unchanged
 		}
-		return items, strings.Clone(describeList(entries)), cmp.Or(err, ctx.Err())
 	}
-	text, err := p.Text()
-	if err == nil && !p.IsOutput() {
-		err = p.StandIn(text)
-	}
-	return []model.Item{{Text: strings.Clone(text)}}, strings.Clone(p.Summary(text)), err
+	// A model may have been changed, or have left some of the text for the next check.
+	return Answer{Seen: r.Seen, Why: r.Why, Value: r.Value}, !r.Met && !q.AsksModel() && !q.readsClock()
 }
 
-func (p *input) itemToAsk(entry document.Item) model.Item {
-	text := p.WithoutIgnored(entry.Title + "\n" + entry.Body())
-	// The title tells apart the entries of a feed that gives them all one id.
-	return model.Item{ID: entry.ID + "\n" + entry.Title, Text: text, Link: strings.Clone(entry.Link), Date: entry.Published}
-}
-
-// listProofs gives each with its link or, if a message has no room for that, the start of each.
-func listProofs(proofs []model.Proof) string {
-	var whole, brief []string
-	for _, proof := range proofs {
-		whole = append(whole, strings.TrimSpace(proof.Sentence+"\n"+proof.Link))
-		brief = append(brief, plain.Line(proof.Sentence, maxEvidence/len(proofs)-1))
-	}
-	if text := strings.Join(whole, "\n"); utf8.RuneCountInString(text) <= maxEvidence {
-		return text
-	}
-	return strings.Join(brief, "\n")
-}
-
-var openQuestion = plain.Pattern(`(?i)^(what|when|where|which|who|why|how)\b`)
-
-func adviseOnQuestion(q Question) []string {
-	if openQuestion().MatchString(q.Condition.Text) {
-		return []string{`a model is asked only for yes or no; word the question so that yes is the news, as in "Has the date been announced?"`}
-	}
-	return nil
+// Reading returns q with read in place of its conditions, to look at a document just as a check does.
+func (q Question) Reading(read func(context.Context, *document.Part) error) Question {
+	q.clauses = []clause{{Condition: &Condition{
+		judge:  func(ctx context.Context, p *input) (Result, error) { return Result{}, read(ctx, p.Part) },
+		stands: func(_ *input, _ Result, doubt error) bool { return isOfClass(doubt, document.NotLoaded) },
+	}}}
+	return q
 }

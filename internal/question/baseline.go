@@ -82,3 +82,5 @@ func (b Baseline) KeptText() (string, bool) {
 	}
 	return string(text), true
 }
+
+const firstCheck = "this first check sets the baseline that later ones are compared with"

@@ -43,7 +43,7 @@ func BenchmarkJudge(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			measure(b, func() {
-				if v, err := Question(c.q).Judge(b.Context(), c.doc, Baseline{}); err != nil || v.Met {
+				if v, err := c.q.Judge(b.Context(), c.doc, Baseline{}); err != nil || v.Met {
 					b.Fatal(v, err)
 				}
 			})

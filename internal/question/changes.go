@@ -9,24 +9,25 @@ import (
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/problem"
 )
 
 const maxDiffLines = 12
 
 var changesCondition = &Condition{
-	About: About{Safe: true, Key: Key{
-		Name: "changes", Help: "resolve when the text differs from that of the first check", Takes: Switch,
+	Kind: Kind{Key: setting.Key{
+		Name: "changes", Help: "resolve when the text differs from that of the first check", Takes: setting.Switch,
 		Hint: "Choose the part to read, so that adverts and dates do not count.",
 	}},
-	Traits: Traits{Baseline: true, Diff: true, AnyFile: true, MetByAnyPage: true},
+	Traits: Compares | Diff | AnyFile | MetByAnyPage,
 	Offer:  "The page changes", Title: "A change on SITE",
-	describe:  func(_ Goal, of subject) string { return of.text + " changes" },
+	describe:  func(_ clause, of subject) string { return of.text + " changes" },
 	judge:     judgeChanges,
 	unchanged: "the text has not changed",
 }
 
-func judgeChanges(_ context.Context, p *input) (Verdict, error) {
+func judgeChanges(_ context.Context, p *input) (Result, error) {
 	if p.Format == document.Binary {
 		return p.fileChanges()
 	}
@@ -37,10 +38,7 @@ func judgeChanges(_ context.Context, p *input) (Verdict, error) {
 	p.Attributes = markup.AllAttributes
 	text, err := p.Text()
 	if err != nil {
-		return Verdict{}, err
-	}
-	if err := p.StandIn(text); err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
 	text = prose.Seamless(text)
 	now := textDigest(text)
@@ -48,7 +46,7 @@ func judgeChanges(_ context.Context, p *input) (Verdict, error) {
 	if p.IsXML() {
 		kept = withAttributes + now
 	}
-	v := Verdict{Seen: p.Summary(text), Baseline: p.old}
+	v := Result{Seen: p.Summary(text)}.with(p.old)
 	if kept != p.old.Digest || p.old.Text == "" && p.old.Packed == "" {
 		v.Baseline = textBaseline(text, kept)
 	}
@@ -70,7 +68,7 @@ func textDigest(text string) string { return digest(prose.SingleSpaced(prose.Sea
 func (p *input) differs(name, digest string) (met bool, why string) {
 	switch strings.TrimPrefix(p.old.Digest, withAttributes) {
 	case "":
-		return false, "this first check sets the baseline"
+		return false, firstCheck
 	case digest:
 		return false, name + " has not changed"
 	}
@@ -78,12 +76,13 @@ func (p *input) differs(name, digest string) (met bool, why string) {
 }
 
 // fileChanges compares what is not text, byte for byte.
-func (p *input) fileChanges() (Verdict, error) {
+func (p *input) fileChanges() (Result, error) {
 	if p.Body == "" {
-		return Verdict{}, problem.Errorf("empty file", "the file is empty; if that lasts, check the address")
+		return Result{}, problem.Errorf("empty file", "the file is empty; if that lasts, check the address")
 	}
 	size := fmt.Sprintf("a file of %d bytes", len(p.Body))
-	v := Verdict{Seen: size, Baseline: Baseline{Digest: digest(p.Body), Text: size}, Evidence: fmt.Sprintf("The file has changed. It now has %d bytes.", len(p.Body))}
+	v := Result{Seen: size, Evidence: fmt.Sprintf("The file has changed. It now has %d bytes.", len(p.Body))}
+	v.Baseline = Baseline{Digest: digest(p.Body), Text: size}
 	v.Met, v.Why = p.differs("the file", v.Baseline.Digest)
 	return v, nil
 }

@@ -2,42 +2,41 @@ package question_test
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"apollobar/internal/check"
+	"apollobar/internal/fake/modeltest"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/watch"
+	"apollobar/internal/model"
 	"apollobar/internal/question"
+	"apollobar/internal/system/home"
 )
 
-func set(d *watch.Draft, key *question.Key) {
-	if key.Takes == question.Lines {
-		d.Headers = []string{key.Example}
-	} else {
-		d.Set(key.Name, cmp.Or(key.Example, "true"))
-	}
-}
+func set(d *watch.Draft, key *setting.Key) { d.Set(key.Name, cmp.Or(key.Example, "true")) }
 
 // exampleOf is the simplest valid watch that has the kind, made of the registry's own examples.
-func exampleOf(t *testing.T, kind *question.About) (watch.Draft, watch.Watch) {
+func exampleOf(t *testing.T, kind *question.Kind) (watch.Draft, watch.Watch) {
 	t.Helper()
 	const page = "https://example.com/page"
-	bases := []watch.Draft{{}, {URL: page}}
+	bases := []watch.Draft{{}, watch.NewDraft("url", page)}
 	for _, c := range question.Conditions() {
-		d := watch.Draft{URL: page}
+		d := watch.NewDraft("url", page)
 		set(&d, &c.Key)
 		bases = append(bases, d)
 	}
 	var last error
 	for _, d := range bases {
-		d.ID = "a"
+		d.Set("id", "a")
 		set(&d, &kind.Key)
 		w, err := d.Watch(time.UTC)
 		if last = err; err == nil {
@@ -48,14 +47,14 @@ func exampleOf(t *testing.T, kind *question.About) (watch.Draft, watch.Watch) {
 	return watch.Draft{}, watch.Watch{}
 }
 
-func eachKind(t *testing.T, test func(*testing.T, *question.About)) {
+func eachKind(t *testing.T, test func(*testing.T, *question.Kind)) {
 	for _, kind := range question.Kinds() {
 		t.Run(kind.Name, func(t *testing.T) { test(t, kind) })
 	}
 }
 
 func TestEveryKindParsesAndWritesBack(t *testing.T) {
-	eachKind(t, func(t *testing.T, kind *question.About) {
+	eachKind(t, func(t *testing.T, kind *question.Kind) {
 		d, _ := exampleOf(t, kind)
 		for _, option := range kind.Options {
 			set(&d, option)
@@ -66,11 +65,11 @@ func TestEveryKindParsesAndWritesBack(t *testing.T) {
 		}
 		want, _ := d.Watch(time.Local)
 		entries, err := watch.Load(path, time.Local)
-		if err != nil || len(entries) != 1 || !reflect.DeepEqual(entries[0].Draft, d) || !reflect.DeepEqual(entries[0].Question, want.Question) {
+		if err != nil || len(entries) != 1 || entries[0].Draft.YAML() != d.YAML() || entries[0].Fingerprint() != want.Fingerprint() {
 			t.Fatalf("%s was read as %+v, %v", d.YAML(), entries, err)
 		}
 		for _, key := range kind.Keys() {
-			if want.Value(key.Name) == "" && string(want.Condition.Kind) != key.Name {
+			if entries[0].Get(key.Name) == "" && !slices.Contains(entries[0].Conditions(), key.Name) {
 				t.Errorf("%s was dropped", key.Name)
 			}
 		}
@@ -79,13 +78,13 @@ func TestEveryKindParsesAndWritesBack(t *testing.T) {
 
 func TestEveryKindDescribesItself(t *testing.T) {
 	described := map[string]string{}
-	eachKind(t, func(t *testing.T, kind *question.About) {
+	eachKind(t, func(t *testing.T, kind *question.Kind) {
 		_, w := exampleOf(t, kind)
 		words := w.Describe()
 		if !strings.Contains(words, " ") || strings.Contains(words, "\n") || kind.Help == "" {
 			t.Errorf("it is described as %q, with the help %q", words, kind.Help)
 		}
-		if string(w.Condition.Kind) == kind.Name {
+		if question.FindCondition(kind.Name) != nil {
 			if other := described[words]; other != "" {
 				t.Errorf("it is %q, as %s is", words, other)
 			}
@@ -130,17 +129,10 @@ func TestEveryKindKeepsItsFingerprint(t *testing.T) {
 			t.Errorf("%s: got %s (%v), want %s", keys, entries[0].Fingerprint(), entries[0].Problem, want)
 		}
 	}
-	eachKind(t, func(t *testing.T, kind *question.About) {
-		_, w := exampleOf(t, kind)
-		var without question.Question
-		if string(w.Condition.Kind) != kind.Name {
-			d, _ := exampleOf(t, kind)
-			d.Set(kind.Name, "")
-			without, _ = new(question.Parser).Parse(d.Get, nil)
-		} else {
-			without.URL = w.URL
-		}
-		if w.Fingerprint() == without.Fingerprint() {
+	eachKind(t, func(t *testing.T, kind *question.Kind) {
+		d, w := exampleOf(t, kind)
+		d.Set(kind.Name, "")
+		if without, _ := new(question.Parser).Parse(d.Values); w.Fingerprint() == without.Fingerprint() {
 			t.Error("it is not in the fingerprint")
 		}
 	})
@@ -158,9 +150,14 @@ func TestEveryKeyIsInTheDocs(t *testing.T) {
 	}
 }
 
-func checkOnce(t *testing.T, w watch.Watch, memory check.Memory) check.Result {
-	done := make(chan check.Result, 1)
-	check.New("test").Begin([]check.Job{{Ctx: t.Context(), Watch: w, Memory: memory, Done: func(r check.Result) { done <- r }}})
+func checkOnce(t *testing.T, w watch.Watch, memory question.Memory) question.Result {
+	return runJob(t, check.Job{Watch: w, Memory: memory})
+}
+
+func runJob(t *testing.T, job check.Job) question.Result {
+	done := make(chan question.Result, 1)
+	job.Ctx, job.Done = t.Context(), func(r question.Result) { done <- r }
+	check.New("test").Begin([]check.Job{job})
 	return <-done
 }
 
@@ -192,15 +189,15 @@ func TestNoKindResolvesOnAnErrorPageOrNothing(t *testing.T) {
 	}))
 	defer site.Close()
 
-	eachKind(t, func(t *testing.T, kind *question.About) {
+	eachKind(t, func(t *testing.T, kind *question.Kind) {
 		_, w := exampleOf(t, kind)
 		if w.Source().Name != "url" {
 			return // it has no page
 		}
-		w.URL = site.URL
-		memories := []check.Memory{{}}
+		w.Set("url", site.URL)
+		memories := []question.Memory{{}}
 		for _, now = range sound {
-			memories = append(memories, checkOnce(t, w, check.Memory{}).Memory)
+			memories = append(memories, checkOnce(t, w, question.Memory{}).Memory)
 		}
 		for name, a := range broken {
 			if !w.Reads() && strings.TrimSpace(a.body) == "" {
@@ -209,7 +206,7 @@ func TestNoKindResolvesOnAnErrorPageOrNothing(t *testing.T) {
 			now = a
 			for _, memory := range memories {
 				r := checkOnce(t, w, memory)
-				if r.Met || r.Failure != nil && (r.Failure.Problem.Cure == "" || r.Failure.Cause == "panic" || r.Failure.Cause == "internal error") {
+				if r.Met || r.Failure != nil && (r.Failure.Problem.Cure == "" || r.Failure.Class == "panic" || r.Failure.Class == "internal error") {
 					t.Errorf("%s: got %+v, %+v", name, r, r.Failure)
 				}
 			}
@@ -217,11 +214,57 @@ func TestNoKindResolvesOnAnErrorPageOrNothing(t *testing.T) {
 	})
 }
 
+// Each condition has a text that does not meet its example, and one that does.
+var turns = map[string][2]string{
+	"contains": {"Soon", "Tickets on sale"}, "lacks": {"Sold out", "Open"}, "matches": {"Soon", "May 4"}, "ends_with": {"Soon", "Done"},
+	"below": {"$400", "$250"}, "above": {"$250", "$400"}, "drops": {"$400", "$250"}, "in_stock": {"Sold out", "In stock"},
+	"changes": {"Soon", "Open"}, "new_item": {"v1", "v2"}, "newer_than": {"3.9", "3.10"}, "exists": {"", "Open"},
+	"when": {`{"state":"open"}`, `{"state":"closed"}`}, "ask": {"No date has been set yet.", "The event is on 15 September."},
+}
+
+func TestEveryConditionResolvesButNotOnTheSameWordsInTheWrongPage(t *testing.T) {
+	var status int
+	var page string
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, page)
+	}))
+	defer site.Close()
+	for _, c := range question.Conditions() {
+		t.Run(c.Name, func(t *testing.T) {
+			texts, ok := turns[c.Name]
+			if !ok {
+				t.Fatal("give it a row in turns")
+			}
+			settings, dir := model.Defaults(), home.Dir(t.TempDir())
+			settings.URL, settings.Name = modeltest.Start(t, modeltest.Finds(texts[1])).URL, "scripted"
+			_, w := exampleOf(t, &c.Kind)
+			if w.Set("url", site.URL); c.Reads() {
+				w.Set("select", "#part")
+			}
+			look := func(code int, heading, text string, memory question.Memory) question.Result {
+				status, page = code, fmt.Sprintf("<title>%s</title><h1>%[1]s</h1><p id=part>%s</p>", heading, text)
+				return runJob(t, check.Job{Watch: w, Memory: memory, Options: question.Options{Model: func() (*model.Model, error) { return model.New(settings, dir), nil }}})
+			}
+			before := look(map[bool]int{true: 200, false: 404}[c.Reads()], "Lamp", texts[0], question.Memory{})
+			if after := look(200, "Lamp", texts[1], before.Memory); before.Failure != nil || before.Met || !after.Met {
+				t.Fatalf("got %+v, and then %+v", before, after)
+			}
+			for heading, code := range map[string]int{"Lamp": 404, "404 Not Found": 200, "Down for maintenance": 200, "Just a moment...": 200} {
+				if r := look(code, heading, texts[1], before.Memory); r.Met || r.NewBaseline {
+					t.Errorf("%s, with status %d: got %+v", heading, code, r)
+				}
+			}
+		})
+	}
+}
+
 func TestAnIncompleteQuestionIsAnError(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "Open") }))
 	defer site.Close()
-	for _, q := range []question.Question{{}, {URL: site.URL}, {Run: "true", Condition: question.Goal{Kind: "later"}}} {
-		if r := checkOnce(t, watch.Watch{Question: q, Timeout: time.Minute}, check.Memory{}); r.Failure == nil {
+	for _, q := range []question.Question{{}, {Values: setting.ValuesOf("url", site.URL)}} {
+		if r := checkOnce(t, watch.Watch{Question: q, Timeout: time.Minute}, question.Memory{}); r.Failure == nil {
 			t.Errorf("%+v: got %+v", q, r)
 		}
 	}

@@ -8,47 +8,49 @@ import (
 	"unicode"
 
 	"apollobar/internal/document/number"
+	"apollobar/internal/files/setting"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/shop"
 )
 
 var dropsCondition = &Condition{
-	About: About{Safe: true, Options: []*Key{decimalKey}, Key: Key{
-		Name: "drops", Help: "resolve when the price is lower than at the first check, at all or by this `amount`, such as 10% or 20", Takes: SwitchOrText,
+	Kind: Kind{Options: []*setting.Key{decimalKey, variantKey}, Key: setting.Key{
+		Name: "drops", Help: "resolve when the price is lower than at the first check, at all or by this `amount`, such as 10% or 20", Takes: setting.SwitchOrText,
 		Aliases: []string{"drop", "falls", "price_drop"}, Example: "10%", Label: "By at least", Blank: "Any amount", Hint: "An amount such as 20, or a share such as 10%.",
 	}},
-	Traits: Traits{Baseline: true, Numeric: true, Product: true},
+	Traits: Compares | Numeric | Product,
 	Offer:  "The price drops", Title: "A lower price on SITE",
 	parse: parseDrop,
-	describe: func(g Goal, of subject) string {
-		if g.Text == "" {
+	describe: func(c clause, of subject) string {
+		if c.text == "" {
 			return of.number + " drops"
 		}
-		return of.number + " drops by " + g.Text + " or more"
+		return of.number + " drops by " + c.text + " or more"
 	},
 	find:      (*shop.Page).FindPrice,
 	judge:     judgeDrop,
 	unchanged: "the price has not dropped",
 }
 
-// parseDrop leaves one spelling of the amount in Text, so that 10% and 10 are two questions, and 10 and $10.00 are one.
-func parseDrop(g *Goal) *problem.Problem {
-	typed := strings.TrimSpace(g.Text)
-	if on, isSwitch := ParseSwitch(typed); on || typed == "" {
-		g.Text = ""
+// parseDrop leaves one spelling of the amount in text, so that 10% and 10 are two questions, and 10 and $10.00 are one.
+func parseDrop(c *clause, q Question) *problem.Problem {
+	typed := strings.TrimSpace(c.text)
+	if on, isSwitch := setting.ParseSwitch(typed); on || typed == "" {
+		c.text = ""
 		return nil
 	} else if isSwitch {
 		return problem.Of("drops", "drops: %s is no condition; write true, or an amount such as 10%% or 20", typed)
 	}
-	amount, mistake := parseThreshold("drops", typed, g.Decimal)
+	amount, mistake := parseThreshold("drops", typed, q.Get("decimal"))
 	if mistake != nil {
 		return mistake.WithCure("write true, or an amount such as 10%% or 20")
 	}
-	if g.Percent = strings.HasSuffix(typed, "%"); amount <= 0 || g.Percent && amount >= 100 {
-		return problem.Of("drops", "a price cannot drop by %s; write true for any drop, or an amount such as 10%% or 20", Shown(typed))
+	if c.percent = strings.HasSuffix(typed, "%"); amount <= 0 || c.percent && amount >= 100 {
+		return problem.Of("drops", "a price cannot drop by %s; write true for any drop, or an amount such as 10%% or 20", plain.Cite(typed))
 	}
-	if g.Number, g.Text = amount, number.Format(amount); g.Percent {
-		g.Text += "%"
+	if c.number, c.text = amount, number.Format(amount); c.percent {
+		c.text += "%"
 	}
 	return nil
 }
@@ -60,28 +62,28 @@ type startingPrice struct {
 	Currency string  `json:"currency,omitempty"`
 }
 
-func judgeDrop(ctx context.Context, p *input) (Verdict, error) {
+func judgeDrop(ctx context.Context, p *input) (Result, error) {
 	start := stateOf[startingPrice](p.old)
 	// What would pass for a fall below the starting price is refused, and a price of 0 always is.
-	r, err := p.read(ctx, threshold{Kind: "below", Number: max(start.Value, 2)})
+	r, err := p.read(ctx, threshold{Condition: belowCondition, number: max(start.Value, 2)})
 	if err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
 	now, err := p.onePrice(r)
 	if err != nil {
-		return Verdict{}, r.doubt(err)
+		return Result{}, r.doubt(err)
 	}
-	v := Verdict{Value: &now.Value, Baseline: p.old}
+	v := Result{Value: &now.Value}.with(p.old)
 	switch fell := start.Value - now.Value; {
 	case start.Text == "":
 		v.Baseline, v.Why = baselineOf(now), "this first check sets the price to beat, "+now.Text
 	case isOtherCurrency(start.Currency, now.Currency):
-		return Verdict{}, problem.Errorf("other currency", "the price was %s and is now %s, in another currency; "+
+		return Result{}, problem.Errorf("other currency", "the price was %s and is now %s, in another currency; "+
 			"watch an address that keeps to one currency, or remove the watch and add it again", quote(start.Text), quote(now.Text))
 	case fell <= 0:
 		v.Why = fmt.Sprintf("%s is not lower than %s", now.Text, start.Text)
-	case !p.goal.isEnough(start.Value, now.Value):
-		v.Why = fmt.Sprintf("%s is lower than %s, but not by %s", now.Text, start.Text, p.goal.Text)
+	case !p.clause.isEnough(start.Value, now.Value):
+		v.Why = fmt.Sprintf("%s is lower than %s, but not by %s", now.Text, start.Text, p.clause.text)
 	default:
 		v.Met, v.Why = true, "it was "+start.Text
 		if percent := math.Round(100 * fell / start.Value); percent >= 1 {
@@ -98,9 +100,9 @@ func judgeDrop(ctx context.Context, p *input) (Verdict, error) {
 }
 
 // isEnough allows for the rounding of binary fractions: 19.99 less 9.99 is 10.
-func (g Goal) isEnough(from, to float64) bool {
-	least := g.Number
-	if g.Percent {
+func (c clause) isEnough(from, to float64) bool {
+	least := c.number
+	if c.percent {
 		least *= math.Abs(from) / 100
 	}
 	return from-to >= least*(1-1e-9)

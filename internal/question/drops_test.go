@@ -46,7 +46,7 @@ func TestDrops(t *testing.T) {
 }
 
 func TestTheAmountOfADrop(t *testing.T) {
-	fingerprint := func(amount string) string { return Question(valid(t, "drops", amount)).Fingerprint() }
+	fingerprint := func(amount string) string { return valid(t, "drops", amount).Fingerprint() }
 	if fingerprint("10") == fingerprint("10%") || fingerprint("10") != fingerprint("$10.00") || fingerprint("yes") != fingerprint("true") {
 		t.Error("the fingerprint does not follow the meaning")
 	}

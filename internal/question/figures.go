@@ -73,16 +73,13 @@ var (
 )
 
 func (p *input) readFigures(text string, t threshold) ([]number.Figure, error) {
-	figures, err := number.Read(text, t.Decimal)
+	figures, err := number.Read(text, p.question.Get("decimal"))
 	switch {
 	case err != nil:
 		return nil, problem.Errorf(causeAmbiguous, "%s %v; %s", p.Name(), err, p.narrowerCure())
 	case text == "" && p.Nodes != nil:
 		return nil, problem.Errorf(causeNoNumber, "%s is all crossed out; make {select} pick the current price", p.Name())
 	case len(figures) == 0:
-		if err := p.Unfinished(text); err != nil {
-			return nil, err
-		}
 		return nil, problem.Errorf(causeNoNumber, "%s has no number: it reads %s; %s", p.Name(), quote(text), p.narrowerCure())
 	}
 	wantsPrice := aboutPrice().MatchString(p.Expression + " " + text)
@@ -94,7 +91,7 @@ func (p *input) readFigures(text string, t threshold) ([]number.Figure, error) {
 		return nil, problem.Errorf(causeNoNumber, "%s reads %s, which is only an old price; %s", p.Name(), quote(text), p.narrowerCure())
 	}
 	for _, f := range figures {
-		if t.isBelow() && t.Number > 0 && (p.isDecoy(f, t, wantsPrice) || noSale && f.Currency == "") {
+		if t.isBelow() && t.number > 0 && (p.isDecoy(f, t, wantsPrice) || noSale && f.Currency == "") {
 			return nil, problem.Errorf(causeNoNumber, "%s reads %s, where %s is not the price; %s", p.Name(), quote(text), quote(f.Text), p.narrowerCure())
 		}
 		looksLikePrice := f.Currency != "" || wantsPrice || strings.HasSuffix(f.Text, ".00") || strings.HasSuffix(f.Text, ",00")
@@ -109,10 +106,10 @@ func (p *input) readFigures(text string, t threshold) ([]number.Figure, error) {
 func (p *input) isDecoy(f number.Figure, t threshold, wantsPrice bool) bool {
 	reduction := f.Role == number.Extra || !p.IsOutput() && slices.ContainsFunc(f.Readings, math.Signbit)
 	// A plan by the month or a wait in days may be what is watched, but then the threshold is of its size.
-	isFarLess := len(f.Readings) > 0 && f.Value() < t.Number/2
+	isFarLess := len(f.Readings) > 0 && f.Value() < t.number/2
 	return isFarLess && !p.IsOutput() && (f.Role == number.Instalment && f.Currency != "" || f.Role == number.Remark) ||
 		reduction && (f.Currency != "" || f.Percent) ||
-		f.Percent && (t.Number > 100 || wantsPrice) ||
+		f.Percent && (t.number > 100 || wantsPrice) ||
 		(f.Role == number.Count || f.Role == number.Remark) && wantsPrice
 }
 

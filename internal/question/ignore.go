@@ -12,17 +12,17 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
 )
 
 var ignoreNarrowing = &Narrowing{
-	About: About{
-		Safe: true,
-		Key: Key{
+	Kind: Kind{
+		Key: setting.Key{
 			Name: "ignore", Help: "leave out what this CSS `selector` matches", Syntax: yamlfile.Code, Example: "footer, .advert",
 			Label: "Leave out", Blank: "Nothing", Hint: "A CSS selector, such as “footer, .advert”.", Rare: true,
-			check: func(selector string) *problem.Problem {
+			Check: func(selector string) *problem.Problem {
 				if _, err := cascadia.ParseGroup(selector); err != nil {
 					return problem.Of("ignore", `ignore is not a CSS selector (%s); write one such as "footer, .advert", or use {ignore_lines} for words`, brief(err))
 				}
@@ -30,13 +30,13 @@ var ignoreNarrowing = &Narrowing{
 			},
 		},
 		advise: func(q Question) []string {
-			if !looksLikeWords(q.Ignore) {
+			if !looksLikeWords(q.Get("ignore")) {
 				return nil
 			}
-			return []string{"ignore takes a CSS selector, and " + cite(q.Ignore) + " reads as the names of elements; to leave out the lines with these words, use ignore_lines"}
+			return []string{"ignore takes a CSS selector, and " + cite(q.Get("ignore")) + " reads as the names of elements; to leave out the lines with these words, use ignore_lines"}
 		},
 		fits: func(q Question) *problem.Problem {
-			if q.JQ != "" {
+			if q.Get("jq") != "" {
 				return problem.Of("ignore", "ignore is for HTML and jq for JSON; leave parts out with jq's del()")
 			}
 			return nil

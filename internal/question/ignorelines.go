@@ -9,16 +9,17 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
 )
 
 var ignoreLinesNarrowing = &Narrowing{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "ignore_lines", Help: "leave out the lines that match this `regexp`, in any case", Syntax: yamlfile.Prose,
 		Aliases: []string{"ignore_text", "grepi"}, Example: "Last updated",
 		Label: "Leave out lines with", Blank: "Nothing", Hint: "Words such as “Last updated”, or a regular expression.", Rare: true,
-		check: func(expression string) *problem.Problem {
+		Check: func(expression string) *problem.Problem {
 			_, err := linePattern(expression)
 			return err
 		},

@@ -9,16 +9,17 @@ import (
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
 var jqNarrowing = &Narrowing{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "jq", Help: "read only what this jq `filter` gives", Syntax: yamlfile.Code, Example: ".items[0].price",
 		Label: "JSON value", Blank: "None", Hint: "For an address that answers with JSON: a jq filter, such as “.items[0].price”.", Rare: true,
-		check: func(filter string) *problem.Problem {
+		Check: func(filter string) *problem.Problem {
 			if _, err := jq.Compile(filter); err != nil {
 				return problem.Of("jq", "jq is not a jq filter (%s); write one such as .items[0].price", brief(err))
 			}
@@ -44,7 +45,7 @@ var nowWord = plain.Pattern(`\bnow\b`)
 
 // readsClock reports whether a jq program may judge the same bytes differently later.
 func (q Question) readsClock() bool {
-	return nowWord().MatchString(q.JQ) || q.Condition.Kind == "when" && nowWord().MatchString(q.Condition.Text)
+	return nowWord().MatchString(q.Get("jq")) || nowWord().MatchString(q.textOf("when"))
 }
 
 // runJQ runs the program that is key's value on text, which comes from p.

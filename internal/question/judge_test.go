@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,32 +27,41 @@ func htmlPage(body string) document.Raw { return served("text/html; charset=utf-
 func jsonPage(body string) document.Raw { return served("application/json", body) }
 func output(body string) document.Raw   { return document.Raw{Body: []byte(body)} }
 
-type question Question
+type question struct {
+	Question
+	Options
+}
 
-func asking(kind Kind, text string) question {
-	return question{Condition: Goal{Kind: kind, Text: text}}
+func asking(name, text string) question {
+	return question{}.and(clause{Condition: FindCondition(name), text: text})
+}
+
+func (q question) and(more ...clause) question {
+	q.clauses = slices.Concat(q.clauses, more)
+	return q
+}
+
+func (q question) with(key, value string) question {
+	q.Set(key, value)
+	return q
 }
 
 func contains(phrase string) question { return asking("contains", phrase) }
 func lacks(phrase string) question    { return asking("lacks", phrase) }
 func matches(pattern string) question { return asking("matches", pattern) }
-func below(n float64) question {
-	return question{Condition: Goal{Kind: "below", Number: n}}
-}
-func above(n float64) question {
-	return question{Condition: Goal{Kind: "above", Number: n}}
-}
+func below(n float64) question        { return question{}.and(clause{Condition: belowCondition, number: n}) }
+func above(n float64) question        { return question{}.and(clause{Condition: aboveCondition, number: n}) }
 
 var (
-	inStock = asking("in_stock", "")
-	changes = asking("changes", "")
-	newItem = asking("new_item", "")
+	inStock = question{}.and(clause{Condition: inStockCondition})
+	changes = question{}.and(clause{Condition: changesCondition})
+	newItem = question{}.and(clause{Condition: newItemCondition})
 )
 
-func (q question) in(selector string) question      { q.Select = selector; return q }
-func (q question) without(selector string) question { q.Ignore = selector; return q }
-func (q question) jq(program string) question       { q.JQ = program; return q }
-func (q question) decimal(mark string) question     { q.Condition.Decimal = mark; return q }
+func (q question) in(selector string) question      { return q.with("select", selector) }
+func (q question) without(selector string) question { return q.with("ignore", selector) }
+func (q question) jq(program string) question       { return q.with("jq", program) }
+func (q question) decimal(mark string) question     { return q.with("decimal", mark) }
 
 // The outcomes that are not an error's cause.
 const (
@@ -60,10 +70,10 @@ const (
 )
 
 // ask returns the verdict, its outcome and all that it says, and checks what holds for every answer.
-func ask(t testing.TB, q question, doc document.Raw, baseline Baseline) (v Verdict, outcome, said string) {
+func ask(t testing.TB, q question, doc document.Raw, baseline Baseline) (v Result, outcome, said string) {
 	t.Helper()
 	body := bytes.Clone(doc.Body)
-	v, err := Question(q).Judge(t.Context(), doc, baseline)
+	v, err := q.Ask(t.Context(), inHand{t.Context(), doc, Memory{Baseline: baseline}}, q.Options)
 	if !bytes.Equal(body, doc.Body) {
 		t.Error("the body was modified")
 	}
@@ -86,8 +96,8 @@ func ask(t testing.TB, q question, doc document.Raw, baseline Baseline) (v Verdi
 	if encoded, err := json.Marshal(v.Baseline); err != nil || json.Unmarshal(encoded, &stored) != nil || stored != v.Baseline {
 		t.Errorf("verdict %+v does not survive being stored: %v", v, err)
 	}
-	if q.Condition.Kind.HasBaseline() {
-		if again, err := Question(q).Judge(t.Context(), doc, v.Baseline); err != nil || again.Met || again.Baseline != v.Baseline {
+	if q.Is(Compares) {
+		if again, err := q.Ask(t.Context(), inHand{t.Context(), doc, v.Memory}, q.Options); err != nil || again.Met || again.Baseline != v.Baseline {
 			t.Errorf("the same document again gave %+v, %v", again, err)
 		}
 	}
@@ -124,9 +134,9 @@ type step struct {
 }
 
 // follow checks each document in turn with the last baseline, and returns the last verdict.
-func follow(t *testing.T, q question, steps ...step) Verdict {
+func follow(t *testing.T, q question, steps ...step) Result {
 	t.Helper()
-	var last Verdict
+	var last Result
 	for i, s := range steps {
 		v, got, said := ask(t, q, s.doc, last.Baseline)
 		if got != s.want || !strings.Contains(said, s.says) {
@@ -142,7 +152,7 @@ func follow(t *testing.T, q question, steps ...step) Verdict {
 func TestCancelledContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Question(contains("a")).Judge(ctx, htmlPage("<p>a"), Baseline{}); !errors.Is(err, context.Canceled) {
+	if _, err := contains("a").Judge(ctx, htmlPage("<p>a"), Baseline{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -186,7 +196,7 @@ func TestConcurrentUse(t *testing.T) {
 	for i := range 8 {
 		wg.Go(func() {
 			for range 3 {
-				v, err := Question(below(500).in(fmt.Sprintf(".item-%d .price", i))).Judge(t.Context(), shared, Baseline{})
+				v, err := below(500).in(fmt.Sprintf(".item-%d .price", i)).Judge(t.Context(), shared, Baseline{})
 				if want := fmt.Sprintf("$%d.99", i); err != nil || v.Seen != want {
 					t.Errorf("got %q, %v; want %q", v.Seen, err, want)
 				}

@@ -3,32 +3,31 @@ package question
 import (
 	"context"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 )
 
 var lacksCondition = &Condition{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "lacks", Help: "resolve when the text does not have this `phrase`", Syntax: yamlfile.Prose,
 		Example: "Sold out", Label: "Phrase", Hint: "Copy words that the page shows today.",
 	}},
-	Traits: Traits{MetByAnyPage: true},
+	Traits: MetByAnyPage,
 	Offer:  "The page no longer says…", Title: "No more “VALUE” on SITE",
-	describe: func(g Goal, of subject) string { return of.text + " does not contain " + cite(g.Text) },
-	judge: func(_ context.Context, p *input) (Verdict, error) {
+	describe: func(c clause, of subject) string { return of.text + " does not contain " + cite(c.text) },
+	stands:   func(_ *input, r Result, _ error) bool { return !r.Met },
+	judge: func(_ context.Context, p *input) (Result, error) {
 		phrase, text, err := p.phraseAndText()
 		if err != nil {
-			return Verdict{}, err
+			return Result{}, err
 		}
 		if start, end, found := phrase.Trace(text); found {
-			return foundAt(text, start, end, false, quote(p.goal.Text)+" is still in "+p.Name()), nil
+			return foundAt(text, start, end, false, quote(p.clause.text)+" is still in "+p.Name()), nil
 		}
-		if err := p.StandIn(text); err != nil {
-			return Verdict{}, err
+		if err := p.HoldsBack(phrase, p.clause.text); err != nil {
+			return Result{}, err
 		}
-		if err := p.HoldsBack(phrase, p.goal.Text); err != nil {
-			return Verdict{}, err
-		}
-		why := quote(p.goal.Text) + " is not in " + p.Name()
-		return Verdict{Met: true, Seen: p.Summary(text), Why: why, Evidence: why + ", which now reads:\n" + p.excerpt(text)}, nil
+		why := quote(p.clause.text) + " is not in " + p.Name()
+		return Result{Met: true, Seen: p.Summary(text), Why: why, Evidence: why + ", which now reads:\n" + p.excerpt(text)}, nil
 	},
 }

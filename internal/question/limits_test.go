@@ -25,7 +25,7 @@ func TestLimits(t *testing.T) {
 func TestDeadlineStopsTheWork(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
-	if _, err := Question(lacks("a").jq("def f: f; f")).Judge(ctx, jsonPage("1"), Baseline{}); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := lacks("a").jq("def f: f; f").Judge(ctx, jsonPage("1"), Baseline{}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -9,18 +9,20 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"apollobar/internal/document/prose"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
 )
 
 var matchesCondition = &Condition{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "matches", Help: "resolve when the text matches this `regexp`", Syntax: yamlfile.Prose, Aliases: []string{"regex", "regexp", "pattern"},
 		Example: `May \d+`, Label: "Pattern", Hint: "A regular expression.", Rare: true,
-		check: checkPattern,
+		Check: checkPattern,
 	}},
 	Offer: "The page matches a pattern…", Title: "A match on SITE",
-	describe: func(g Goal, of subject) string { return of.text + " matches " + cite(g.Text) },
+	describe: func(c clause, of subject) string { return of.text + " matches " + cite(c.text) },
+	stands:   wordsStand,
 	judge:    judgeMatches,
 }
 
@@ -34,20 +36,20 @@ func checkPattern(expression string) *problem.Problem {
 	return nil
 }
 
-func judgeMatches(_ context.Context, p *input) (Verdict, error) {
-	expression := p.goal.Text
+func judgeMatches(_ context.Context, p *input) (Result, error) {
+	expression := p.clause.text
 	pattern, err := regexp.Compile("(?m)" + norm.NFC.String(expression))
 	if err != nil {
-		return Verdict{}, problem.Errorf("bad expression", "matches is not a regular expression (%v); correct it", err)
+		return Result{}, problem.Errorf("bad expression", "matches is not a regular expression (%v); correct it", err)
 	}
 	text, err := p.Text()
 	if err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
 	text = prose.Seamless(text)
 	if span := pattern.FindStringIndex(text); span != nil {
 		words := text[span[0]:span[1]]
-		return foundAt(text, span[0], span[1], true, fmt.Sprintf("%s matches %s", quote(words), quote(expression))), p.StrayWords(words)
+		return foundAt(text, span[0], span[1], true, fmt.Sprintf("%s matches %s", quote(words), quote(expression))), nil
 	}
-	return p.stillAbsent(text, fmt.Sprintf("nothing in %s matches %s", p.Name(), quote(expression)))
+	return Result{Seen: p.Summary(text), Why: fmt.Sprintf("nothing in %s matches %s", p.Name(), quote(expression))}, nil
 }

@@ -10,12 +10,12 @@ import (
 func xmlPage(body string) document.Raw { return served("application/xml", body) }
 
 func (q question) at(xpath string) question {
-	(*Question)(&q).set("xpath", xpath)
+	q.Set("xpath", xpath)
 	return q
 }
 
 func (q question) withoutLines(pattern string) question {
-	(*Question)(&q).set("ignore_lines", pattern)
+	q.Set("ignore_lines", pattern)
 	return q
 }
 
@@ -81,7 +81,7 @@ func TestWordsInIgnoreGetAWarning(t *testing.T) {
 		"Last updated": true, "last updated": true, "Advertisement": true, "footer, posted today": true, "Обновлено": true,
 		"footer": false, "main aside, NAV": false, ".last updated": false, "lastBuildDate": false, "div cookie-bar": false,
 	} {
-		if got := strings.Join(Question(changes.without(selector)).Advice(), ""); strings.Contains(got, "ignore_lines") != warned {
+		if got := strings.Join(changes.without(selector).Advice(), ""); strings.Contains(got, "ignore_lines") != warned {
 			t.Errorf("%q gets %q", selector, got)
 		}
 	}

@@ -9,63 +9,61 @@ import (
 	"strings"
 
 	"apollobar/internal/document/prose"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
 var newerThanCondition = &Condition{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "newer_than", Help: "resolve when the version in the text is later than this `version`", Syntax: yamlfile.Prose,
 		Aliases: []string{"version", "newer"}, Example: "3.9",
 		Label: "Version", Hint: "3.10 is after 3.9. Betas and other pre-releases count only if this is one.", Rare: true,
-		check: func(value string) *problem.Problem {
+		Check: func(value string) *problem.Problem {
 			if _, ok := typedVersion(value); !ok {
-				return problem.Of("newer_than", "%s is not a version; write one such as 3.9, v1.2.3 or 2.0.0-rc.1", Shown(value))
+				return problem.Of("newer_than", "%s is not a version; write one such as 3.9, v1.2.3 or 2.0.0-rc.1", plain.Cite(value))
 			}
 			return nil
 		},
 	}},
 	Offer: "A newer version is out…", Title: "A version after VALUE on SITE",
-	describe: func(g Goal, of subject) string {
-		return "the version in " + of.text + " is later than " + strings.TrimSpace(g.Text)
+	describe: func(c clause, of subject) string {
+		return "the version in " + of.text + " is later than " + strings.TrimSpace(c.text)
 	},
 	judge: judgeNewerThan,
 }
 
 const maxVersionText = 1 << 20
 
-func judgeNewerThan(_ context.Context, p *input) (Verdict, error) {
-	goal, _ := typedVersion(p.goal.Text)
+func judgeNewerThan(_ context.Context, p *input) (Result, error) {
+	goal, _ := typedVersion(p.clause.text)
 	text, err := p.Text()
 	if err != nil {
-		return Verdict{}, err
-	}
-	if err := p.StandIn(text); err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
 	const narrow = "pick out the version with {select} or {jq}"
 	if len(text) > maxVersionText {
-		return Verdict{}, problem.Errorf("too large", "%s is over the limit of 1 MiB for finding a version; "+narrow, p.Name())
+		return Result{}, problem.Errorf("too large", "%s is over the limit of 1 MiB for finding a version; "+narrow, p.Name())
 	}
 	found, isList := versionsIn(prose.Seamless(text), goal)
 	if len(found) == 0 {
-		return Verdict{}, problem.Errorf("no version", "there is no version in %s, which starts %s; "+narrow, p.Name(), quote(text))
+		return Result{}, problem.Errorf("no version", "there is no version in %s, which starts %s; "+narrow, p.Name(), quote(text))
 	}
 	if other := slices.IndexFunc(found, func(v version) bool { return v.compare(found[0]) != 0 }); other >= 0 && !isList {
-		return Verdict{}, problem.Errorf("several versions", "%s has more than one version, such as %s and %s; "+narrow, p.Name(), found[0].text, found[other].text)
+		return Result{}, problem.Errorf("several versions", "%s has more than one version, such as %s and %s; "+narrow, p.Name(), found[0].text, found[other].text)
 	}
 	latest := slices.MaxFunc(found, version.compare)
 	if goal.stage != preRelease {
 		if found = slices.DeleteFunc(found, func(v version) bool { return v.stage == preRelease }); len(found) == 0 {
-			return Verdict{Seen: latest.text, Why: latest.text + " is a pre-release, which does not count"}, nil
+			return Result{Seen: latest.text, Why: latest.text + " is a pre-release, which does not count"}, nil
 		}
 		latest = slices.MaxFunc(found, version.compare)
 	}
 	if latest.compare(goal) <= 0 {
-		return Verdict{Seen: latest.text, Why: latest.text + " is not later than " + goal.text}, nil
+		return Result{Seen: latest.text, Why: latest.text + " is not later than " + goal.text}, nil
 	}
-	return Verdict{
+	return Result{
 		Met: true, Seen: latest.text, Why: latest.text + " is later than " + goal.text,
 		Evidence: fmt.Sprintf("Version %s is out, which is later than %s.", latest.text, goal.text),
 	}, nil

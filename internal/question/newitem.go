@@ -10,6 +10,7 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 )
 
@@ -23,15 +24,15 @@ const (
 func itemKey(kind, text string) string { return digest(kind + text)[:keySize] }
 
 var newItemCondition = &Condition{
-	About: About{Safe: true, Key: Key{
-		Name: "new_item", Help: "resolve when a feed has a new item, or one with this `phrase`", Takes: SwitchOrText, Syntax: yamlfile.Prose,
+	Kind: Kind{Key: setting.Key{
+		Name: "new_item", Help: "resolve when a feed has a new item, or one with this `phrase`", Takes: setting.SwitchOrText, Syntax: yamlfile.Prose,
 		Example: "v2", Label: "Mentioning", Blank: "Anything", Hint: "The address is that of an RSS, Atom or JSON feed.",
 	}},
-	Traits: Traits{Items: true, Baseline: true},
+	Traits: Items | Compares,
 	Offer:  "The feed has a new item", Title: "A new item on SITE",
-	describe: func(g Goal, _ subject) string {
-		if g.Text != "" {
-			return "the feed has a new item with " + cite(g.Text)
+	describe: func(c clause, _ subject) string {
+		if c.text != "" {
+			return "the feed has a new item with " + cite(c.text)
 		}
 		return "the feed has a new item"
 	},
@@ -39,25 +40,25 @@ var newItemCondition = &Condition{
 	unchanged: "there is no new item",
 }
 
-func judgeItems(ctx context.Context, p *input) (Verdict, error) {
+func judgeItems(ctx context.Context, p *input) (Result, error) {
 	if err := p.asPage(ctx); err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
-	typed, old := p.goal.Text, p.old
+	typed, old := p.clause.text, p.old
 	items, err := p.Items(ctx)
 	if err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
 	fresh, baseline := newItems(items, old)
-	v := Verdict{Seen: describeList(items), Why: "there is no new item", Baseline: baseline}
+	v := Result{Seen: describeList(items), Why: "there is no new item"}.with(baseline)
 	if !old.Listed {
-		v.Why = "this first check sets the baseline"
+		v.Why = firstCheck
 		return v, nil
 	}
 	if typed != "" && len(fresh) > 0 {
 		phrase, err := newPhrase(typed)
 		if err != nil {
-			return Verdict{}, err
+			return Result{}, err
 		}
 		v.Why = "no new item contains " + quote(typed)
 		fresh = slices.DeleteFunc(fresh, func(it document.Item) bool {

@@ -99,13 +99,14 @@ func TestNewItemWithPhrase(t *testing.T) {
 
 func TestNotAFeed(t *testing.T) {
 	try(t, map[string]example{
-		"page":       {newItem, htmlPage(`<link rel=alternate type=application/atom+xml href=/feed><p>Blog`), "not a feed", "https://shop.example/feed"},
-		"ignore":     {newItem.without("item"), feed(rss("a")), "not a feed", "ignore"},
-		"JSON":       {newItem, jsonPage(`{"error":"slow down"}`), "not a feed", "use jq"},
-		"other XML":  {newItem, feed(`<error>slow down</error>`), "not a feed", ""},
-		"plain text": {newItem, served("text/plain", "slow down"), "not a feed", ""},
-		"empty":      {newItem, feed(""), "not a feed", ""},
-		"cut short":  {newItem, feed(rss("a", "b")[:150]), "unreadable markup", ""},
+		"page":        {newItem, htmlPage(`<link rel=alternate type=application/atom+xml href=/feed><p>Blog`), "not a feed", "https://shop.example/feed"},
+		"ignore":      {newItem.without("item"), feed(rss("a")), "not a feed", "ignore"},
+		"JSON":        {newItem, jsonPage(`{"pace":"slow down"}`), "not a feed", "use jq"},
+		"failed JSON": {newItem, jsonPage(`{"error":"slow down"}`), "error page", "slow down"},
+		"other XML":   {newItem, feed(`<error>slow down</error>`), "not a feed", ""},
+		"plain text":  {newItem, served("text/plain", "slow down"), "not a feed", ""},
+		"empty":       {newItem, feed(""), "not a feed", ""},
+		"cut short":   {newItem, feed(rss("a", "b")[:150]), "unreadable markup", ""},
 	})
 	v := follow(t, newItem, step{feed(rss()), notYet, ""}, step{feed(channel(`<item><title>a</title><link>javascript:alert(1)</link></item>`)), met, ""})
 	if v.Link != "" {
@@ -136,11 +137,11 @@ func TestAFeedIsReadInTheEncodingThatItDeclares(t *testing.T) {
 	feed := func(items string) document.Raw {
 		return served("application/rss+xml", `<?xml version="1.0" encoding="ISO-8859-2"?><rss><channel>`+items+"</channel></rss>")
 	}
-	first, err := Question(newItem).Judge(t.Context(), feed("<item><guid>a</guid></item>"), Baseline{})
+	first, err := newItem.Judge(t.Context(), feed("<item><guid>a</guid></item>"), Baseline{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	v, err := Question(newItem).Judge(t.Context(), feed("<item><guid>b</guid><title>Dost\xeapny\x0b</title></item>"), first.Baseline)
+	v, err := newItem.Judge(t.Context(), feed("<item><guid>b</guid><title>Dost\xeapny\x0b</title></item>"), first.Baseline)
 	if err != nil || !strings.Contains(v.Evidence, "Dostępny") {
 		t.Errorf("got %+v, %v", v, err)
 	}

@@ -1,6 +1,7 @@
 package question
 
 import (
+	"apollobar/internal/document"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/problem"
 )
@@ -17,7 +18,7 @@ func newPhrase(typed string) (prose.Phrase, error) {
 }
 
 func (p *input) phraseAndText() (phrase prose.Phrase, text string, err error) {
-	if phrase, err = newPhrase(p.goal.Text); err == nil {
+	if phrase, err = newPhrase(p.clause.text); err == nil {
 		text, err = p.Text()
 	}
 	return phrase, text, err
@@ -32,15 +33,15 @@ func (p *input) excerpt(text string) string {
 }
 
 // foundAt is the verdict on words found at text[start:end].
-func foundAt(text string, start, end int, met bool, why string) Verdict {
-	return Verdict{Met: met, Seen: prose.Sentence(text, start, end, maxSeen), Why: why, Evidence: prose.Sentence(text, start, end, maxSentence)}
+func foundAt(text string, start, end int, met bool, why string) Result {
+	return Result{Met: met, Seen: prose.Sentence(text, start, end, maxSeen), Why: why, words: text[start:end], Evidence: prose.Sentence(text, start, end, maxSentence)}
 }
 
-// stillAbsent is the verdict on words that are awaited. Text that waits for a
-// script is an error, since they would never be found in it.
-func (p *input) stillAbsent(text, why string) (Verdict, error) {
-	if err := p.Unfinished(text); err != nil && p.MayNeedBrowser() {
-		return Verdict{}, err
+// wordsStand lets awaited words be missing from any page but one that waits for a script, in
+// which they would never be found. On an error page they count only if it is what was awaited.
+func wordsStand(p *input, r Result, doubt error) bool {
+	if r.Met {
+		return p.ErrorPage() == nil || p.IsHeadedBy(r.words)
 	}
-	return Verdict{Seen: p.Summary(text), Why: why}, nil
+	return !isOfClass(doubt, document.NotLoaded) || !p.MayNeedBrowser()
 }

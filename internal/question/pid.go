@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
@@ -15,19 +16,19 @@ import (
 )
 
 var pidSource = &Source{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "pid", Help: "resolve when the process with this `number` has ended", Syntax: yamlfile.Prose,
 		Aliases: []string{"process"}, Example: "28175",
-		check: func(value string) *problem.Problem {
+		Check: func(value string) *problem.Problem {
 			if pidOf(value) <= 0 {
-				return problem.Of("pid", "%s is not the number of one process; find it with pgrep -l NAME, or use $! for a shell's last job", Shown(value))
+				return problem.Of("pid", "%s is not the number of one process; find it with pgrep -l NAME, or use $! for a shell's last job", plain.Cite(value))
 			}
 			return nil
 		},
 	}},
-	Remembers: true,
+	remembers: true,
 	Every:     10 * time.Second,
-	alone:     func(q Question) string { return fmt.Sprintf("process %d ends", pidOf(q.Value("pid"))) },
+	alone:     func(q Question) string { return fmt.Sprintf("process %d ends", pidOf(q.Get("pid"))) },
 	// It starts no process, and should not wait behind slow commands.
 	plan: func(Question) Plan { return Plan{Work: Network} },
 	get:  lookForProcess,
@@ -49,7 +50,7 @@ type watchedProcess struct {
 }
 
 func lookForProcess(_ context.Context, q Question, v *Visit) (*Reply, error) {
-	pid, baseline := pidOf(q.Value("pid")), v.Baseline()
+	pid, baseline := pidOf(q.Get("pid")), v.Baseline()
 	watched := stateOf[watchedProcess](baseline)
 	if watched.ID.PID != pid {
 		id, name, running := process.Find(pid)
@@ -62,10 +63,10 @@ func lookForProcess(_ context.Context, q Question, v *Visit) (*Reply, error) {
 	}
 	who := fmt.Sprintf("%s (process %d)", watched.Command, pid)
 	if watched.ID.Running() {
-		return &Reply{verdict: &Verdict{Seen: who + " is running", Why: "it has not ended", Baseline: baseline}}, nil
+		return &Reply{own: &Result{Seen: who + " is running", Why: "it has not ended", Memory: Memory{Baseline: baseline}}}, nil
 	}
-	return &Reply{verdict: &Verdict{
-		Met: true, Seen: who + " has ended", Why: "it is no longer running", Baseline: baseline,
+	return &Reply{own: &Result{
+		Met: true, Seen: who + " has ended", Why: "it is no longer running", Memory: Memory{Baseline: baseline},
 		Evidence: fmt.Sprintf("%s has ended. It was watched for %s.", who, roughly(time.Since(watched.Since))),
 	}}, nil
 }

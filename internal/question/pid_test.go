@@ -7,21 +7,22 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/problem"
 )
 
 // look parses a question with one key, and looks at its source.
-func look(t *testing.T, key, value string, old Baseline) (Verdict, error) {
+func look(t *testing.T, key, value string, old Baseline) (Result, error) {
 	t.Helper()
-	q, mistake := new(Parser).Parse(func(name string) string { return map[string]string{key: value}[name] }, nil)
+	q, mistake := new(Parser).Parse(setting.ValuesOf(key, value))
 	if mistake != nil {
-		return Verdict{}, mistake
+		return Result{}, mistake
 	}
-	reply, err := q.Get(t.Context(), &Visit{Timeout: time.Minute, Baseline: func() Baseline { return old }})
+	reply, err := q.get(t.Context(), &Visit{Timeout: time.Minute, Baseline: func() Baseline { return old }})
 	if err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
-	return *reply.verdict, nil
+	return *reply.own, nil
 }
 
 func TestAProcessEnds(t *testing.T) {
@@ -31,7 +32,7 @@ func TestAProcessEnds(t *testing.T) {
 	}
 	defer job.Process.Kill() //nolint:errcheck // it is dead unless the test failed
 	pid := strconv.Itoa(job.Process.Pid)
-	var first Verdict
+	var first Result
 	for deadline := time.Now().Add(time.Minute); first.Seen != "sleep 100 (process "+pid+") is running"; time.Sleep(10 * time.Millisecond) {
 		var err error
 		if first, err = look(t, "pid", pid, Baseline{}); err != nil || first.Met || time.Now().After(deadline) {

@@ -11,30 +11,32 @@ import (
 	"syscall"
 	"time"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/mac/network"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/source/fetch"
 )
 
 var portSource = &Source{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "port", Help: "resolve when this `host:port` accepts a connection", Syntax: yamlfile.Prose,
 		Aliases: []string{"tcp"}, Example: "localhost:5432",
-		check: func(value string) *problem.Problem {
+		Check: func(value string) *problem.Problem {
 			host, port, _ := net.SplitHostPort(hostAndPort(value))
 			_, notAnIP := netip.ParseAddr(host)
 			if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 || notAnIP != nil && strings.ContainsAny(host, " \n/@:$") {
-				return problem.Of("port", "%s is not a host and a port from 1 to 65535; write one such as localhost:5432 or [::1]:8080, or use {url} for a page", Shown(value))
+				return problem.Of("port", "%s is not a host and a port from 1 to 65535; write one such as localhost:5432 or [::1]:8080, or use {url} for a page", plain.Cite(value))
 			}
 			return nil
 		},
 	}},
 	Every: 10 * time.Second,
-	alone: func(q Question) string { return hostAndPort(q.Value("port")) + " accepts a connection" },
-	plan:  func(q Question) Plan { return Plan{Work: Network, Lane: hostAndPort(q.Value("port"))} },
+	alone: func(q Question) string { return hostAndPort(q.Get("port")) + " accepts a connection" },
+	plan:  func(q Question) Plan { return Plan{Work: Network, Lane: hostAndPort(q.Get("port"))} },
 	get: func(ctx context.Context, q Question, v *Visit) (*Reply, error) {
-		address := hostAndPort(q.Value("port"))
+		address := hostAndPort(q.Get("port"))
 		// Silence is an answer here, so it must come before the watch's timeout does.
 		dialer := net.Dialer{Timeout: min(10*time.Second, v.Timeout/2)}
 		conn, err := dialer.DialContext(ctx, "tcp", address)
@@ -42,7 +44,7 @@ var portSource = &Source{
 			return portClosed(address, err)
 		}
 		conn.Close()
-		return &Reply{verdict: &Verdict{
+		return &Reply{own: &Result{
 			Met: true, Seen: "accepts connections", Why: address + " accepted a connection", Evidence: address + " now accepts connections.",
 		}}, nil
 	},
@@ -74,5 +76,5 @@ func portClosed(address string, err error) (*Reply, error) {
 	default:
 		return nil, problem.Errorf("connect", "cannot try %s (%v); check {port} and the network", address, err).WithKey("port")
 	}
-	return &Reply{verdict: &Verdict{Seen: seen, Why: address + " does not accept a connection yet"}}, nil
+	return &Reply{own: &Result{Seen: seen, Why: address + " does not accept a connection yet"}}, nil
 }

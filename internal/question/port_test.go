@@ -6,6 +6,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"apollobar/internal/files/setting"
 )
 
 func TestAPortOpens(t *testing.T) {
@@ -35,7 +37,7 @@ func TestOnlyAClosedPortIsNotYet(t *testing.T) {
 		&net.DNSError{IsTimeout: true}:     "cannot look up db",
 	} {
 		reply, err := portClosed("db:5432", &net.OpError{Op: "dial", Err: cause})
-		if err != nil && !strings.HasPrefix(err.Error(), want) || err == nil && (reply.verdict.Met || reply.verdict.Seen != want) {
+		if err != nil && !strings.HasPrefix(err.Error(), want) || err == nil && (reply.own.Met || reply.own.Seen != want) {
 			t.Errorf("%v: got %+v, %v", cause, reply, err)
 		}
 	}
@@ -43,7 +45,7 @@ func TestOnlyAClosedPortIsNotYet(t *testing.T) {
 
 func TestWhatIsNoHostAndPortIsRefused(t *testing.T) {
 	for _, value := range []string{"localhost", "localhost:0", "localhost:65536", "localhost:http", "http://localhost:80", "::1:80", "me@localhost:22", "local host:22"} {
-		q, mistake := new(Parser).Parse(func(name string) string { return map[string]string{"port": value}[name] }, nil)
+		q, mistake := new(Parser).Parse(setting.ValuesOf("port", value))
 		if mistake == nil || mistake.Key != "port" {
 			t.Errorf("%q: got %+v, %v", value, q, mistake)
 		}

@@ -1,7 +1,6 @@
 package question
 
 import (
-	"cmp"
 	"context"
 
 	"apollobar/internal/document/number"
@@ -21,10 +20,10 @@ type reading struct {
 
 // read returns the number that t is to be held to: a product's price on a whole page, and otherwise the one in the text.
 func (p *input) read(ctx context.Context, t threshold) (reading, error) {
-	if err := cmp.Or(p.asPage(ctx), p.ErrorPage()); err != nil {
+	if err := p.asPage(ctx); err != nil {
 		return reading{}, err
 	}
-	if p.isWholePage() || p.question.Value("variant") != "" {
+	if p.isWholePage() || p.question.Get("variant") != "" {
 		return p.readOffers(t)
 	}
 	text, err := p.Text()
@@ -72,7 +71,7 @@ func (r reading) line() string {
 }
 
 // finish adds to v what was read. A price that nobody can pay meets no condition.
-func (r reading) finish(v Verdict) Verdict {
+func (r reading) finish(v Result) Result {
 	if v.Met && r.page != nil {
 		page := r.page()
 		if r.Name, r.Was = page.Name(), page.Was(*v.Value); r.Name != "" {

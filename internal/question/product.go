@@ -29,32 +29,36 @@ func (f *Found) Keys(set func(key, value string)) {
 	}
 }
 
-// judge has the condition judge the part. If the question may Guess, and a
-// shop's structured data will not do, it first finds the part of the page to read.
-func (p *input) judge(ctx context.Context) (Verdict, error) {
-	c := p.question.condition()
-	if !p.question.Guess || c.find == nil || p.asPage(ctx) != nil || !p.isWholePage() {
-		return c.judge(ctx, p)
+// judge has the condition judge the part. Where a shop's structured data will not do, it first finds the part of
+// the page to read: if it may Guess, or beside other conditions, since one selector could not serve them all.
+func (p *input) judge(ctx context.Context) (Result, error) {
+	c, alone := p.clause, len(p.question.clauses) == 1
+	if alone && !p.options.Guess || c.find == nil || p.asPage(ctx) != nil || !p.isWholePage() {
+		return p.judgeUpgraded(ctx)
 	}
 	page := p.product()
-	find, ok := c.find(page)
-	if ok {
+	var found Found
+	if p.options.Guess {
+		found.Variants = page.Variants()
+	}
+	if find, ok := c.find(page); ok {
 		narrowed := *p
-		narrowed.Part = new(*p.Part)
-		(&Found{Find: find}).Keys(narrowed.question.set)
-		narrowed.goal = narrowed.question.Condition
+		narrowed.Part, narrowed.question.clauses = new(*p.Part), []clause{c}
+		(&Found{Find: find}).Keys(narrowed.question.Set)
 		if selectNarrowing.narrow(ctx, narrowed.Part, find.Select) == nil {
-			if v, err := c.judge(ctx, &narrowed); err == nil {
-				v.Found = &Found{Find: find, Variants: page.Variants()}
-				return v, nil
+			if r, err := c.judge(ctx, &narrowed); err == nil && alone {
+				found.Find, r.Found = find, &found
+				return r, nil
+			} else if err == nil {
+				return r, nil
 			}
 		}
 	}
-	v, err := c.judge(ctx, p)
-	if variants := page.Variants(); variants != nil && err == nil {
-		v.Found = &Found{Variants: variants}
+	r, err := c.judge(ctx, p)
+	if found.Variants != nil {
+		r.Found = &found
 	}
-	return v, err
+	return r, err
 }
 
 // isWholePage reports whether the part is HTML in which nothing has been picked.
@@ -75,14 +79,14 @@ func (p *input) product() *shop.Page {
 		values, _ := jq.Decode(p.Body)
 		page = shop.InJSON(values, p.URL)
 	}
-	page.Variant, page.Decimal = p.question.Value("variant"), p.goal.Decimal
+	page.Variant, page.Decimal = p.question.Get("variant"), p.question.Get("decimal")
 	return page
 }
 
 // withBestCure gives an error in a product's data the line to add, if the page shows the wanted thing.
 func (p *input) withBestCure(err error, page *shop.Page) error {
 	failure := problem.From(err)
-	if find, ok := p.question.condition().find(page); ok && p.isWholePage() {
+	if find, ok := p.clause.find(page); ok && p.isWholePage() {
 		cure := fmt.Sprintf("add {select: '%s'}", find.Select)
 		if find.Decimal != "" {
 			cure += fmt.Sprintf(" and {decimal: %q}", find.Decimal)

@@ -1,147 +1,101 @@
 package question
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"maps"
-	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/plain"
 )
 
-// Question is the values of a source, any narrowings and a condition. Programs
-// rely on the keys that have fields of their own. All later ones are in More.
+// Question is a source, any narrowings, and the conditions that must all hold.
 type Question struct {
-	Run string
-	// Dir is as typed: it may be empty, relative or start with ~.
-	Dir string
-
-	URL     string
-	Headers http.Header
-	Render  bool
-
-	Select string
-	JQ     string
-	Ignore string
-
-	Condition Goal
-	More      map[string]string
-
-	// Guess lets a check choose the part of a shop's page to read. It is set only while a person is there to see what was chosen.
-	Guess bool `json:"-"`
-
-	// reader, if set, takes the place of the question's own condition.
-	reader *Condition
+	// Values are those of all but the conditions. A switch that is on is "true".
+	setting.Values
+	clauses []clause
 }
 
-// Goal is a condition with its values.
-type Goal struct {
-	Kind Kind
-	// Text is the condition's value, unless that is a switch or became Number.
-	Text   string
-	Number float64
-	// Decimal is ",", "." or empty.
-	Decimal string
-	// Percent says that Number was typed as a percentage.
-	Percent bool
+// clause is a condition with its value.
+type clause struct {
+	*Condition
+	// text is the value, unless that is a switch or became number.
+	text   string
+	number float64
+	// percent says that number was typed as a percentage.
+	percent bool
 }
 
-// Value is that of a source, a narrowing or an option: "true" for a switch that is on, and empty if there is none.
-func (q *Question) Value(key string) string {
-	switch field := q.field(key); {
-	case field != nil:
-		return *field
-	case key == "render" && q.Render:
-		return "true"
-	case key == "headers" && len(q.Headers) > 0:
-		return fmt.Sprintf("%q", q.Headers)
-	}
-	return q.More[key]
-}
+// URL is as typed, with any references to secrets.
+func (q Question) URL() string { return q.Get("url") }
 
-func (q *Question) set(key, value string) {
-	switch field := q.field(key); {
-	case field != nil:
-		*field = value
-	case key == "render":
-		q.Render = true
-	case q.More == nil:
-		q.More = map[string]string{key: value}
-	default:
-		q.More[key] = value
-	}
-}
-
-func (q *Question) field(key string) *string {
-	switch key {
-	case "run":
-		return &q.Run
-	case "dir":
-		return &q.Dir
-	case "url":
-		return &q.URL
-	case "select":
-		return &q.Select
-	case "jq":
-		return &q.JQ
-	case "ignore":
-		return &q.Ignore
-	case "decimal":
-		return &q.Condition.Decimal
-	}
-	return nil
-}
+// Rendered reports whether the page is read through a browser.
+func (q Question) Rendered() bool { return q.Get("render") != "" }
 
 // Source is nil for a question that has none.
-func (q *Question) Source() *Source {
+func (q Question) Source() *Source {
 	for _, s := range sources {
-		if q.Value(s.Name) != "" {
+		if q.Get(s.Name) != "" {
 			return s
 		}
 	}
 	return nil
 }
 
-func (q *Question) narrowings() []*Narrowing {
-	var used []*Narrowing
-	for _, n := range narrowings {
-		if q.Value(n.Name) != "" {
-			used = append(used, n)
-		}
-	}
-	return used
+func (q Question) narrowings() []*Narrowing {
+	return slices.DeleteFunc(slices.Clone(narrowings), func(n *Narrowing) bool { return q.Get(n.Name) == "" })
 }
 
-// condition is nil where the source gives its own verdict.
-func (q *Question) condition() *Condition {
-	if q.reader != nil {
-		return q.reader
+// Conditions names those of q, as they were typed. There are none where the source gives its own verdict.
+func (q Question) Conditions() []string {
+	names := make([]string, len(q.clauses))
+	for i, c := range q.clauses {
+		names[i] = c.Name
 	}
-	return q.Condition.Kind.condition()
+	return names
 }
+
+// Is reports whether any of q's conditions has any of the traits.
+func (q Question) Is(traits Traits) bool {
+	return slices.ContainsFunc(q.clauses, func(c clause) bool { return c.Is(traits) })
+}
+
+// Reads reports whether q needs the whole of a document.
+func (q Question) Reads() bool { return len(q.clauses) > 0 && q.clauses[0].Reads() }
 
 // Remembers reports whether a check leaves a Baseline for the next.
 func (q Question) Remembers() bool {
 	s := q.Source()
-	return q.Condition.Kind.HasBaseline() || s != nil && s.Remembers
+	return q.Is(Compares) || s != nil && s.remembers
 }
 
 // Fingerprint identifies what q asks. It is kept in the state file, where a
 // different one arms the watch again, so no release may change it.
 func (q Question) Fingerprint() string {
-	c := q.Condition
-	if IsOn(c.Text) && c.Kind.condition() != nil && c.Kind.condition().Takes == SwitchOrText {
-		c.Text = "" // a phrase such as "Yes" was stored under the fingerprint of true
+	var goals []string
+	for _, c := range slices.SortedFunc(slices.Values(q.clauses), func(a, b clause) int { return cmp.Compare(a.Name, b.Name) }) {
+		if c.Takes == setting.SwitchOrText && setting.IsOn(c.text) {
+			c.text = "" // a phrase such as "Yes" was stored under the fingerprint of true
+		}
+		goals = append(goals, c.Name, c.text, strconv.FormatFloat(c.number, 'g', -1, 64))
 	}
-	parts := []string{q.Run, q.URL, q.Select, q.JQ, q.Ignore, string(c.Kind), c.Text, strconv.FormatFloat(c.Number, 'g', -1, 64), c.Decimal}
-	if len(q.More) > 0 {
-		for _, name := range slices.Sorted(maps.Keys(q.More)) {
-			if !slices.ContainsFunc(Keys(), func(k *Key) bool { return k.Name == name && k.incidental }) {
-				parts = append(parts, name, q.More[name])
-			}
+	if goals == nil {
+		goals = []string{"", "", "0"}
+	}
+	// The first keys are known by their places, and all later ones by their names.
+	placed := []string{"run", "url", "select", "jq", "ignore", "decimal"}
+	parts := make([]string, len(placed))
+	for i, key := range placed {
+		parts[i] = q.Get(key)
+	}
+	parts = slices.Insert(parts, len(placed)-1, goals...)
+	for _, v := range slices.SortedFunc(slices.Values(q.Values), func(a, b setting.Value) int { return cmp.Compare(a.Key, b.Key) }) {
+		if !slices.Contains(placed, v.Key) && !FindKey(v.Key).Incidental {
+			parts = append(parts, v.Key, v.Text)
 		}
 	}
 	data := make([]byte, 0, 256)
@@ -153,22 +107,61 @@ func (q Question) Fingerprint() string {
 	return hex.EncodeToString(sum[:8])
 }
 
+// Number identifies the number that q reads, whatever it waits for that to do. It is empty if q reads none.
+func (q Question) Number() string {
+	if !q.Is(Numeric) {
+		return ""
+	}
+	return Question{Values: q.Values}.Fingerprint()
+}
+
+// Repeats reports whether q and other would give the same news. Only scripts and shops heed the # part of an address.
+func (q Question) Repeats(other Question) bool {
+	page := func(q Question) string {
+		if address, _, _ := strings.Cut(q.URL(), "#"); !q.Rendered() && !q.Is(Product) {
+			return address
+		}
+		return q.URL()
+	}
+	if page(q) != page(other) || q.Get("run") != other.Get("run") || q.Get("dir") != other.Get("dir") {
+		return false
+	}
+	other.Set("url", q.URL())
+	return q.Fingerprint() == other.Fingerprint()
+}
+
+// Exact is all that q says, and not only what would arm a watch again.
+func (q Question) Exact() string {
+	text := fmt.Sprintf("%q", q.Values)
+	for _, c := range q.clauses {
+		text += fmt.Sprintf("%s %q %v %v", c.Name, c.text, c.number, c.percent)
+	}
+	return text
+}
+
 // Describe puts what is awaited in plain words, on one line.
 func (q Question) Describe() string {
-	s, c := q.Source(), q.condition()
+	s := q.Source()
 	switch {
-	case s == nil, c == nil && s.alone == nil:
+	case s == nil, q.clauses == nil && s.alone == nil:
 		return "nothing"
-	case c == nil:
+	case q.clauses == nil:
 		return s.alone(q)
 	}
 	about := s.subject
 	for _, n := range q.narrowings() {
 		if n.subject != nil {
-			about = n.subject(q.Value(n.Name))
+			about = n.subject(q.Get(n.Name))
 		}
 	}
-	return c.describe(q.Condition, about)
+	if name := q.Get(variantKey.Name); name != "" {
+		about = subject{aVariant + cite(name), "the price of " + cite(name)}
+	}
+	words := make([]string, len(q.clauses))
+	for i, c := range q.clauses {
+		words[i] = c.describe(c, about)
+	}
+	return strings.Join(words, ", and ")
 }
 
 // Advice returns warnings about a question that is valid but may not do what was meant.
@@ -183,18 +176,26 @@ func (q Question) Advice() []string {
 }
 
 // kinds lists those that q is made of.
-func (q *Question) kinds() []*About {
-	used := make([]*About, 0, 4)
+func (q Question) kinds() []*Kind {
+	used := make([]*Kind, 0, 4)
 	if s := q.Source(); s != nil {
-		used = append(used, &s.About)
+		used = append(used, &s.Kind)
 	}
 	for _, n := range q.narrowings() {
-		used = append(used, &n.About)
+		used = append(used, &n.Kind)
 	}
-	if c := q.condition(); c != nil {
-		used = append(used, &c.About)
+	for _, c := range q.clauses {
+		used = append(used, &c.Kind)
 	}
 	return used
+}
+
+// textOf is the value of one of q's conditions.
+func (q Question) textOf(condition string) string {
+	if i := slices.Index(q.Conditions(), condition); i >= 0 {
+		return q.clauses[i].text
+	}
+	return ""
 }
 
 // cite quotes what the person typed, for a description.

@@ -1,5 +1,5 @@
 // Package question is all that can be asked. A question is a source, any
-// narrowings and a condition, and each kind of these is declared in a file of its
+// narrowings and conditions, and each kind of these is declared in a file of its
 // own. Validation, flags, help and the dashboard's form follow from that file.
 //
 // When in doubt a kind gives an error, because a false "resolved" retires the watch.
@@ -8,6 +8,8 @@ package question
 import (
 	"slices"
 	"sync"
+
+	"apollobar/internal/files/setting"
 )
 
 // The registry, in the order that keys are written and narrowings are applied.
@@ -29,7 +31,6 @@ func init() {
 		selectNarrowing,
 		xpathNarrowing,
 		jqNarrowing,
-		variantNarrowing,
 		ignoreNarrowing,
 		ignoreLinesNarrowing,
 	}
@@ -60,63 +61,69 @@ func Narrowings() []*Narrowing { return narrowings }
 func Conditions() []*Condition { return conditions }
 
 // Kinds lists every kind, of all three sorts.
-var Kinds = sync.OnceValue(func() (all []*About) {
+var Kinds = sync.OnceValue(func() (all []*Kind) {
 	for _, s := range sources {
-		all = append(all, &s.About)
+		all = append(all, &s.Kind)
 	}
 	for _, n := range narrowings {
-		all = append(all, &n.About)
+		all = append(all, &n.Kind)
 	}
 	for _, c := range conditions {
-		all = append(all, &c.About)
+		all = append(all, &c.Kind)
 	}
 	return all
 })
 
 // Keys lists every key of a question. An option follows the last kind that takes it.
-var Keys = sync.OnceValue(func() (all []*Key) {
+var Keys = sync.OnceValue(func() (all []*setting.Key) {
 	for _, kind := range Kinds() {
-		all = slices.DeleteFunc(all, func(key *Key) bool { return slices.Contains(kind.Options, key) })
+		all = slices.DeleteFunc(all, func(key *setting.Key) bool { return slices.Contains(kind.Options, key) })
 		all = append(all, kind.Keys()...)
 	}
 	return all
 })
 
-// IsSafe reports whether a key may be written by those who may not run a
-// command. The keys that are no part of a question all may.
-func IsSafe(key string) bool {
-	return !slices.ContainsFunc(Kinds(), func(kind *About) bool { return !kind.Safe && kind.Has(key) })
-}
-
-// Picks reports whether key is a narrowing that picks a part, as opposed to leaving some out.
-func Picks(key string) bool {
-	return slices.ContainsFunc(narrowings, func(n *Narrowing) bool { return n.Name == key && n.picks != "" })
-}
-
-// Excludes reports whether two keys are both conditions, or both pick the part to read.
-func Excludes(a, b string) bool {
-	return Kind(a).condition() != nil && Kind(b).condition() != nil || Picks(a) && Picks(b)
-}
-
-// Kind is a condition's key in watches.yaml. It is empty where the source gives its own verdict.
-type Kind string
-
-// Traits are those of the condition, and all false for a Kind that names none.
-func (k Kind) Traits() Traits {
-	if c := k.condition(); c != nil {
-		return c.Traits
-	}
-	return Traits{}
-}
-
-// HasBaseline reports whether the condition compares each check with earlier ones.
-func (k Kind) HasBaseline() bool { return k.Traits().Baseline }
-
-func (k Kind) condition() *Condition {
-	for _, c := range conditions {
-		if c.Name == string(k) {
-			return c
-		}
+// FindKey is nil for a name that is not among Keys.
+func FindKey(name string) *setting.Key {
+	if i := slices.IndexFunc(Keys(), func(key *setting.Key) bool { return key.Name == name }); i >= 0 {
+		return Keys()[i]
 	}
 	return nil
+}
+
+// FindCondition is nil for a name that is no condition's.
+func FindCondition(name string) *Condition {
+	if i := slices.IndexFunc(conditions, func(c *Condition) bool { return c.Name == name }); i >= 0 {
+		return conditions[i]
+	}
+	return nil
+}
+
+// AnyIs reports whether any of the named conditions has any of the traits.
+func AnyIs(names []string, traits Traits) bool {
+	return slices.ContainsFunc(conditions, func(c *Condition) bool { return c.Is(traits) && slices.Contains(names, c.Name) })
+}
+
+// IsSafe reports whether a key may be written by those who may not run a
+// command. The keys that are no part of a question all may.
+func IsSafe(name string) bool {
+	key := FindKey(name)
+	return key == nil || !key.Command
+}
+
+// Picks reports whether key picks the part to read, as only one at a time may.
+func Picks(key string) bool { return picksFrom(key) != "" }
+
+func picksFrom(key string) string {
+	if i := slices.IndexFunc(narrowings, func(n *Narrowing) bool { return n.Name == key }); i >= 0 {
+		return narrowings[i].picks
+	} else if key == variantKey.Name {
+		return "a product's data"
+	}
+	return ""
+}
+
+// Replaces reports whether a key can take another's place: both are conditions, or both pick the part to read.
+func Replaces(a, b string) bool {
+	return FindCondition(a) != nil && FindCondition(b) != nil || Picks(a) && Picks(b)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"apollobar/internal/document"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
@@ -17,14 +18,14 @@ import (
 )
 
 var runSource = &Source{
-	About: About{
-		Key: Key{
+	Kind: Kind{
+		Key: setting.Key{
 			Name: "run", Help: "a bash `command`; with no condition, exit 0 is resolved and 1 not yet", Syntax: yamlfile.Code,
-			Aliases: []string{"command", "cmd", "shell", "script"}, Example: "test -f ~/Backups/done",
+			Aliases: []string{"command", "cmd", "shell", "script"}, Example: "test -f ~/Backups/done", Command: true,
 		},
-		Options: []*Key{{
+		Options: []*setting.Key{{
 			Name: "dir", Help: "the `folder` that the command runs in (default: your home folder)", Syntax: yamlfile.Prose,
-			Aliases: []string{"cwd", "directory", "folder"}, Example: "~/Projects", incidental: true,
+			Aliases: []string{"cwd", "directory", "folder"}, Example: "~/Projects", Incidental: true, Command: true,
 		}},
 		advise: adviseOnCommand,
 	},
@@ -43,7 +44,7 @@ func runCommand(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	if !byExitCode {
 		output = v.Body
 	}
-	outcome, err := command.Run(ctx, q.Run, q.Dir, output)
+	outcome, err := command.Run(ctx, q.Get("run"), q.Get("dir"), output)
 	r := ranCommand{outcome}
 	switch stage := r.BrokenStage(); {
 	case errors.Is(err, command.ErrDir):
@@ -65,20 +66,20 @@ func runCommand(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	case r.Code > 1 && byExitCode:
 		return nil, r.exitFailure("the command", r.Code, "it must exit 0 for resolved or 1 for not yet")
 	case byExitCode:
-		return &Reply{verdict: r.verdict()}, nil
+		return &Reply{own: r.verdict()}, nil
 	case r.Code != 0:
 		return nil, r.exitFailure("the command", r.Code, "with a condition it must exit 0")
 	}
 	return &Reply{Raw: document.Raw{Body: v.Body.Bytes()}}, nil
 }
 
-func (r ranCommand) verdict() *Verdict {
+func (r ranCommand) verdict() *Result {
 	said := r.Said()
 	seen := cmp.Or(plain.Line(plain.LastLine(said), maxSeen), fmt.Sprintf("exit %d", r.Code))
 	if r.Code == 1 {
-		return &Verdict{Seen: seen, Why: "the command exited 1, which means not yet"}
+		return &Result{Seen: seen, Why: "the command exited 1, which means not yet"}
 	}
-	return &Verdict{Met: true, Seen: seen, Why: "the command exited 0", Evidence: cmp.Or(said, "The command exited 0.")}
+	return &Result{Met: true, Seen: seen, Why: "the command exited 0", Evidence: cmp.Or(said, "The command exited 0.")}
 }
 
 func (r ranCommand) stageFailure(stage int) error {

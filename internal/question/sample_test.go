@@ -6,25 +6,26 @@ import (
 	"strings"
 	"testing"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 )
 
 var endsWithCondition = &Condition{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "ends_with", Help: "resolve when the text ends with this `phrase`",
 		Syntax: yamlfile.Prose, Example: "Done", Label: "Phrase",
 	}},
 	Offer: "The page ends with…", Title: "“VALUE” on SITE",
-	describe: func(g Goal, of subject) string { return of.text + " ends with " + cite(g.Text) },
-	judge: func(_ context.Context, p *input) (Verdict, error) {
+	describe: func(c clause, of subject) string { return of.text + " ends with " + cite(c.text) },
+	judge: func(_ context.Context, p *input) (Result, error) {
 		text, err := p.Text()
 		if err != nil {
-			return Verdict{}, err
+			return Result{}, err
 		}
-		if !strings.HasSuffix(text, p.goal.Text) {
-			return Verdict{Seen: p.Summary(text), Why: "it ends otherwise"}, nil
+		if !strings.HasSuffix(text, p.clause.text) {
+			return Result{Seen: p.Summary(text), Why: "it ends otherwise"}, nil
 		}
-		return Verdict{Met: true, Seen: p.goal.Text, Why: "it ends so", Evidence: p.excerpt(text)}, p.StandIn(text)
+		return Result{Met: true, Seen: p.clause.text, Why: "it ends so", Evidence: p.excerpt(text)}, nil
 	},
 }
 

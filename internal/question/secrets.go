@@ -8,25 +8,28 @@ import (
 	"slices"
 	"strings"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/secret"
 )
 
-// NamesSecrets reports whether q must be Revealed before Get.
-func (q Question) NamesSecrets() bool {
-	return secret.In(q.URL) || len(q.Headers) > 0 && secret.In(slices.Concat(slices.Collect(maps.Values(q.Headers))...)...)
-}
+// NamesSecrets reports whether q must be Revealed before it is asked.
+func (q Question) NamesSecrets() bool { return secret.In(q.URL()) || secret.In(q.List("headers")...) }
 
-// Revealed is q with its secrets looked up. It is for Get alone.
-func (q Question) Revealed(ctx context.Context, secrets *secret.Values) (_ Question, err error) {
-	if q.URL, err = secrets.URL(ctx, q.URL); err != nil {
+// Revealed is q with its secrets looked up. It is for a Visit alone.
+func (q Question) Revealed(ctx context.Context, secrets *secret.Values) (Question, error) {
+	address, err := secrets.URL(ctx, q.URL())
+	if err != nil {
 		return q, problem.From(err).WithKey("url")
 	}
-	if q.Headers, err = secrets.Header(ctx, q.Headers); err != nil {
+	headers, err := secrets.Header(ctx, q.headers())
+	if err != nil {
 		return q, problem.From(err).WithKey("headers")
 	}
-	if mistake := CheckAddress("url", q.URL); mistake != nil {
+	q.Set("url", address)
+	q.SetList("headers", setting.HeaderLines(headers))
+	if mistake := CheckAddress("url", address); mistake != nil {
 		mistake.Cause = "with its secrets filled in, " + mistake.Cause
 		return q, mistake
 	}
@@ -34,8 +37,16 @@ func (q Question) Revealed(ctx context.Context, secrets *secret.Values) (_ Quest
 }
 
 // Sought is the text of all that q looks for in a document.
-func (q Question) Sought() string {
-	return fmt.Sprint(q.Condition.Text, q.Select, q.JQ, q.Ignore, q.More)
+func (q Question) Sought() (all string) {
+	for _, v := range q.Values {
+		if !q.Source().Has(v.Key) {
+			all += v.Text + " "
+		}
+	}
+	for _, c := range q.clauses {
+		all += c.text + " "
+	}
+	return all
 }
 
 // checkURL takes a reference for any part of an address, or for its start.
@@ -64,7 +75,7 @@ var (
 // adviseOnSecrets never repeats what it takes for a token.
 func adviseOnSecrets(q Question) []string {
 	const shortestInAddress = 12 // ?key=boots is none
-	u, err := url.Parse(secret.Replace(q.URL, "1"))
+	u, err := url.Parse(secret.Replace(q.URL(), "1"))
 	if err != nil {
 		return nil
 	}
@@ -89,9 +100,9 @@ func adviseOnSecrets(q Question) []string {
 	for key, values := range u.Query() {
 		inAddress = inAddress || tokenName().MatchString(key) && len(values[0]) >= shortestInAddress
 	}
-	look("the url", secret.Replace(q.URL, ""), inAddress)
-	for _, key := range slices.Sorted(maps.Keys(q.Headers)) {
-		switch value := q.Headers.Get(key); {
+	look("the url", secret.Replace(q.URL(), ""), inAddress)
+	for _, key := range slices.Sorted(maps.Keys(q.headers())) {
+		switch value := q.headers().Get(key); {
 		case secret.In(value):
 		case key == "Authorization" && slices.Contains([]string{"bearer", "token", "basic"}, strings.ToLower(value)):
 			advice = append(advice, "the Authorization header has no token; a shell drops ${secret:NAME} within double quotes, so use single ones")

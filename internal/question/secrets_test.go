@@ -1,9 +1,10 @@
 package question
 
 import (
-	"net/http"
 	"strings"
 	"testing"
+
+	"apollobar/internal/files/setting"
 )
 
 func TestAdviceOnSecrets(t *testing.T) {
@@ -21,10 +22,7 @@ func TestAdviceOnSecrets(t *testing.T) {
 		{"?key=${secret:GITHUB_TOKEN}", "Authorization: Bearer ${env:GH_TOKEN}", ""},
 		{"?key=boots&$top=5&q=" + token, "Accept-Language: de", ""},
 	} {
-		q := Question{URL: "https://api.github.com" + c[0], Headers: http.Header{}}
-		if name, value, ok := strings.Cut(c[1], ": "); ok {
-			q.Headers.Set(name, value)
-		}
+		q := Question{Values: setting.ValuesOf("url", "https://api.github.com"+c[0], "headers", c[1])}
 		if got := strings.Join(q.Advice(), "\n"); !strings.Contains(got, c[2]) || (got == "") != (c[2] == "") || strings.Contains(got, token) {
 			t.Errorf("%q: got %q", c, got)
 		}
@@ -32,7 +30,7 @@ func TestAdviceOnSecrets(t *testing.T) {
 }
 
 func TestAdviceOnAReferenceInACommand(t *testing.T) {
-	q := Question{Run: `curl -f -H "X-Key: ${secret:github}" localhost`}
+	q := Question{Values: setting.ValuesOf("run", `curl -f -H "X-Key: ${secret:github}" localhost`)}
 	if got := strings.Join(q.Advice(), "\n"); !strings.Contains(got, "not filled in") {
 		t.Errorf("got %q", got)
 	}

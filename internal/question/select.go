@@ -9,15 +9,16 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
 )
 
 var selectNarrowing = &Narrowing{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "select", Help: "read only what this CSS `selector` matches", Syntax: yamlfile.Code, Aliases: []string{"css", "selector"},
 		Example: "#price", Label: "Part to read", Blank: "The whole page", Hint: "Choose from what the page shows, or type a CSS selector.",
-		check: checkSelector,
+		Check: checkSelector,
 	}},
 	picks: "HTML",
 	subject: func(selector string) subject {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"apollobar/internal/document"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/shop"
 )
 
@@ -146,15 +147,11 @@ func TestWhatIsLeftWhereAPriceWas(t *testing.T) {
 // typed makes a question of keys and values, as the file gives them.
 func typed(t *testing.T, pairs ...string) (question, error) {
 	t.Helper()
-	keys := map[string]string{"url": pageURL}
-	for i := 0; i < len(pairs); i += 2 {
-		keys[pairs[i]] = pairs[i+1]
-	}
-	q, mistake := new(Parser).Parse(func(key string) string { return keys[key] }, nil)
+	q, mistake := new(Parser).Parse(setting.ValuesOf(append(pairs, "url", pageURL)...))
 	if mistake != nil {
 		return question{}, mistake
 	}
-	return question(q), nil
+	return question{Question: q}, nil
 }
 
 func valid(t *testing.T, pairs ...string) question {
@@ -215,9 +212,9 @@ func TestOnlyAFirstCheckGuesses(t *testing.T) {
 			if first.Found == nil || first.Found.Select != c.want.Select || first.Found.Decimal != c.want.Decimal {
 				t.Fatalf("found %+v: %s", first.Found, said)
 			}
-			saved := Question(c.q)
-			first.Found.Keys(saved.set)
-			if next, got, said := ask(t, question(saved), c.doc, Baseline{}); got != outcome || next.Seen != first.Seen || next.Baseline != first.Baseline {
+			saved := c.q
+			first.Found.Keys(saved.Set)
+			if next, got, said := ask(t, saved, c.doc, Baseline{}); got != outcome || next.Seen != first.Seen || next.Baseline != first.Baseline {
 				t.Errorf("the saved watch gave %s: %s", got, said)
 			}
 		})

@@ -9,6 +9,8 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/number"
+	"apollobar/internal/files/setting"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/shop"
 )
@@ -25,12 +27,12 @@ var (
 		"Most shops mark their price. For any other number, choose the part to read.")
 )
 
-var decimalKey = &Key{
+var decimalKey = &setting.Key{
 	Name: "decimal", Help: "the source's decimal `mark`, \",\" or \".\", where its number is ambiguous", Example: ",",
-	Label: "Decimal mark", Blank: "Automatic", Choices: []Choice{{".", "Point, as in 1,299.50"}, {",", "Comma, as in 1.299,50"}}, Rare: true,
-	check: func(mark string) *problem.Problem {
+	Label: "Decimal mark", Blank: "Automatic", Choices: []setting.Choice{{Value: ".", Label: "Point, as in 1,299.50"}, {Value: ",", Label: "Comma, as in 1.299,50"}}, Rare: true,
+	Check: func(mark string) *problem.Problem {
 		if mark != "," && mark != "." {
-			return problem.Of("decimal", `decimal cannot be %s; write "," or "."`, Shown(mark))
+			return problem.Of("decimal", `decimal cannot be %s; write "," or "."`, plain.Cite(mark))
 		}
 		return nil
 	},
@@ -38,60 +40,77 @@ var decimalKey = &Key{
 
 func thresholdCondition(name, moves, title string, aliases []string, hint string) *Condition {
 	return &Condition{
-		About: About{Safe: true, Options: []*Key{decimalKey}, Key: Key{
+		Kind: Kind{Options: []*setting.Key{decimalKey, variantKey}, Key: setting.Key{
 			Name: name, Help: "resolve when the price or value is " + name + " this `number`", Aliases: aliases,
 			Example: "300", Label: "Number", Hint: hint,
 		}},
-		Traits: Traits{Numeric: true, Threshold: true, Product: true},
+		Traits: Numeric | Threshold | Product,
 		Offer:  "The price or number " + moves + " " + name + "…", Title: title + " VALUE on SITE",
-		parse: func(g *Goal) (mistake *problem.Problem) {
-			g.Number, mistake = parseThreshold(name, g.Text, g.Decimal)
-			g.Text, g.Percent = "", strings.HasSuffix(strings.TrimSpace(g.Text), "%")
+		parse: func(c *clause, q Question) (mistake *problem.Problem) {
+			c.number, mistake = parseThreshold(name, c.text, q.Get("decimal"))
+			c.text, c.percent = "", strings.HasSuffix(strings.TrimSpace(c.text), "%")
 			return mistake
 		},
-		describe: func(g Goal, of subject) string {
-			return of.number + " is " + name + " " + strconv.FormatFloat(g.Number, 'f', -1, 64)
+		describe: func(c clause, of subject) string {
+			return of.number + " is " + name + " " + strconv.FormatFloat(c.number, 'f', -1, 64)
 		},
 		find:  (*shop.Page).FindPrice,
 		judge: judgeThreshold,
 	}
 }
 
-// threshold is a below or an above.
-type threshold Goal
+// Threshold is the number of q's below or above, or nil.
+func (q Question) Threshold() *float64 {
+	if i := slices.IndexFunc(q.clauses, func(c clause) bool { return c.Is(Threshold) }); i >= 0 {
+		return new(q.clauses[i].number)
+	}
+	return nil
+}
 
-func (t threshold) isBelow() bool { return t.Kind == "below" }
+// checkRange refuses a below and an above that no number is between.
+func (q Question) checkRange() *problem.Problem {
+	if below, above := slices.Index(q.Conditions(), "below"), slices.Index(q.Conditions(), "above"); min(below, above) >= 0 && q.clauses[above].number >= q.clauses[below].number {
+		return problem.Of("above", "no number is both above %s and below %s, and all of a watch's conditions must hold; to hear of either, make two watches",
+			number.Format(q.clauses[above].number), number.Format(q.clauses[below].number))
+	}
+	return nil
+}
+
+// threshold is a below or an above.
+type threshold clause
+
+func (t threshold) isBelow() bool { return t.Name == "below" }
 
 func (t threshold) passedBy(value float64) bool {
 	if t.isBelow() {
-		return value < t.Number
+		return value < t.number
 	}
-	return value > t.Number
+	return value > t.number
 }
 
-func (t threshold) String() string { return fmt.Sprintf("%s %s", t.Kind, number.Format(t.Number)) }
+func (t threshold) String() string { return fmt.Sprintf("%s %s", t.Name, number.Format(t.number)) }
 
 // isPlaceholder reports whether a price stands for one that is missing. A threshold of 1 or less waits for a real 0.
-func (t threshold) isPlaceholder(price float64) bool { return price == 0 && t.Number > 1 }
+func (t threshold) isPlaceholder(price float64) bool { return price == 0 && t.number > 1 }
 
 // verdict holds every reading of every figure to the threshold. They must agree.
-func (t threshold) verdict(figures []number.Figure, cure string) (Verdict, error) {
+func (t threshold) verdict(figures []number.Figure, cure string) (Result, error) {
 	var readings []float64
 	for _, f := range figures {
 		if len(f.Readings) == 0 {
-			return Verdict{}, problem.Errorf(causeNoNumber, "%s cannot be read as one number; %s", quote(f.Text), cure)
+			return Result{}, problem.Errorf(causeNoNumber, "%s cannot be read as one number; %s", quote(f.Text), cure)
 		}
 		readings = append(readings, f.Readings...)
 	}
 	value, highest := slices.Min(readings), slices.Max(readings)
 	if t.passedBy(value) != t.passedBy(highest) {
-		return Verdict{}, t.disagreement(figures, cure)
+		return Result{}, t.disagreement(figures, cure)
 	}
 	if len(figures) == 1 && figures[0].Unsettled {
 		// Both give this verdict, and thousands are the more common.
 		value = figures[0].Readings[1]
 	}
-	v := Verdict{Met: t.passedBy(value), Value: &value, Why: fmt.Sprintf("%s is not %v", number.Format(value), t)}
+	v := Result{Met: t.passedBy(value), Value: &value, Why: fmt.Sprintf("%s is not %v", number.Format(value), t)}
 	if v.Met {
 		v.Why = fmt.Sprintf("%s is %v", number.Format(value), t)
 	}
@@ -123,19 +142,19 @@ func readingsOf(figures []number.Figure) string {
 	return list(choices, 6)
 }
 
-func judgeThreshold(ctx context.Context, p *input) (Verdict, error) {
-	t := threshold(p.goal)
+func judgeThreshold(ctx context.Context, p *input) (Result, error) {
+	t := threshold(p.clause)
 	r, err := p.read(ctx, t)
 	if err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
-	if t.Percent && (p.isWholePage() || r.Figures[0].Currency != "") {
-		return Verdict{}, problem.Of(string(t.Kind), "%s is a price, and %[2]s%% is not one; to be told when it falls by that much, use {drops: %[2]s%%} in place of {%[3]s}",
-			quote(r.Figures[0].Text), number.Format(t.Number), t.Kind)
+	if t.percent && (p.isWholePage() || r.Figures[0].Currency != "") {
+		return Result{}, problem.Of(t.Name, "%s is a price, and %[2]s%% is not one; to be told when it falls by that much, use {drops: %[2]s%%} in place of {%[3]s}",
+			quote(r.Figures[0].Text), number.Format(t.number), t.Name)
 	}
 	v, err := t.verdict(r.Figures, p.narrowerCure())
 	if err != nil {
-		return Verdict{}, r.doubt(err)
+		return Result{}, r.doubt(err)
 	}
 	if r.Contradicted {
 		// Both give this verdict, and the one that is shown is what a shopper pays.

@@ -31,7 +31,7 @@ func TestPricesInMarkup(t *testing.T) {
 		t.Run(markup, func(t *testing.T) {
 			for q, outcome := range map[*question]string{new(below(want + 0.001)): met, new(below(want)): notYet, new(above(want - 0.001)): met, new(above(want)): notYet} {
 				if v, got, said := ask(t, q.in("#p"), price(markup), Baseline{}); got != outcome || *v.Value != want {
-					t.Fatalf("%+v: got %s: %s; want %s with %v", q.Condition, got, said, outcome, want)
+					t.Fatalf("%+v: got %s: %s; want %s with %v", q.clauses, got, said, outcome, want)
 				}
 			}
 		})
@@ -95,7 +95,8 @@ func TestDoubtfulNumbers(t *testing.T) {
 		"JSON string":          {below(300).jq(".p"), jsonPage(`{"p":"1.299,00 €"}`), notYet, "1299 is not"},
 		"JSON alone":           {below(300), jsonPage(`1.299`), met, ""},
 		"JSON list":            {below(300).jq("."), jsonPage(`[100,400]`), causeAmbiguous, ""},
-		"JSON object":          {below(300), jsonPage(`{"error":42}`), causeNoNumber, "jq"},
+		"JSON object":          {below(300), jsonPage(`{"count":42}`), causeNoNumber, "jq"},
+		"failed JSON":          {below(300), jsonPage(`{"error":42}`), "error page", "42"},
 		"JSON false":           {below(300).jq(".p"), jsonPage(`{"p":false}`), causeNoNumber, ""},
 		"JSON infinite":        {above(300).jq("infinite"), jsonPage(`1`), causeNoNumber, ""},
 	})

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode"
 
-	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
 )
 
@@ -26,15 +25,19 @@ func (p *input) asBaselineRead(text string) string {
 	return text
 }
 
-// isAsMisread reports whether old was made of this very page by a release that missed a late declaration of its encoding.
-func (q Question) isAsMisread(ctx context.Context, raw document.Raw, old Baseline) bool {
-	if old.Digest == "" && !old.Listed {
-		return false
+// judgeUpgraded makes no news of a baseline made of this very page by a release that missed a late declaration of its encoding.
+func (p *input) judgeUpgraded(ctx context.Context) (Result, error) {
+	r, err := p.clause.judge(ctx, p)
+	if !r.Met || !p.DeclaredLate || !p.clause.Is(Compares) || p.old.Digest == "" && !p.old.Listed {
+		return r, err
 	}
-	if strings.ContainsFunc(q.Condition.Text, func(r rune) bool { return r > unicode.MaxASCII }) {
-		q.Condition.Text = "" // no misread item would have this phrase, new or not
+	c, raw := p.clause, p.raw
+	if strings.ContainsFunc(c.text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		c.text = "" // no misread item would have this phrase, new or not
 	}
 	raw.ContentType = "text/html; charset=windows-1252"
-	v, err := q.Judge(ctx, raw, old)
-	return err == nil && !v.Met
+	if misread, err := (Question{p.question.Values, []clause{c}}).Judge(ctx, raw, p.old); err == nil && !misread.Met {
+		r.Met, r.Why = false, c.unchanged
+	}
+	return r, err
 }

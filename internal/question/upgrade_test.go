@@ -11,8 +11,7 @@ import (
 // apollo-watch stored for them. Each page says "closed" once, where it is watched.
 func TestBaselinesOfTheFirstRelease(t *testing.T) {
 	var stored []struct {
-		Name, Type, Body, Select, Says string
-		Kind                           Kind
+		Name, Type, Body, Select, Says, Kind string
 		// Filler is how many numberedLines follow the body.
 		Filler   int
 		Baseline Baseline

@@ -3,6 +3,7 @@ package question
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"apollobar/internal/document"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/problem"
 	"apollobar/internal/source/fetch"
 	"apollobar/internal/source/render"
@@ -21,16 +23,16 @@ import (
 const renderPatience = 10 * time.Second
 
 var urlSource = &Source{
-	About: About{
-		Safe: true, advise: adviseOnSecrets,
-		Key: Key{
+	Kind: Kind{
+		advise: adviseOnSecrets,
+		Key: setting.Key{
 			Name: "url", Help: "the http or https `address` to read", Example: "https://example.com/page", Label: "Address",
-			check: checkURL,
+			Check: checkURL,
 		},
-		Options: []*Key{
-			{Name: "headers", Help: "a request header, as `'Name: value'`; may be repeated", Takes: Lines, Example: "Accept-Language: de", incidental: true},
+		Options: []*setting.Key{
+			{Name: "headers", Help: "a request header, as `'Name: value'`; may be repeated", Takes: setting.Headers, Example: "Accept-Language: de", Incidental: true},
 			{
-				Name: "render", Help: "read the page through an installed Chrome", Takes: Switch, incidental: true,
+				Name: "render", Help: "read the page through an installed Chrome", Takes: setting.Switch, Incidental: true,
 				Label: "Render in Chrome", Hint: "For a page that scripts fill in.", Rare: true,
 			},
 		},
@@ -40,16 +42,21 @@ var urlSource = &Source{
 	get:     getPage,
 }
 
+func (q Question) headers() http.Header {
+	headers, _ := setting.ParseHeaders(q.List("headers")) // a watch with a bad one is invalid
+	return headers
+}
+
 func planPage(q Question) Plan {
 	plan := Plan{Work: Network}
-	address, _, _ := strings.Cut(q.URL, "#")
-	if q.Render {
-		plan.Work, address = Browser, q.URL // scripts read the fragment
+	address, _, _ := strings.Cut(q.URL(), "#")
+	if q.Rendered() {
+		plan.Work, address = Browser, q.URL() // scripts read the fragment
 	}
-	if u, err := url.Parse(q.URL); err == nil {
+	if u, err := url.Parse(q.URL()); err == nil {
 		plan.Lane = strings.ToLower(u.Host)
 	}
-	plan.Share = address + " " + q.Value("headers")
+	plan.Share = address + " " + fmt.Sprintf("%q", q.headers())
 	if q.NamesSecrets() {
 		plan.Share += q.Sought() // which decides what is hidden in the page
 	}
@@ -57,13 +64,13 @@ func planPage(q Question) Plan {
 }
 
 func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
-	asked, err := url.Parse(q.URL)
+	asked, err := url.Parse(q.URL())
 	if err != nil {
 		return nil, problem.Errorf("address", "url is not a web address; copy it from a browser").WithKey("url")
 	}
-	req := fetch.Request{URL: asked, Header: q.Headers, StartOnly: v.StartOnly, Validators: v.Validators, Secrets: v.Secrets}
+	req := fetch.Request{URL: asked, Header: q.headers(), StartOnly: v.StartOnly, Validators: v.Validators, Secrets: v.Secrets}
 	get := v.Client.Get
-	if q.Render {
+	if q.Rendered() {
 		get = render.Browser{Path: v.Browser, Agent: v.Agent, Patience: min(renderPatience, v.Timeout/3)}.Get
 	}
 	got, err := get(ctx, req, v.Body, v.Progress)
@@ -90,7 +97,7 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	}
 	address := *got.URL
 	address.User = nil // links are resolved against it, and end up in messages
-	raw := document.Raw{Body: v.Secrets.HideBytes(v.Body.Bytes()), ContentType: got.Header.Get("Content-Type"), URL: v.Secrets.Hide(address.String()), Rendered: q.Render}
+	raw := document.Raw{Body: v.Secrets.HideBytes(v.Body.Bytes()), ContentType: got.Header.Get("Content-Type"), URL: v.Secrets.Hide(address.String()), Rendered: q.Rendered()}
 	r := &Reply{fetched: &fetched{got, asked, raw, signedIn}, Raw: raw, Unchanged: got.Unchanged}
 	if got.OK() && !v.StartOnly {
 		digest := xxhash.New()
@@ -98,7 +105,7 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 		_, _ = digest.Write(raw.Body) // which never fails
 		r.Hash = strconv.FormatUint(digest.Sum64(), 36)
 	}
-	if !q.Render { // scripts can change a page while its file stays the same
+	if !q.Rendered() { // scripts can change a page while its file stays the same
 		r.Validators = validators
 	}
 	return r, nil

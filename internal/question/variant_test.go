@@ -45,7 +45,7 @@ func TestVariant(t *testing.T) {
 }
 
 func TestVariantGoesWithAProduct(t *testing.T) {
-	for want, keys := range map[string][]string{"goes with in_stock": {"contains", "a"}, "both select and variant": {"below", "3", "select", "p"}} {
+	for want, keys := range map[string][]string{"goes with below, above, drops or in_stock": {"contains", "a"}, "both select and variant": {"below", "3", "select", "p"}} {
 		if _, err := typed(t, append(keys, "variant", "M")...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v", keys, err)
 		}

@@ -9,17 +9,18 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
 var whenCondition = &Condition{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "when", Help: "resolve when this jq `program` gives anything but null or false; a string is the message", Syntax: yamlfile.Code,
 		Aliases: []string{"if"}, Example: `select(.state == "closed") | "Closed: \(.title)"`,
 		Label: "jq program", Hint: "For an address that answers with JSON. Nothing, null or false is “not yet”, and a string is the message.", Rare: true,
-		check: func(program string) *problem.Problem {
+		Check: func(program string) *problem.Problem {
 			if _, err := jq.Compile(program); err != nil {
 				return problem.Of("when", `when is not a jq program (%s); write one such as .state == "closed", or use {contains} for a phrase`, brief(err))
 			}
@@ -27,31 +28,27 @@ var whenCondition = &Condition{
 		},
 	}},
 	Offer: "A jq program says so…", Title: "News from SITE",
-	describe: func(g Goal, of subject) string { return of.text + " satisfies " + cite(g.Text) },
-	judge:    judgeWhen,
+	describe: func(c clause, of subject) string { return of.text + " satisfies " + cite(c.text) },
+	// A service's failure is neither answer, unless the program looks for it.
+	stands: func(p *input, _ Result, _ error) bool { return strings.Contains(p.clause.text, "error") },
+	judge:  judgeWhen,
 }
 
-func judgeWhen(ctx context.Context, p *input) (Verdict, error) {
-	program := p.goal.Text
+func judgeWhen(ctx context.Context, p *input) (Result, error) {
+	program := p.clause.text
 	text, err := p.asJSON()
 	if err != nil {
-		return Verdict{}, err
+		return Result{}, err
 	}
 	results, err := runJQ(ctx, "when", program, p.Part, text)
 	if err != nil {
-		return Verdict{}, err
-	}
-	// A service's failure is neither answer, unless the program looks for it.
-	if !strings.Contains(program, "error") {
-		if err := p.StandIn(text); err != nil {
-			return Verdict{}, err
-		}
+		return Result{}, err
 	}
 	if results = slices.DeleteFunc(results, func(result any) bool { return result == false }); len(results) == 0 {
-		return Verdict{Seen: p.Summary(plain.Line(text[:min(len(text), 4*maxSeen)], maxSeen)), Why: "the program gives nothing, null or false"}, nil
+		return Result{Seen: p.Summary(plain.Line(text[:min(len(text), 4*maxSeen)], maxSeen)), Why: "the program gives nothing, null or false"}, nil
 	}
 	if notice := unreadNotice(text, program); notice != "" {
-		return Verdict{}, problem.Errorf(document.ErrorPage, "the site answered only with a message, %s; if that lasts, check the address and {headers}", quote(notice))
+		return Result{}, problem.Errorf(document.ErrorPage, "the site answered only with a message, %s; if that lasts, check the address and {headers}", quote(notice))
 	}
 	var lines []string
 	for _, result := range results {
@@ -60,7 +57,7 @@ func judgeWhen(ctx context.Context, p *input) (Verdict, error) {
 		}
 	}
 	message := cmp.Or(strings.TrimSpace(strings.Join(lines, "\n")), "This is now true: "+plain.Line(program, maxSeen))
-	v := Verdict{Met: true, Seen: message, Why: "the program gives " + quote(jq.Text(results[0])), Evidence: message}
+	v := Result{Met: true, Seen: message, Why: "the program gives " + quote(jq.Text(results[0])), Evidence: message}
 	if last := message[strings.LastIndexAny(message, " \n")+1:]; len(lines) > 0 && plain.IsWebLink(last) {
 		v.Link = strings.Clone(last)
 	}

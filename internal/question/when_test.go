@@ -44,7 +44,7 @@ func TestAProgramThatReadsTheClockIsAlwaysRun(t *testing.T) {
 	for q, want := range map[*question]bool{
 		new(asking("when", ".known")): true, new(asking("when", "now > .at")): false, new(above(0).jq("now - .at")): false,
 	} {
-		if _, stands := Question(*q).Again(Verdict{}, Baseline{}); stands != want {
+		if _, stands := q.Standing(Result{}, Baseline{}); stands != want {
 			t.Errorf("%+v: its answer stands: %v", q, stands)
 		}
 	}

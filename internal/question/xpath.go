@@ -7,16 +7,17 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
 var xpathNarrowing = &Narrowing{
-	About: About{Safe: true, Key: Key{
+	Kind: Kind{Key: setting.Key{
 		Name: "xpath", Help: "read only what this XPath `expression` picks", Syntax: yamlfile.Code, Example: "//package/@version",
 		Label: "XPath", Blank: "None", Hint: "In place of a CSS selector, such as “//package/@version”.", Rare: true,
-		check: func(expression string) *problem.Problem {
+		Check: func(expression string) *problem.Problem {
 			if err := markup.CheckXPath(expression); err != nil {
 				return problem.Of("xpath", "xpath is not XPath 1.0 (%s); write one such as //package/@version, or use {select} for CSS", brief(err))
 			}

@@ -192,9 +192,9 @@ func (v *Values) Fill(ctx context.Context, settings any) (err error) {
 		switch target := field.Target.(type) {
 		case *string:
 			switch {
-			case field.FileOnly:
+			case field.Command:
 				_, err = v.Text(ctx, *target)
-			case field.Key == "url":
+			case field.Name == "url":
 				*target, err = v.URL(ctx, *target)
 			default:
 				*target, err = v.Text(ctx, *target)
@@ -206,17 +206,17 @@ func (v *Values) Fill(ctx context.Context, settings any) (err error) {
 			*target, err = v.Header(ctx, *target)
 		}
 		if err != nil {
-			return problem.From(err).WithKey(field.Key)
+			return problem.From(err).WithKey(field.Name)
 		}
 	}
 	return nil
 }
 
-// StandIn puts its example in each setting that holds a reference, so that the
+// FillWithExamples puts its example in each setting that holds a reference, so that the
 // others can be validated without opening the keychain.
-func StandIn(settings any) {
+func FillWithExamples(settings any) {
 	for _, field := range setting.Fields(settings) {
-		if target, ok := field.Target.(*string); ok && In(*target) && !field.FileOnly {
+		if target, ok := field.Target.(*string); ok && In(*target) && !field.Command {
 			*target = field.Example
 		}
 	}

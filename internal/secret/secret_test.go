@@ -97,7 +97,7 @@ func TestFillLeavesACommandAndWhatItWasCopiedFrom(t *testing.T) {
 	if err := new(Values).Fill(t.Context(), &filled); err != nil || filled.Token+filled.Tags[0]+filled.Headers.Get("A") != "vvv" || filled.Run != ref {
 		t.Errorf("got %+v, %v", filled, err)
 	}
-	if StandIn(&original); original.Token != "tk" || original.Run+original.Tags[0]+original.Headers.Get("A") != ref+ref+ref {
+	if FillWithExamples(&original); original.Token != "tk" || original.Run+original.Tags[0]+original.Headers.Get("A") != ref+ref+ref {
 		t.Errorf("got %+v", original)
 	}
 }

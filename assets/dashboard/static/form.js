@@ -11,7 +11,7 @@
   // Those that name the part to read, as only one at a time may.
   const pickers = fields.filter((field) => "picks" in field.dataset).map((field) => byID(field.dataset.field));
   // What a Try depends on, and what that was at the last one.
-  const question = () => JSON.stringify(["url", "condition", "after", ...fields.map((field) => field.dataset.field)].map((name) => values().get(name)));
+  const question = () => JSON.stringify(["url", "condition", "also", "also_value", "after", ...fields.map((field) => field.dataset.field)].map((name) => values().getAll(name)));
   let tried = null;
   // The title that was filled in from the page, which the next page may replace.
   let proposedTitle = "";
@@ -23,7 +23,15 @@
 
   function refresh() {
     const about = (givenFor = chosen());
-    for (const field of fields) field.hidden = !about.uses.split(" ").includes(field.dataset.field);
+    const uses = about.uses.split(" ");
+    for (const row of byID("others").children) {
+      const [select, input] = row.querySelectorAll("[name]");
+      const other = select.selectedOptions[0].dataset;
+      uses.push(...other.uses.split(" ").filter((name) => name !== "value"));
+      [input.hidden, input.placeholder, input.ariaLabel] = [!other.label, other.example, other.label];
+      [select.id, input.id] = other.label ? ["", "also-" + select.value] : ["also-" + select.value, ""];
+    }
+    for (const field of fields) field.hidden = !uses.includes(field.dataset.field);
     byID("value").labels[0].textContent = about.label;
     byID("value").placeholder = about.example;
     byID("condition-hint").textContent = about.hint;
@@ -44,13 +52,24 @@
     } catch {}
   }
 
+  function addCondition(name, value = "") {
+    const row = byID("other").content.firstElementChild.cloneNode(true);
+    const [select, input] = row.querySelectorAll("[name]");
+    select.append(...byID("condition").cloneNode(true).options);
+    [select.value, input.value] = [name, value];
+    byID("others").append(row);
+    return select;
+  }
+
   function restore() {
-    const typed = new URLSearchParams(history.state ?? "");
-    if (typed.get("version") !== form.elements.version.value) return;
-    for (const control of form.querySelectorAll("[name]")) {
-      if (control.type === "checkbox") control.checked = typed.getAll(control.name).includes(control.value);
-      else control.value = typed.get(control.name) ?? control.value;
-    }
+    let typed = new URLSearchParams(history.state ?? "");
+    if (typed.get("version") === form.elements.version.value) {
+      for (const control of form.querySelectorAll("[name]")) {
+        if (control.type === "checkbox") control.checked = typed.getAll(control.name).includes(control.value);
+        else control.value = typed.get(control.name) ?? control.value;
+      }
+    } else typed = new URLSearchParams(byID("others").dataset.chosen);
+    typed.getAll("also").forEach((name, i) => addCondition(name, typed.getAll("also_value")[i]));
   }
 
   function fill(set) {
@@ -192,7 +211,13 @@
     const button = target.closest("button");
     if (button?.dataset.submit) submit(button);
     else if (button?.dataset.offer) takeOffer(button);
-    else if (button?.id === "unpick") {
+    else if (button?.id === "and") {
+      addCondition(byID("condition").value === "below" ? "in_stock" : "below").focus();
+      fill();
+    } else if (button?.matches("[data-drop]")) {
+      button.closest(".other").remove();
+      fill();
+    } else if (button?.id === "unpick") {
       fillPart({});
       byID("choose").focus();
     }

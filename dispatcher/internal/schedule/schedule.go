@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"apollobar/internal/check"
+	"apollobar/internal/question"
 	"apollobar/internal/system/clock"
 )
 
@@ -37,7 +37,7 @@ type Check struct {
 	// Abandoned says that its result is no longer wanted.
 	Abandoned, Ended bool
 	// Result stays nil if the check was abandoned.
-	Result *check.Result
+	Result *question.Result
 
 	asked clock.Instant
 	// after is an abandoned check that has yet to end: a watch has one at a time.
@@ -168,7 +168,7 @@ func (s *Schedule) Returned(c *Check) (again bool) {
 }
 
 // End finishes c. Its watch is not due again until it is planned again.
-func (s *Schedule) End(c *Check, result *check.Result) {
+func (s *Schedule) End(c *Check, result *question.Result) {
 	c.Ended, c.Result = true, result
 	if s.checks[c.ID] == c {
 		delete(s.checks, c.ID)

@@ -116,7 +116,7 @@ func (s subject) firstOf(problems []error) Line {
 
 func (f files) browserLines() []Line {
 	const browser subject = "browser"
-	if f.settings == nil || !slices.ContainsFunc(f.entries, func(e watch.Entry) bool { return e.Render }) {
+	if f.settings == nil || !slices.ContainsFunc(f.entries, func(e watch.Entry) bool { return e.Rendered() }) {
 		return nil
 	}
 	path, err := render.Find(f.settings.Browser)

@@ -80,12 +80,12 @@ func (c *Channel) read(entry yamlfile.Pair) *problem.Problem {
 	if mistake = cmp.Or(broken, mistake); mistake != nil {
 		return mistake
 	}
-	common := []setting.Field{{Key: typeKey}, {Key: timeoutKey, Target: &c.Timeout}}
+	common := []setting.Field{{Key: setting.Key{Name: typeKey}}, {Key: setting.Key{Name: timeoutKey}, Target: &c.Timeout}}
 	if mistake := fill(settings.Pairs, slices.Insert(common, 1, setting.Fields(notifier)...)); mistake != nil {
 		return mistake
 	}
 	sample := setting.Copy(notifier)
-	secret.StandIn(sample)
+	secret.FillWithExamples(sample)
 	if err := sample.Validate(); err != nil {
 		return problem.From(err).AtLine(entry.Line)
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -56,21 +55,21 @@ func (ed *Editor) Put(ctx context.Context, was, revised Entry) error {
 	revised.Values = maps.Clone(revised.Values)
 	text := ed.text
 	for _, field := range revised.Fields() {
-		value := revised.Values[field.Key]
-		if value == was.Values[field.Key] {
+		value := revised.Values[field.Name]
+		if value == was.Values[field.Name] {
 			continue
 		}
 		if field.Secret && value != "" {
 			var err error
 			if value, err = ed.store(ctx, field, value); err != nil {
-				return problem.From(err).WithKey(field.Key)
+				return problem.From(err).WithKey(field.Name)
 			}
-			revised.Values[field.Key] = value
+			revised.Values[field.Name] = value
 		}
 		if value != "" {
 			value = yamlOf(field, value)
 		}
-		text = yamlfile.Set(text, append(revised.path(), field.Key), value)
+		text = yamlfile.Set(text, append(revised.path(), field.Name), value)
 	}
 	if !was.Saved || was.Err != nil {
 		text = yamlfile.Set(ed.text, revised.path(), revised.yaml())
@@ -86,15 +85,14 @@ func (ed *Editor) Put(ctx context.Context, was, revised Entry) error {
 // store returns what stands in config.yaml for a secret. Each gets a new name,
 // so that the file never pairs an old server with a new token.
 func (ed *Editor) store(ctx context.Context, field setting.Field, value string) (string, error) {
-	_, isHeader := field.Target.(*http.Header)
 	lines := strings.Split(value, "\n")
 	for i, line := range lines {
 		label := ""
-		if isHeader {
+		if field.Takes == setting.Headers {
 			label, line, _ = strings.Cut(line, ": ")
 			label += ": "
 		}
-		name := ownPrefix + field.Key + "." + strings.ToLower(rand.Text()[:8])
+		name := ownPrefix + field.Name + "." + strings.ToLower(rand.Text()[:8])
 		if err := secret.Set(ctx, name, line); errors.Is(err, secret.ErrNoKeychain) {
 			return value, nil
 		} else if err != nil {

@@ -44,7 +44,7 @@ func put(t *testing.T, name, typ string, typed ...string) func(*Editor) error {
 		}
 		answers := map[string]Answer{}
 		for _, field := range entry.Fields() {
-			answers[field.Key] = Answer{Text: entry.Shown(field)}
+			answers[field.Name] = Answer{Text: entry.Shown(field)}
 		}
 		for _, answer := range typed {
 			key, text, given := strings.Cut(answer, "=")

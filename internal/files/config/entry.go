@@ -1,8 +1,8 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -95,9 +95,9 @@ func (e Entry) Fields() []setting.Field {
 	}
 	var fields []setting.Field
 	for _, field := range setting.Fields(blank) {
-		if !field.FileOnly {
+		if !field.Command {
 			fields = append(fields, field)
-		} else if e.Values[field.Key] != "" {
+		} else if e.Values[field.Name] != "" {
 			return nil
 		}
 	}
@@ -107,7 +107,7 @@ func (e Entry) Fields() []setting.Field {
 // InClear reports whether config.yaml itself holds one of the entry's secrets.
 func (e Entry) InClear() bool {
 	return slices.ContainsFunc(e.Fields(), func(field setting.Field) bool {
-		value := e.Values[field.Key]
+		value := e.Values[field.Name]
 		return value != "" && !secret.In(value) && (field.Secret || plain.Redact(value) != value)
 	})
 }
@@ -117,7 +117,7 @@ func (e Entry) valuesOf(s settings) map[string]string {
 	defaults := setting.Fields(e.blank())
 	for i, field := range setting.Fields(s) {
 		if text := textOf(field); text != textOf(defaults[i]) {
-			values[field.Key] = text
+			values[field.Name] = text
 		}
 	}
 	return values
@@ -135,39 +135,26 @@ func textOf(field setting.Field) string {
 	case *time.Duration:
 		return strings.Replace(target.String(), "m0s", "m", 1)
 	case *http.Header:
-		var lines []string
-		for _, name := range slices.Sorted(maps.Keys(*target)) {
-			lines = append(lines, name+": "+target.Get(name))
-		}
-		return strings.Join(lines, "\n")
+		return strings.Join(setting.HeaderLines(*target), "\n")
 	}
 	return ""
 }
 
 // yamlOf is the reverse of textOf, on one line of YAML.
 func yamlOf(field setting.Field, text string) string {
-	var items []string
-	switch field.Target.(type) {
-	case *[]string:
-		return yamlList(strings.Split(text, ","))
-	case *http.Header:
-		for line := range strings.Lines(text) {
-			name, value, _ := strings.Cut(line, ":")
-			items = append(items, yamlfile.Inline(strings.TrimSpace(name))+": "+yamlfile.JSON(strings.TrimSpace(value)))
+	texts := []string{text}
+	if field.IsList() {
+		texts = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == ',' && field.Takes == setting.Names })
+		for i := range texts {
+			texts[i] = strings.TrimSpace(texts[i])
 		}
-		return "{" + strings.Join(items, ", ") + "}"
+		texts = slices.DeleteFunc(texts, func(item string) bool { return item == "" })
 	}
-	return yamlfile.Inline(text)
+	return cmp.Or(strings.TrimSpace(field.YAML(texts, setting.Inline)), "[]")
 }
 
-func yamlList(texts []string) string {
-	var items []string
-	for _, text := range texts {
-		if text = strings.TrimSpace(text); text != "" {
-			items = append(items, yamlfile.Inline(text))
-		}
-	}
-	return "[" + strings.Join(items, ", ") + "]"
+func yamlList(names []string) string {
+	return yamlOf(setting.Field{Key: setting.Key{Takes: setting.Names}}, strings.Join(names, ","))
 }
 
 // yaml is the whole entry on one line.
@@ -178,8 +165,8 @@ func (e Entry) yaml() string {
 	}
 	if blank := e.blank(); blank != nil {
 		for _, field := range setting.Fields(blank) {
-			if text := e.Values[field.Key]; text != "" {
-				pairs = append(pairs, field.Key+": "+yamlOf(field, text))
+			if text := e.Values[field.Name]; text != "" {
+				pairs = append(pairs, field.Name+": "+yamlOf(field, text))
 			}
 		}
 	}
@@ -190,11 +177,11 @@ func (e Entry) yaml() string {
 func (e Entry) read() (settings, error) {
 	s := e.blank()
 	mapping, _ := yamlfile.Whole(e.yaml()).Mapping()
-	if mistake := fill(mapping.Pairs, append(setting.Fields(s), setting.Field{Key: typeKey})); mistake != nil {
+	if mistake := fill(mapping.Pairs, append(setting.Fields(s), setting.Field{Key: setting.Key{Name: typeKey}})); mistake != nil {
 		return nil, mistake.AtLine(0)
 	}
 	sample := setting.Copy(s)
-	secret.StandIn(sample)
+	secret.FillWithExamples(sample)
 	return s, sample.Validate()
 }
 

@@ -15,7 +15,7 @@ import (
 func fill(pairs []yamlfile.Pair, fields []setting.Field) *problem.Problem {
 	keys := make([]string, len(fields))
 	for i, field := range fields {
-		keys[i] = field.Key
+		keys[i] = field.Name
 	}
 	lines := map[string]int{}
 	for _, pair := range pairs {

@@ -14,7 +14,7 @@ import (
 
 // fillOne reads into field a value that suits most types.
 func fillOne(field setting.Field) *problem.Problem {
-	m, _ := yamlfile.Whole(field.Key + `: "A: 1"`).Mapping()
+	m, _ := yamlfile.Whole(field.Name + `: "A: 1"`).Mapping()
 	return fill(m.Pairs, []setting.Field{field})
 }
 
@@ -23,14 +23,14 @@ func TestEverySettingOfEveryChannelIsRead(t *testing.T) {
 		notifier, _ := notifiers.New(typ)
 		for _, field := range setting.Fields(notifier) {
 			if mistake := fillOne(field); mistake != nil || reflect.ValueOf(field.Target).Elem().IsZero() {
-				t.Errorf("%s: %s was not filled: %v", typ, field.Key, mistake)
+				t.Errorf("%s: %s was not filled: %v", typ, field.Name, mistake)
 			}
 		}
 	}
 }
 
 func TestASettingOfAnUnknownTypeIsNotIgnored(t *testing.T) {
-	if mistake := fillOne(setting.Field{Key: "volume", Target: new(complex128)}); mistake == nil || !strings.Contains(mistake.Cause, "complex128") {
+	if mistake := fillOne(setting.Field{Key: setting.Key{Name: "volume"}, Target: new(complex128)}); mistake == nil || !strings.Contains(mistake.Cause, "complex128") {
 		t.Errorf("got %v", mistake)
 	}
 }

@@ -72,7 +72,7 @@ func (p *parser) readModel(pair yamlfile.Pair) *problem.Problem {
 	}
 	if mistake == nil {
 		sample := settings
-		secret.StandIn(&sample)
+		secret.FillWithExamples(&sample)
 		if err := sample.Validate(); err != nil {
 			mistake = problem.From(err).AtLine(pair.Line)
 		}

@@ -3,7 +3,6 @@ package config
 import (
 	"context"
 	"maps"
-	"net/http"
 	"net/url"
 	"strings"
 	"unicode"
@@ -22,7 +21,7 @@ func (e Entry) Shown(field setting.Field) string {
 	if field.Secret {
 		return ""
 	}
-	return plain.Redact(plain.Text(secret.Replace(e.Values[field.Key], plain.Hidden)))
+	return plain.Redact(plain.Text(secret.Replace(e.Values[field.Name], plain.Hidden)))
 }
 
 // Answer is what came back from one field of a form.
@@ -45,30 +44,30 @@ func (e Entry) Revised(ctx context.Context, answers map[string]Answer) (revised 
 	maps.Copy(revised.Values, e.Values)
 	typed := map[string]bool{}
 	for _, field := range fields {
-		answer := answers[field.Key]
+		answer := answers[field.Name]
 		if text := strings.TrimSpace(answer.Text); text != strings.TrimSpace(e.Shown(field)) || answer.Forget {
-			if revised.Values[field.Key], err = accept(field, text); err != nil {
+			if revised.Values[field.Name], err = accept(field, text); err != nil {
 				return e, nil, err
 			}
-			typed[field.Key] = true
-			moved = moved || field.Address && !sameServer(ctx, e.Values[field.Key], text)
+			typed[field.Name] = true
+			moved = moved || field.Address && !sameServer(ctx, e.Values[field.Name], text)
 		}
 	}
 	for _, field := range fields {
-		was := e.Values[field.Key]
-		if !moved || typed[field.Key] || was == "" || !field.Secret && !secret.In(was) {
+		was := e.Values[field.Name]
+		if !moved || typed[field.Name] || was == "" || !field.Secret && !secret.In(was) {
 			continue
 		}
 		if field.Required {
-			return e, nil, problem.Of(field.Key, "%s was saved for another server, and is not sent to this one; type it again", field.Key)
+			return e, nil, problem.Of(field.Name, "%s was saved for another server, and is not sent to this one; type it again", field.Name)
 		}
-		delete(revised.Values, field.Key)
+		delete(revised.Values, field.Name)
 		dropped = append(dropped, field.Label)
 	}
 	for _, field := range fields {
 		// The model's own words for this speak of the file's keys.
-		if e.IsModel() && field.Required && revised.Values[field.Key] == "" {
-			return e, nil, problem.Of(field.Key, "%s is missing; give one, such as %s", field.Key, field.Example)
+		if e.IsModel() && field.Required && revised.Values[field.Name] == "" {
+			return e, nil, problem.Of(field.Name, "%s is missing; give one, such as %s", field.Name, field.Example)
 		}
 	}
 	_, err = revised.read()
@@ -77,7 +76,7 @@ func (e Entry) Revised(ctx context.Context, answers map[string]Answer) (revised 
 
 // accept checks a typed value for what no setting may have.
 func accept(field setting.Field, text string) (string, error) {
-	key := field.Key
+	key := field.Name
 	switch {
 	case secret.In(text):
 		return "", problem.Of(key, "%s names a secret, which only config.yaml may do; type the value itself, or leave the field as it was", key)
@@ -86,12 +85,12 @@ func accept(field setting.Field, text string) (string, error) {
 	case len(text) > longestValue:
 		return "", problem.Of(key, "%s is longer than the limit of %d bytes; shorten it", key, longestValue)
 	}
-	if _, isHeader := field.Target.(*http.Header); isHeader {
+	if field.Takes == setting.Headers {
 		header, mistake := setting.ParseHeaders(strings.FieldsFunc(text, func(r rune) bool { return r == '\r' || r == '\n' }))
 		if mistake != nil {
 			return "", mistake
 		}
-		return textOf(setting.Field{Target: &header}), nil
+		return strings.Join(setting.HeaderLines(header), "\n"), nil
 	}
 	if strings.ContainsFunc(text, unicode.IsControl) {
 		return "", problem.Of(key, "%s has a line break or a control character; put it on one line", key)

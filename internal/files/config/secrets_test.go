@@ -16,10 +16,10 @@ func TestEverySettingMayBeAReference(t *testing.T) {
 		notifier, _ := notifiers.New(typ)
 		pairs := []string{"type: " + typ}
 		for _, field := range setting.Fields(notifier) {
-			if field.Key == "headers" {
+			if field.Name == "headers" {
 				pairs = append(pairs, "headers: {Authorization: Bearer ${secret:a}}")
 			} else {
-				pairs = append(pairs, field.Key+": ${secret:a}")
+				pairs = append(pairs, field.Name+": ${secret:a}")
 			}
 		}
 		entry := strings.Join(pairs, ", ")

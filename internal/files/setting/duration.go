@@ -1,4 +1,4 @@
-// Package setting reads the values that watches.yaml, config.yaml, flags and forms have in common.
+// Package setting describes, reads and writes the keys of watches.yaml and config.yaml, for the files, flags and forms alike.
 package setting
 
 import (

@@ -1,37 +1,21 @@
 package setting
 
 import (
+	"net/http"
 	"reflect"
 	"slices"
 	"strings"
 )
 
-// Field is one setting of a channel or the model. The reader of config.yaml and
-// the form in Settings both follow from the tags of its struct field:
+// Field is a setting of a channel or the model, whose Key is in the tags of a struct field:
 //
 //	Token string `yaml:"token" label:"Token" example:"tk_example" help:"From the account page." is:"required,secret"`
+//
+// The first of any choices is what no value means.
 type Field struct {
-	Key string
+	Key
 	// Target points to where the value is kept.
 	Target any
-
-	Label, Help string
-	// Example is a valid value.
-	Example string
-	// Choices, if any, are what the form offers. The first is what no value means.
-	Choices []string
-
-	Required bool
-	// Secret is kept in the keychain, and never shown.
-	Secret bool
-	// Address says where the secrets are sent.
-	Address bool
-	// Topic is an address whose last step is made up at random, and which a phone must be given.
-	Topic bool
-	// Rare stays out of the way.
-	Rare bool
-	// FileOnly is a command, which only config.yaml may set.
-	FileOnly bool
 }
 
 // Fields lists the settings of a pointer to a struct: its fields that have a yaml tag.
@@ -43,11 +27,20 @@ func Fields(settings any) []Field {
 			continue
 		}
 		is := func(trait string) bool { return slices.Contains(strings.Split(tag("is"), ","), trait) }
-		fields = append(fields, Field{
-			Key: tag("yaml"), Target: value.Addr().Interface(),
-			Label: tag("label"), Help: tag("help"), Example: tag("example"), Choices: strings.Fields(tag("choices")),
-			Required: is("required"), Secret: is("secret"), Address: is("address"), Topic: is("topic"), Rare: is("rare"), FileOnly: is("fileonly"),
-		})
+		f := Field{Key{
+			Name: tag("yaml"), Label: tag("label"), Hint: tag("help"), Example: tag("example"),
+			Required: is("required"), Secret: is("secret"), Address: is("address"), Topic: is("topic"), Rare: is("rare"), Command: is("fileonly"),
+		}, value.Addr().Interface()}
+		for choice := range strings.FieldsSeq(tag("choices")) {
+			f.Choices = append(f.Choices, Choice{Value: choice})
+		}
+		switch f.Target.(type) {
+		case *[]string:
+			f.Takes = Names
+		case *http.Header:
+			f.Takes = Headers
+		}
+		fields = append(fields, f)
 	}
 	return fields
 }

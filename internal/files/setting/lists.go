@@ -1,7 +1,9 @@
 package setting
 
 import (
+	"maps"
 	"net/http"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpguts"
@@ -36,10 +38,9 @@ func ParseHeaders(lines []string) (http.Header, *problem.Problem) {
 	const key = "headers"
 	headers := http.Header{}
 	for i, line := range lines {
-		name, value, found := strings.Cut(line, ":")
-		name, value = strings.Trim(name, " \t"), strings.Trim(value, " \t")
+		name, value := CutHeader(line)
 		switch {
-		case !found || !httpguts.ValidHeaderFieldName(name):
+		case !strings.Contains(line, ":") || !httpguts.ValidHeaderFieldName(name):
 			return nil, problem.Of(key, "header %d has no proper name; write Name: value, with only letters, digits and dashes in the name", i+1)
 		case value == "":
 			return nil, problem.Of(key, "header %d has no value; write Name: value", i+1)
@@ -51,4 +52,18 @@ func ParseHeaders(lines []string) (http.Header, *problem.Problem) {
 		headers.Set(name, value)
 	}
 	return headers, nil
+}
+
+// CutHeader gives the two parts of "Name: value".
+func CutHeader(line string) (name, value string) {
+	name, value, _ = strings.Cut(line, ":")
+	return strings.Trim(name, " \t"), strings.Trim(value, " \t")
+}
+
+// HeaderLines is the reverse of ParseHeaders, in the order of the names.
+func HeaderLines(headers http.Header) (lines []string) {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		lines = append(lines, name+": "+headers.Get(name))
+	}
+	return lines
 }

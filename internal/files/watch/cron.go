@@ -44,7 +44,7 @@ func (c localCron) Next(last time.Time) time.Time {
 
 var longName = plain.Pattern(`\b(?:(sun|mon|fri)day|(tue)sday|(wed)nesday|(thu)rsday|(sat)urday)\b`)
 
-func parseCron(typed string, zone *time.Location) (cron.Schedule, *Problem) {
+func parseCron(typed string, zone *time.Location) (cron.Schedule, *problem.Problem) {
 	const cure = `write minute, hour, day, month and weekday, such as "*/15 9-17 * * mon-fri"`
 	fields := strings.Fields(strings.ToLower(typed))
 	switch {

@@ -11,7 +11,6 @@ import (
 	"apollobar/internal/files/setting"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/question"
 )
 
 const dateCure = `write it like 2027-03-14 or "2027-03-14 09:00"`
@@ -20,9 +19,9 @@ const dateCure = `write it like 2027-03-14 or "2027-03-14 09:00"`
 var clockForm = plain.Pattern(`^(.*?)(?:^|t|,? (?:at )?)(\d\d?)(?::(\d\d)(?::(\d\d)(?:\.\d+)?)?)? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt|[-+]\d\d(?::?\d\d)?)?$`)
 
 // parseDate reads the value of after or until. A bare until date is the end of that day.
-func parseDate(key, typed string, zone *time.Location) (time.Time, *Problem) {
-	refuse := func(cause string) (time.Time, *Problem) {
-		return time.Time{}, problem.Of(key, "%s %s; %s", question.Shown(typed), cause, dateCure)
+func parseDate(key, typed string, zone *time.Location) (time.Time, *problem.Problem) {
+	refuse := func(cause string) (time.Time, *problem.Problem) {
+		return time.Time{}, problem.Of(key, "%s %s; %s", plain.Cite(typed), cause, dateCure)
 	}
 	text := strings.Join(strings.Fields(strings.ToLower(typed)), " ")
 	text = strings.Replace(text, "noon", "12:00", 1)
@@ -32,7 +31,7 @@ func parseDate(key, typed string, zone *time.Location) (time.Time, *Problem) {
 	if hasClock {
 		var ok bool
 		if text = match[1]; text == "" {
-			return time.Time{}, problem.Of(key, "%s has no date; %s, or for certain hours of each day use cron", question.Shown(typed), dateCure)
+			return time.Time{}, problem.Of(key, "%s has no date; %s, or for certain hours of each day use cron", plain.Cite(typed), dateCure)
 		}
 		if clock, ok = parseClock(match[2], match[3], match[4], match[5]); !ok {
 			return refuse("has no such time of day")

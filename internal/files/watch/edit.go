@@ -7,7 +7,9 @@ import (
 	"strings"
 	"time"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
+	"apollobar/internal/plain"
 	"apollobar/internal/question"
 )
 
@@ -15,7 +17,7 @@ import (
 var errNoEntry = errors.New("no such watch")
 
 // Append adds d to the end of the list, creating the file if there is none.
-// A bad or repeated watch is refused with a *Problem.
+// A bad or repeated watch is refused with a *problem.Problem.
 //
 // Like Remove and Update, it leaves every other byte as it was and saves
 // atomically. The caller keeps other Apollo Bar processes out meanwhile.
@@ -33,7 +35,7 @@ func Remove(path, id string) error {
 
 // Update makes an entry say what d does, rewriting only the keys that differ.
 // An entry too broken for that is written afresh. A bad or repeated watch is
-// refused with a *Problem.
+// refused with a *problem.Problem.
 func Update(path, id string, d Draft) error {
 	if _, err := d.Watch(time.Local); err != nil {
 		return err
@@ -68,7 +70,7 @@ func (doc editable) locate(id string) (int, error) {
 	if i := doc.find(id); i >= 0 {
 		return i, nil
 	}
-	return 0, fmt.Errorf("%w as %s in %s; apollo-watch list shows the ids", errNoEntry, question.Shown(id), doc.path)
+	return 0, fmt.Errorf("%w as %s in %s; apollo-watch list shows the ids", errNoEntry, plain.Cite(id), doc.path)
 }
 
 // checkFree refuses an id that an entry other than the one at index has.
@@ -80,7 +82,7 @@ func (doc editable) checkFree(id string, index int) error {
 }
 
 func (doc editable) appended(d Draft) (string, error) {
-	if err := doc.checkFree(d.ID, -1); err != nil {
+	if err := doc.checkFree(d.ID(), -1); err != nil {
 		return "", err
 	}
 	text, at, flow := doc.text, doc.end, doc.flow
@@ -133,7 +135,7 @@ func (doc editable) updated(id string, d Draft) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := doc.checkFree(d.ID, i); err != nil {
+	if err := doc.checkFree(d.ID(), i); err != nil {
 		return "", err
 	}
 	p, text := doc.pieces[i], doc.text
@@ -159,34 +161,34 @@ func rewriteKeys(text string, body yamlfile.Piece, old, d Draft) string {
 		text = edited
 		m, _ = body.Mapping()
 	}
-	s := bare
+	s := setting.Bare
 	if m.InFlow() {
-		s = asJSON
+		s = setting.JSON
 	}
 	if len(m.Pairs) == 0 || len(m.Pairs) > 2*len(keyNames()) {
 		return text
 	}
-	for _, key := range keyNames() {
-		switch pair, ok := findPair(m.Pairs, key); {
-		case d.value(key, s) == old.value(key, s), d.value(key, s) == "":
+	for _, key := range d.keys() {
+		switch pair, ok := findPair(m.Pairs, key.Name); {
+		case d.value(key, s) == old.value(key, s):
 		case !ok:
 			// A key that takes another's place takes its line, and so any comment on that.
 			if i := slices.IndexFunc(m.Pairs, func(p yamlfile.Pair) bool {
-				return p.Comment() != "" && question.Excludes(key, p.Key) && d.Get(p.Key) == ""
+				return p.Comment() != "" && question.Replaces(key.Name, p.Key) && d.Get(p.Key) == ""
 			}); i >= 0 {
-				apply(m.Pairs[i].Rename(key, d.value(key, quoted)))
+				apply(m.Pairs[i].Rename(key.Name, d.value(key, setting.Quoted)))
 			} else {
 				apply(m.Add(d.pair(key, s)))
 			}
 		case pair.Comment() != "":
-			apply(pair.Replace(d.value(key, quoted)))
+			apply(pair.Replace(d.value(key, setting.Quoted)))
 		default:
 			apply(pair.Replace(d.value(key, s)))
 		}
 	}
 	for i := len(m.Pairs) - 1; i >= 0 && i < len(m.Pairs); i-- {
 		pair := m.Pairs[i]
-		if _, repeated := findPair(m.Pairs[:i], pair.Key); repeated || !slices.Contains(keyNames(), pair.Key) || d.value(pair.Key, s) == "" {
+		if _, repeated := findPair(m.Pairs[:i], pair.Key); repeated || d.Index(pair.Key) < 0 {
 			apply(m.Delete(pair))
 		}
 	}
@@ -203,7 +205,7 @@ func (doc editable) verify(text string, index, gone int, d *Draft) error {
 	want, got := slices.Delete(slices.Clone(doc.entries), index, index+gone), after.entries
 	sound := true
 	if d != nil {
-		if sound = index < len(got) && got[index].Problem == nil && got[index].Draft.json() == d.json(); sound {
+		if sound = index < len(got) && got[index].Problem == nil && d.says(got[index].Draft); sound {
 			got = slices.Delete(got, index, index+1)
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"apollobar/internal/problem"
+
 	"gopkg.in/yaml.v3"
 )
 
@@ -29,7 +31,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-var added = Draft{ID: "new", Run: "y"}
+var added = NewDraft("id", "new", "run", "y")
 
 func TestAppendFollowsTheFilesManner(t *testing.T) {
 	const entry = "- id: new\n  run: y\n"
@@ -68,7 +70,7 @@ func TestEditsKeepTheWayTheFileWasSaved(t *testing.T) {
 		}
 		must(t, Append(path, added))
 		check("Append", everyKey+added.YAML())
-		longer := Draft{ID: "new", Run: "z", Every: "5m"}
+		longer := NewDraft("id", "new", "run", "z", "every", "5m")
 		must(t, Update(path, "new", longer))
 		check("Update", everyKey+longer.YAML())
 		must(t, Remove(path, "new"))
@@ -93,17 +95,17 @@ func TestEditsRefuseBadWatches(t *testing.T) {
 		d   Draft
 		key string
 	}{
-		{Draft{ID: "a", Run: "y"}, "id"},
-		{Draft{ID: "broken", Run: "y"}, "id"},
-		{Draft{ID: "-x", Run: "y"}, "id"},
-		{Draft{ID: strings.Repeat("x", 65), Run: "y"}, "id"},
-		{Draft{ID: "b", Run: "caf\xe9"}, "run"},
-		{Draft{ID: "b", Run: "y", Every: "soon"}, "every"},
-		{Draft{ID: "b", URL: "http://h", Exists: "true", Headers: []string{"A: b\r\nC: d"}}, "headers"},
-		{Draft{ID: "b", URL: "http://h", Exists: "true", Headers: []string{"A: b", "a: c"}}, "headers"},
+		{NewDraft("id", "a", "run", "y"), "id"},
+		{NewDraft("id", "broken", "run", "y"), "id"},
+		{NewDraft("id", "-x", "run", "y"), "id"},
+		{NewDraft("id", strings.Repeat("x", 65), "run", "y"), "id"},
+		{NewDraft("id", "b", "run", "caf\xe9"), "run"},
+		{NewDraft("id", "b", "run", "y", "every", "soon"), "every"},
+		{NewDraft("id", "b", "url", "http://h", "exists", "true", "headers", "A: b\r\nC: d"), "headers"},
+		{NewDraft("id", "b", "url", "http://h", "exists", "true", "headers", "A: b", "headers", "a: c"), "headers"},
 	} {
 		for _, err := range []error{Append(path, c.d), Update(path, "z", c.d)} {
-			if p, ok := errors.AsType[*Problem](err); !ok || p.Key != c.key || p.Line != 0 {
+			if p, ok := errors.AsType[*problem.Problem](err); !ok || p.Key != c.key || p.Line != 0 {
 				t.Errorf("%+v: got %v, want a problem with %s", c.d, err, c.key)
 			}
 		}
@@ -131,7 +133,7 @@ var awkward = []string{
 
 func TestAnyValueRoundTrips(t *testing.T) {
 	for _, text := range awkward {
-		d := Draft{ID: "new", Title: text, Run: text, Dir: text, Contains: text, Notify: []string{"my phone", "x"}}
+		d := NewDraft("id", "new", "title", text, "run", text, "dir", text, "contains", text, "notify", "my phone", "notify", "x")
 		for _, before := range []string{"", `[{"id": "a", "run": "x"}]`} {
 			path := write(t, before)
 			must(t, Append(path, d))
@@ -181,7 +183,7 @@ func TestRemoveRefusesToJoinTwoEntries(t *testing.T) {
 }
 
 func TestUpdateRewritesOnlyWhatChanged(t *testing.T) {
-	page := Draft{ID: "b", URL: "http://h", Contains: "y"}
+	page := NewDraft("id", "b", "url", "http://h", "contains", "y")
 	with := func(change func(*Draft)) Draft {
 		d := page
 		change(&d)
@@ -195,10 +197,10 @@ func TestUpdateRewritesOnlyWhatChanged(t *testing.T) {
 		{"- ID: b\n  # why\n  URL:   'http://h'\n  Contains: x  # mine\n", page, "- ID: b\n  # why\n  URL:   'http://h'\n  Contains: \"y\"  # mine\n"},
 		{"- lacks: x\n  id: b\n  url: http://h # shop\n", page, "- id: b\n  url: http://h # shop\n  contains: y\n"},
 		{"- id: b\n  contanis: y\n  url: http://h # shop\n", page, "- id: b\n  url: http://h # shop\n  contains: y\n"},
-		{"- id: b # mine\n  url: http://h\n  contains: Issue #42\n", with(func(d *Draft) { d.Contains = "Issue #42" }), "- id: b # mine\n  url: http://h\n  contains: \"Issue #42\"\n"},
-		{"- id: b\n  url: http://h\n  notify:\n  - p\n  contains: y\n", with(func(d *Draft) { d.Notify = []string{"q"} }), "- id: b\n  url: http://h\n  notify: [q]\n  contains: y\n"},
-		{"-   id: b\n    url: http://h\n    contains: y\n", with(func(d *Draft) { d.Headers = []string{"A:b"} }), "-   id: b\n    url: http://h\n    contains: y\n    headers:\n      A: b\n"},
-		{"- id: b\n  url: http://h\n  contains: y\n", with(func(d *Draft) { d.ID = "c" }), "- id: c\n  url: http://h\n  contains: y\n"},
+		{"- id: b # mine\n  url: http://h\n  contains: Issue #42\n", with(func(d *Draft) { d.Set("contains", "Issue #42") }), "- id: b # mine\n  url: http://h\n  contains: \"Issue #42\"\n"},
+		{"- id: b\n  url: http://h\n  notify:\n  - p\n  contains: y\n", with(func(d *Draft) { d.Set("notify", "q") }), "- id: b\n  url: http://h\n  notify: [q]\n  contains: y\n"},
+		{"-   id: b\n    url: http://h\n    contains: y\n", with(func(d *Draft) { d.Set("headers", "A:b") }), "-   id: b\n    url: http://h\n    contains: y\n    headers:\n      A: b\n"},
+		{"- id: b\n  url: http://h\n  contains: y\n", with(func(d *Draft) { d.Set("id", "c") }), "- id: c\n  url: http://h\n  contains: y\n"},
 		{"- {id: b, lacks: x, url: http://h} # mine\n", page, "- {id: b, url: http://h, \"contains\": \"y\"} # mine\n"},
 		{"  id: b\n  url: http://h\n", page, page.YAML()},
 	} {

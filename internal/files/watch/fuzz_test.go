@@ -11,8 +11,8 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
-	"apollobar/internal/question"
 )
 
 func openText(t *testing.T, text string) editable {
@@ -79,7 +79,7 @@ func checkIsolation(t *testing.T, keys string) {
 	if want := readOne(t, first); !reflect.DeepEqual(entries[0], want) {
 		t.Errorf("the entry above became %+v", entries[0])
 	}
-	if got, want := entries[len(entries)-1].Draft, (Draft{ID: "sentinel", Title: "t", Run: "x"}); !reflect.DeepEqual(got, want) {
+	if got, want := entries[len(entries)-1].Draft, (NewDraft("id", "sentinel", "title", "t", "run", "x")); !got.says(want) || !got.IsWhole() {
 		t.Errorf("the entry below became %+v", got)
 	}
 }
@@ -104,7 +104,7 @@ func checkAgreesWithYAML(t *testing.T, text string) {
 	for i, item := range list.Content {
 		for j := 0; j+1 < len(item.Content); j += 2 {
 			key, want := findKey(strings.ToLower(item.Content[j].Value)), item.Content[j+1].Value
-			if key != nil && key.Takes != question.Lines && key.Takes != question.SwitchOrText && strings.TrimSpace(entries[i].Draft.Get(key.Name)) != strings.TrimSpace(want) {
+			if key != nil && !key.IsList() && key.Takes != setting.SwitchOrText && strings.TrimSpace(entries[i].Draft.Get(key.Name)) != strings.TrimSpace(want) {
 				t.Errorf("%s is %q, and for yaml.v3 %q", key.Name, entries[i].Draft.Get(key.Name), want)
 			}
 		}
@@ -118,7 +118,7 @@ func FuzzAppendThenRemove(f *testing.F) {
 
 func checkAppendThenRemove(t *testing.T, text string) {
 	doc := openText(t, text)
-	longer, err := doc.appended(Draft{ID: "sentinel", Run: "x"})
+	longer, err := doc.appended(NewDraft("id", "sentinel", "run", "x"))
 	if err != nil {
 		if doc.flow == nil && doc.find("sentinel") < 0 {
 			t.Fatal(err)
@@ -140,12 +140,12 @@ func FuzzWrite(f *testing.F) {
 
 // Any valid draft can be added, and can take the place of any entry of a valid file.
 func checkWrite(t *testing.T, text, value string) {
-	d := Draft{ID: "sentinel", Title: value, URL: "http://h", Headers: []string{"A: " + value}, NewItem: value}
+	d := NewDraft("id", "sentinel", "title", value, "url", "http://h", "headers", "A: "+value, "new_item", value)
 	if _, err := d.Watch(time.UTC); err != nil {
-		d = Draft{ID: "sentinel", Run: value}
+		d = NewDraft("id", "sentinel", "run", value)
 	}
 	doc := openText(t, text)
-	if _, err := d.Watch(time.UTC); err != nil || doc.find(d.ID) >= 0 {
+	if _, err := d.Watch(time.UTC); err != nil || doc.find(d.ID()) >= 0 {
 		return
 	}
 	if got := readOne(t, d.YAML()); got.Problem != nil || got.Draft.json() != d.json() {

@@ -9,7 +9,6 @@ import (
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/question"
 )
 
 const maxIDLength = 64
@@ -23,17 +22,17 @@ func isID(id string) bool {
 	return id != "" && utf8.RuneCountInString(id) <= maxIDLength
 }
 
-func checkID(id string) *Problem {
+func checkID(id string) *problem.Problem {
 	switch {
 	case id == "":
 		return problem.Of("id", "the watch has no id; give it one, such as id: concert-tickets")
 	case !isID(id):
-		return problem.Of("id", "%s cannot be an id; use up to %d letters, digits, -, _ and ., starting with a letter or digit", question.Shown(id), maxIDLength)
+		return problem.Of("id", "%s cannot be an id; use up to %d letters, digits, -, _ and ., starting with a letter or digit", plain.Cite(id), maxIDLength)
 	}
 	return nil
 }
 
-func repeatedID(id string, line int) *Problem {
+func repeatedID(id string, line int) *problem.Problem {
 	return problem.Of("id", "the id %q is already used on line %d; choose another", id, line)
 }
 
@@ -68,7 +67,7 @@ func nameEntries(entries []Entry) {
 	for i := range entries {
 		e := &entries[i]
 		switch first, repeated := lines[e.ID]; {
-		case e.ID == "" || e.ID != e.Draft.ID:
+		case e.ID == "" || e.ID != e.Draft.ID():
 			e.Anonymous = true
 		case repeated:
 			e.Anonymous, e.Watch, e.Problem = true, salvage(&e.Draft), repeatedID(e.ID, first)

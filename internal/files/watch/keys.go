@@ -4,39 +4,36 @@ import (
 	"slices"
 	"sync"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
 )
 
-// The two keys that take several values.
-const (
-	headersKey = "headers"
-	notifyKey  = "notify"
-)
+const notifyKey = "notify"
 
 // Keys lists every key of a watch, in the order that they are written.
-var Keys = sync.OnceValue(func() []*question.Key {
-	return slices.Concat([]*question.Key{
+var Keys = sync.OnceValue(func() []*setting.Key {
+	return slices.Concat([]*setting.Key{
 		{Name: "id", Help: "the watch's `name`"},
 		{Name: "title", Help: "the `text` that heads the message (default: the id)", Syntax: yamlfile.Prose, Aliases: []string{"name", "description"}},
 		{Name: "link", Help: "the `address` that the message opens (default: the url)"},
-	}, question.Keys(), []*question.Key{
+	}, question.Keys(), []*setting.Key{
 		{Name: "every", Help: "the `interval` between checks, such as 10m, 2 hours or daily (default: 1h, or 10s for pid and port)", Aliases: []string{"interval", "frequency"}},
 		{Name: "cron", Help: "check on this `schedule` instead, such as \"*/15 9-17 * * mon-fri\"", Aliases: []string{"schedule"}},
 		{Name: "after", Help: "start checking at this local `date` or time"},
 		{Name: "until", Help: "give up at the end of this local `date`, or at this time", Aliases: []string{"expires", "deadline"}},
-		{Name: "repeat", Help: "never retire: tell me each time the condition becomes true", Takes: question.Switch},
+		{Name: "repeat", Help: "never retire: tell me each time the condition becomes true", Takes: setting.Switch},
 		{Name: "timeout", Help: "the `duration` that one check may take (default: 60s)"},
 		{
-			Name: notifyKey, Help: "the `channels` to tell, separated by commas (default: notify in config.yaml)", Takes: question.Lines,
+			Name: notifyKey, Help: "the `channels` to tell, separated by commas (default: notify in config.yaml)", Takes: setting.Names,
 			Aliases: []string{"channel", "channels", "notifier", "notifiers"},
 		},
 	})
 })
 
 // findKey is nil for a name that is not among Keys.
-func findKey(name string) *question.Key {
+func findKey(name string) *setting.Key {
 	for _, key := range Keys() {
 		if key.Name == name {
 			return key

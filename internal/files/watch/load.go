@@ -10,13 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
-	"apollobar/internal/question"
 )
-
-// Problem says why an entry or a draft is invalid.
-type Problem = problem.Problem
 
 // Entry is one item of watches.yaml, valid or not.
 type Entry struct {
@@ -31,7 +28,7 @@ type Entry struct {
 	// Draft holds the values as they were typed.
 	Draft Draft
 	// Problem is nil for a valid entry.
-	Problem *Problem
+	Problem *problem.Problem
 }
 
 // Load reads watches.yaml, with its dates in zone. An error is about the file
@@ -98,8 +95,8 @@ func (e *Entry) read(p piece, v *validator) {
 }
 
 // problem is what is wrong with p as an item of the list.
-func (p piece) problem(m yamlfile.Mapping) *Problem {
-	var mistake *Problem
+func (p piece) problem(m yamlfile.Mapping) *problem.Problem {
+	var mistake *problem.Problem
 	switch {
 	case p.form == unclosed:
 		mistake = problem.Of("", "the list's [ is never closed; end the list with ]")
@@ -122,23 +119,27 @@ func (p piece) problem(m yamlfile.Mapping) *Problem {
 }
 
 // read takes one key into d.
-func (d *Draft) read(pair yamlfile.Pair, earlier []yamlfile.Pair) (mistake *Problem) {
+func (d *Draft) read(pair yamlfile.Pair, earlier []yamlfile.Pair) (mistake *problem.Problem) {
 	if first, ok := findPair(earlier, pair.Key); ok && pair.Problem == nil {
 		return pair.Repeats(first.Line)
 	}
 	switch key := findKey(pair.Key); {
-	case key != nil && key.Takes != question.Lines:
+	case key != nil && !key.IsList():
 		var text string
 		text, mistake = pair.Text(key.Syntax)
 		// Where a phrase may stand, yes and no are switches only without quotes.
-		if on, isSwitch := question.ParseSwitch(text); isSwitch && key.Takes == question.SwitchOrText && !pair.Value().Content().StartsWith(`"'|>`) {
+		if on, isSwitch := setting.ParseSwitch(text); isSwitch && key.Takes == setting.SwitchOrText && !pair.Value().Content().StartsWith(`"'|>`) {
 			text = strconv.FormatBool(on)
 		}
 		d.Set(key.Name, text)
-	case pair.Key == headersKey:
-		d.Headers, mistake = pair.Headers()
-	case pair.Key == notifyKey:
-		if d.Notify, mistake = pair.List(yamlfile.Word); mistake == nil && len(d.Notify) == 0 {
+	case key != nil && key.Takes == setting.Headers:
+		var lines []string
+		lines, mistake = pair.Headers()
+		d.SetList(key.Name, lines)
+	case key != nil:
+		var names []string
+		names, mistake = pair.List(yamlfile.Word)
+		if d.SetList(key.Name, names); mistake == nil && len(names) == 0 {
 			mistake = problem.Of(notifyKey, "notify is empty, so nobody would be told; name a channel, or delete the key to use the default").AtLine(pair.Line)
 		}
 	case pair.Problem == nil && MeantKey(pair.Key) != "":

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -14,6 +13,7 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"apollobar/internal/files/setting"
 	"apollobar/internal/question"
 )
 
@@ -108,10 +108,8 @@ func TestLoadReadsEveryKeyHoweverTheFileWasSaved(t *testing.T) {
 	nine, _ := parseCron("0 9 * * *", time.UTC)
 	want := []Watch{{
 		ID: "boots", Title: "Größe 42 🎉", Link: "https://example.com/cart",
-		Question: Question{
-			URL: "https://example.com/boots#offers", Headers: http.Header{"Accept-Language": {"de"}}, Render: true,
-			Select: "#price", Ignore: ".old", Condition: question.Goal{Kind: "below", Number: 1299.5, Decimal: ","},
-		},
+		Question: asking(t, "url", "https://example.com/boots#offers", "headers", "Accept-Language: de", "render", "true",
+			"select", "#price", "ignore", ".old", "below", "1299.5", "decimal", ","),
 		Schedule: Schedule{
 			Every: time.Hour, Cron: nine,
 			After: time.Date(2027, 3, 1, 0, 0, 0, 0, time.UTC), Until: time.Date(2027, 3, 15, 0, 0, 0, 0, time.UTC),
@@ -119,7 +117,7 @@ func TestLoadReadsEveryKeyHoweverTheFileWasSaved(t *testing.T) {
 		Repeat: true, Timeout: 2 * time.Minute, Notify: []string{"phone", "things"},
 	}, {
 		ID: "job", Title: "job",
-		Question: Question{Run: "# not a comment\n- not an entry", Dir: "~", JQ: ".state", Condition: question.Goal{Kind: "contains", Text: "no"}},
+		Question: asking(t, "run", "# not a comment\n- not an entry", "dir", "~", "jq", ".state", "contains", "no"),
 		Schedule: Schedule{Every: time.Hour}, Timeout: time.Minute,
 	}}
 	clean := read(t, everyKey)
@@ -335,8 +333,8 @@ func TestProblemsQuoteNoSecret(t *testing.T) {
 			keys += "\n  url: http://h"
 		}
 		e := readOne(t, "- id: a\n  exists: true\n  "+keys)
-		if e.Problem == nil || strings.Contains(fmt.Sprint(*e.Problem, e.Draft.Fields()), "s3cret") {
-			t.Errorf("%q: got %v and %v", keys, e.Problem, e.Draft.Fields())
+		if e.Problem == nil || strings.Contains(fmt.Sprint(*e.Problem, e.Draft.Shown()), "s3cret") {
+			t.Errorf("%q: got %v and %v", keys, e.Problem, e.Draft.Shown())
 		}
 	}
 }
@@ -417,4 +415,12 @@ func BenchmarkLoad(b *testing.B) {
 			})
 		}
 	}
+}
+
+func asking(t *testing.T, pairs ...string) question.Question {
+	q, mistake := new(question.Parser).Parse(setting.ValuesOf(pairs...))
+	if mistake != nil {
+		t.Fatal(mistake)
+	}
+	return q
 }

@@ -84,7 +84,7 @@ func TestCron(t *testing.T) {
 		{"0  9 * JAN Monday-Tuesday", "2027-01-01 00:00", "04 09:00 EST, 05 09:00 EST, 11 09:00 EST"},
 		{"0 0 29 2 *", "2027-01-01 00:00", "29 00:00 EST"},
 	} {
-		w, err := Draft{ID: "a", Run: "x", Cron: c.spec}.Watch(zone)
+		w, err := NewDraft("id", "a", "run", "x", "cron", c.spec).Watch(zone)
 		must(t, err)
 		at, _ := time.ParseInLocation(minuteLayout, c.from, zone)
 		var got []string

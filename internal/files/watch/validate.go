@@ -2,7 +2,6 @@ package watch
 
 import (
 	"cmp"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +22,7 @@ const (
 )
 
 // Watch checks d as an entry of the file is checked, with its dates in zone.
-// The error is a *Problem.
+// The error is a *problem.Problem.
 func (d Draft) Watch(zone *time.Location) (Watch, error) {
 	v := validator{zone: zone}
 	w, mistake := v.watch(&d)
@@ -39,96 +38,92 @@ type validator struct {
 	questions question.Parser
 }
 
-func (v *validator) watch(d *Draft) (Watch, *Problem) {
-	w := Watch{ID: d.ID, Title: cmp.Or(d.Title, d.ID), Link: strings.TrimSpace(d.Link), Repeat: question.IsOn(d.Repeat)}
-	var asked, schedule, timeout, notify *Problem
-	if mistake := cmp.Or(checkID(d.ID), checkValues(d)); mistake != nil {
+func (v *validator) watch(d *Draft) (Watch, *problem.Problem) {
+	w := Watch{ID: d.ID(), Title: cmp.Or(d.Get("title"), d.ID()), Link: strings.TrimSpace(d.Get("link")), Repeat: setting.IsOn(d.Get("repeat"))}
+	var asked, schedule, timeout, notify *problem.Problem
+	if mistake := cmp.Or(checkID(d.ID()), checkValues(d)); mistake != nil {
 		return Watch{}, mistake
 	}
-	headers, badHeaders := parseHeaders(d.Headers)
-	w.Question, asked = v.questions.Parse(d.Get, headers)
+	w.Question, asked = v.questions.Parse(d.Values)
 	w.Schedule, schedule = v.schedule(d)
-	if s := w.Source(); s != nil && d.Every == "" {
+	if s := w.Source(); s != nil && d.Get("every") == "" {
 		w.Every = cmp.Or(s.Every, w.Every)
 	}
-	w.Timeout, timeout = setting.ParseTimeout(d.Timeout)
-	w.Notify, notify = setting.ParseChannels(notifyKey, d.Notify)
-	return w, cmp.Or(badHeaders, asked, question.CheckAddress("link", w.Link), schedule, timeout, notify)
+	w.Timeout, timeout = setting.ParseTimeout(d.Get("timeout"))
+	w.Notify, notify = setting.ParseChannels(notifyKey, d.List(notifyKey))
+	return w, cmp.Or(checkHeaders(d.List("headers")), asked, question.CheckAddress("link", w.Link), schedule, timeout, notify)
 }
 
 // salvage is what an invalid entry's alert needs.
 func salvage(d *Draft) Watch {
-	w := Watch{Title: plain.Shorten(strings.TrimSpace(d.Title), maxValue), Timeout: setting.DefaultTimeout}
-	if isID(d.ID) {
-		w.ID = d.ID
+	w := Watch{Title: plain.Shorten(strings.TrimSpace(d.Get("title")), maxValue), Timeout: setting.DefaultTimeout}
+	if isID(d.ID()) {
+		w.ID = d.ID()
 	}
-	if plain.IsWebLink(d.Link) {
-		w.Link = d.Link
+	if plain.IsWebLink(d.Get("link")) {
+		w.Link = d.Get("link")
 	}
-	w.Every, _ = parseEvery(d.Every)
-	w.Notify, _ = setting.ParseChannels(notifyKey, d.Notify)
+	w.Every, _ = parseEvery(d.Get("every"))
+	w.Notify, _ = setting.ParseChannels(notifyKey, d.List(notifyKey))
 	return w
 }
 
 // checkValues checks what holds for every key.
-func checkValues(d *Draft) *Problem {
-	for name := range d.More {
-		if key := findKey(name); key == nil || key.Takes == question.Lines || fieldIndex()[name] != 0 {
-			return problem.Of("", "%s is not a key of a watch; leave it out", question.Shown(name))
-		}
-	}
-	for _, key := range Keys() {
-		value := d.Get(key.Name)
-		if value == "" {
-			continue
+func checkValues(d *Draft) *problem.Problem {
+	for _, given := range d.Values {
+		key, value := findKey(given.Key), given.Text
+		if key == nil {
+			return problem.Of("", "%s is not a key of a watch; leave it out", plain.Cite(given.Key))
 		}
 		switch _, isSwitch := key.Switched(value); {
+		case key.IsList(): // their own readers check them
 		case len(value) > maxValue && key.Name != "run":
 			return problem.Of(key.Name, "%s is longer than the limit of %d KiB; shorten it", key.Name, maxValue>>10)
 		case !utf8.ValidString(value) || strings.Contains(value, "\x00"):
 			return problem.Of(key.Name, "%s holds bytes that are not text; type it again in UTF-8", key.Name)
 		case strings.TrimSpace(value) == "":
 			return problem.Of(key.Name, "%s is blank; give it a value or leave it out", key.Name)
-		case key.Takes == question.Switch && !isSwitch:
-			return problem.Of(key.Name, "%s is a switch, and cannot be %s; write {%s: true}", key.Name, question.Shown(value), key.Name)
+		case key.Takes == setting.Switch && !isSwitch:
+			return problem.Of(key.Name, "%s is a switch, and cannot be %s; write {%s: true}", key.Name, plain.Cite(value), key.Name)
 		}
 	}
 	return nil
 }
 
-// parseHeaders also refuses a key that was indented too far, and so would be sent instead of obeyed.
-func parseHeaders(lines []string) (http.Header, *Problem) {
+// checkHeaders also refuses a key that was indented too far, and so would be sent instead of obeyed.
+func checkHeaders(lines []string) *problem.Problem {
 	for _, line := range lines {
-		if name, _ := cutHeader(line); slices.Contains(keyNames(), name) {
-			return nil, problem.Of(headersKey, "%s is under headers; line it up with the watch's other keys, or if it is a header, give it a capital letter", name)
+		if name, _ := setting.CutHeader(line); slices.Contains(keyNames(), name) {
+			return problem.Of("headers", "%s is under headers; line it up with the watch's other keys, or if it is a header, give it a capital letter", name)
 		}
 	}
-	return setting.ParseHeaders(lines)
+	_, mistake := setting.ParseHeaders(lines)
+	return mistake
 }
 
-func (v *validator) schedule(d *Draft) (s Schedule, mistake *Problem) {
-	if d.Every != "" && d.Cron != "" {
+func (v *validator) schedule(d *Draft) (s Schedule, mistake *problem.Problem) {
+	if d.Get("every") != "" && d.Get("cron") != "" {
 		return s, problem.Of("cron", "every and cron both say when to check; keep one of the two")
 	}
-	var every, cron, after, until *Problem
-	s.Every, every = parseEvery(d.Every)
-	if d.Cron != "" {
-		s.Cron, cron = parseCron(d.Cron, v.zone)
+	var every, cron, after, until *problem.Problem
+	s.Every, every = parseEvery(d.Get("every"))
+	if d.Get("cron") != "" {
+		s.Cron, cron = parseCron(d.Get("cron"), v.zone)
 	}
-	if d.After != "" {
-		s.After, after = parseDate("after", d.After, v.zone)
+	if d.Get("after") != "" {
+		s.After, after = parseDate("after", d.Get("after"), v.zone)
 	}
-	if d.Until != "" {
-		s.Until, until = parseDate("until", d.Until, v.zone)
+	if d.Get("until") != "" {
+		s.Until, until = parseDate("until", d.Get("until"), v.zone)
 	}
-	if mistake = cmp.Or(every, cron, after, until); mistake == nil && d.After != "" && d.Until != "" && !s.After.Before(s.Until) {
+	if mistake = cmp.Or(every, cron, after, until); mistake == nil && d.Get("after") != "" && d.Get("until") != "" && !s.After.Before(s.Until) {
 		mistake = problem.Of("until", "until is not later than the start, which leaves no time to check; move it, or {after}")
 	}
 	return s, mistake
 }
 
 // parseEvery gives the default beside a problem.
-func parseEvery(text string) (time.Duration, *Problem) {
+func parseEvery(text string) (time.Duration, *problem.Problem) {
 	if text == "" {
 		return defaultEvery, nil
 	}
@@ -137,7 +132,7 @@ func parseEvery(text string) (time.Duration, *Problem) {
 	case !ok && (strings.Contains(lower, "month") || strings.Contains(lower, "year")):
 		return defaultEvery, problem.Of("every", `months and years differ in length; write days, such as 30d, or cron: "@monthly"`)
 	case !ok:
-		return defaultEvery, problem.Of("every", "%s is not an interval; write a number and a unit, such as 10m, 2 hours or 1d", question.Shown(text))
+		return defaultEvery, problem.Of("every", "%s is not an interval; write a number and a unit, such as 10m, 2 hours or 1d", plain.Cite(text))
 	case every < shortestEvery:
 		return defaultEvery, problem.Of("every", "every is shorter than the limit of %s; make it longer", shortestEvery)
 	}

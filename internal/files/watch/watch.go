@@ -16,19 +16,13 @@ type Watch struct {
 	Title string
 	// Link is as the person wrote it: empty unless the entry has a link key.
 	Link string
-	Question
+	question.Question
 	Schedule
 	Repeat  bool
 	Timeout time.Duration
 	// Notify is empty when config.yaml decides.
 	Notify []string
 }
-
-// Question is what a watch asks.
-type Question = question.Question
-
-// Kind is a condition's key in watches.yaml.
-type Kind = question.Kind
 
 // Schedule says when a watch is checked.
 type Schedule struct {

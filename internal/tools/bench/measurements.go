@@ -83,8 +83,9 @@ func (b *bench) idle() {
 	cpu, written := cpuTime(pid), procValue(pid, "io", "write_bytes")
 	time.Sleep(minutes * time.Minute)
 	cpu, written = (cpuTime(pid)-cpu)/minutes, procValue(pid, "io", "write_bytes")-written
-	resident := float64(procValue(pid, "status", "VmRSS")) / 1024
-	b.row("serve, idle, 100 watches: resident", fmt.Sprintf("%.1f MiB", resident), "22 MiB", 0 < resident && resident <= 22)
+	// The rest of what is resident is clean pages of the program file, which the kernel takes back at will.
+	own, resident := float64(procValue(pid, "status", "RssAnon"))/1024, float64(procValue(pid, "status", "VmRSS"))/1024
+	b.row("serve, idle, 100 watches: own memory", fmt.Sprintf("%.1f MiB, of %.1f MiB resident", own, resident), "8 MiB", 0 < own && own <= 8)
 	b.row("  CPU a minute", cpu.Round(10*time.Microsecond).String(), "10ms", cpu <= 10*time.Millisecond)
 	b.row("  written to disk", fmt.Sprintf("%d bytes", written), "0", written == 0)
 }

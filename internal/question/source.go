@@ -38,10 +38,11 @@ type Visit struct {
 	StartOnly bool
 	// Validators are those of the page as they all last saw it.
 	Validators fetch.Validators
-	// Baseline gives the one that the last verdict left, for a source that Remembers.
+	// Baseline gives the one that the last verdict left, for a source that remembers.
 	Baseline func() Baseline
-	// Secrets, if any, are those that were Revealed.
-	Secrets *secret.Values
+	// Revealed, if the questions name secrets, is one of them with those Secrets looked up.
+	Revealed *Question
+	Secrets  *secret.Values
 
 	Agent, Browser string
 	Client         *fetch.Client
@@ -51,7 +52,7 @@ type Visit struct {
 
 // Reply is what a source gave: its own verdict, or a document.
 type Reply struct {
-	verdict *Verdict
+	own     *Result
 	fetched *fetched
 	Raw     document.Raw
 	// Hash stands for Raw, if an answer to it may be used again, and Validators let the server say that it is the same.
@@ -71,30 +72,13 @@ func (q Question) Plan() Plan {
 	return Plan{}
 }
 
-// Reads reports whether q needs the whole of a document.
-func (q Question) Reads() bool { return q.condition() != nil && q.condition().Reads() }
-
-// Get looks at q's source once.
-func (q Question) Get(ctx context.Context, v *Visit) (*Reply, error) {
+// get looks at q's source once.
+func (q Question) get(ctx context.Context, v *Visit) (*Reply, error) {
+	if v.Revealed != nil {
+		q = *v.Revealed
+	}
 	if s := q.Source(); s != nil {
 		return s.get(ctx, q, v)
 	}
 	return nil, errIncomplete
-}
-
-// Glance answers q if that takes no reading, and refuses a reply that is not
-// what q asked for. With neither a verdict nor an error, r is for Judge.
-func (q Question) Glance(ctx context.Context, r *Reply) (*Verdict, error) {
-	switch c := q.condition(); {
-	case q.Condition.Kind == "" && r.verdict != nil:
-		return r.verdict, nil
-	case c == nil, !c.Reads() && r.fetched == nil:
-		return nil, errIncomplete
-	case !c.Reads():
-		v, err := c.glance(ctx, r.fetched)
-		return &v, err
-	case r.fetched != nil:
-		return nil, r.fetched.verify(ctx, c.Traits)
-	}
-	return nil, nil
 }

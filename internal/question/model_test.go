@@ -1,6 +1,8 @@
 package question
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,6 +11,7 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/fake/modeltest"
+	"apollobar/internal/files/setting"
 	"apollobar/internal/model"
 	"apollobar/internal/system/home"
 )
@@ -20,7 +23,7 @@ type asker struct {
 	t *testing.T
 	*modeltest.Server
 	question Question
-	occasion Occasion
+	options  Options
 	baseline Baseline
 }
 
@@ -28,23 +31,26 @@ func newAsker(t *testing.T) *asker {
 	server, settings, dir := modeltest.Start(t, modeltest.Finds(announcement)), model.Defaults(), home.Dir(t.TempDir())
 	settings.URL, settings.Name = server.URL, "scripted"
 	return &asker{
-		t: t, Server: server, question: Question(asking("ask", "Is there a date?")),
-		occasion: Occasion{Model: func() (*model.Model, error) { return model.New(settings, dir), nil }},
+		t: t, Server: server, question: asking("ask", "Is there a date?").Question,
+		options: Options{Model: func() (*model.Model, error) { return model.New(settings, dir), nil }},
 	}
 }
 
-func (a *asker) check(doc document.Raw) (Verdict, error) {
-	v, err := a.question.Judge(a.t.Context(), doc, a.baseline)
-	if err != nil {
-		return v, err
-	}
-	clear(doc.Body) // as the checker may, once the document is judged
-	v, err = v.Later(a.t.Context(), a.occasion)
-	a.baseline = v.Baseline
+func (a *asker) check(doc document.Raw) (Result, error) {
+	v, err := a.question.Ask(a.t.Context(), forgetful{inHand{a.t.Context(), doc, Memory{Baseline: a.baseline}}}, a.options)
+	a.baseline = cmp.Or(v.Baseline, a.baseline)
 	return v, err
 }
 
-func (a *asker) expect(doc document.Raw, met bool, calls int) (Verdict, []modeltest.Call) {
+// forgetful clears the document once it is judged, as the checker may.
+type forgetful struct{ inHand }
+
+func (f forgetful) Judge(judge func(context.Context, Memory) (Result, error)) (Result, error) {
+	defer clear(f.raw.Body)
+	return f.inHand.Judge(judge)
+}
+
+func (a *asker) expect(doc document.Raw, met bool, calls int) (Result, []modeltest.Call) {
 	a.t.Helper()
 	v, err := a.check(doc)
 	made := a.Calls()
@@ -65,7 +71,7 @@ func TestAskGetsWhatAReaderSeesOfTheNarrowedPart(t *testing.T) {
 		"jq":     {"", ".text", jsonPage(`{"menu": 1, "text": "` + announcement + ` Come!"}`)},
 	} {
 		a := newAsker(t)
-		a.question.Select, a.question.JQ = c.selector, c.jq
+		a.question.Values = setting.ValuesOf("select", c.selector, "jq", c.jq)
 		v, calls := a.expect(c.doc, true, 2)
 		if v.Evidence != announcement || v.Link != "" || calls[0].Text != "<excerpt>\n"+announcement+" Come!" {
 			t.Errorf("%s: got %+v after %q", name, v, calls[0].Text)
@@ -101,12 +107,12 @@ func TestAskReadsAFeedEntryByEntry(t *testing.T) {
 
 func TestATrialsYesIsToldByTheNextCheckWithoutACall(t *testing.T) {
 	a := newAsker(t)
-	a.occasion.Trial = true
+	a.options.Trial = true
 	a.expect(output(announcement), true, 2)
 	a.expect(output(announcement), true, 0)
 	held := a.baseline
 
-	a.occasion.Trial = false
+	a.options.Trial = false
 	if v, _ := a.expect(output(announcement), true, 0); v.Evidence != announcement || ModelCalls(v.Baseline) != 2 {
 		t.Errorf("got %+v", v)
 	}
@@ -130,10 +136,10 @@ func TestAskSpendsNoCallOnAPageThatStandsInForAnother(t *testing.T) {
 func TestAskWithoutAModelIsAnErrorEvenOnAnUnchangedPage(t *testing.T) {
 	a := newAsker(t)
 	v, _ := a.expect(htmlPage("<p>Nothing yet"), false, 1)
-	if _, stands := a.question.Again(v, v.Baseline); stands {
+	if _, stands := a.question.Standing(v, v.Baseline); stands {
 		t.Error("the answer would be used again")
 	}
-	a.occasion.Model = nil
+	a.options.Model = nil
 	if next, err := a.check(htmlPage("<p>Nothing yet")); !errors.Is(err, model.ErrUnavailable) || next.Baseline != v.Baseline {
 		t.Errorf("got %+v, %v", next, err)
 	}
@@ -151,7 +157,7 @@ func TestNoProofIsLeftOutOfALongMessage(t *testing.T) {
 
 func TestAnOpenQuestionGetsAdvice(t *testing.T) {
 	for words, want := range map[string]int{"When is the event?": 1, "Is it known when the event is?": 0, "Whole tour announced?": 0} {
-		if got := Question(asking("ask", words)).Advice(); len(got) != want {
+		if got := asking("ask", words).Advice(); len(got) != want {
 			t.Errorf("%s: got %q", words, got)
 		}
 	}

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -36,10 +37,18 @@ var (
 	signInAddress  = plain.Pattern(`(?i)(?:log|sign)[-_]?[io]n`)
 )
 
-// Screen returns an error if raw is a Challenge or an ErrorPage, or cannot be read in time.
+// Screen returns the error of WrongPage for raw, or one if that cannot be read in time.
 func Screen(ctx context.Context, raw Raw) error {
-	_, err := Read(ctx, raw, func(_ context.Context, d *Document) (struct{}, error) { return struct{}{}, d.ErrorPage() })
+	_, err := Read(ctx, raw, func(_ context.Context, d *Document) (struct{}, error) { return struct{}{}, d.WrongPage() })
 	return err
+}
+
+// WrongPage returns an error if a Challenge, an ErrorPage or a sign-in form is there in place of the page.
+func (d *Document) WrongPage() error {
+	if err := cmp.Or(d.challenge(), d.ErrorPage()); err != nil || !d.asksToSignIn() {
+		return err
+	}
+	return problem.Errorf("sign-in page", "the site answered with a sign-in form, not the page asked for; send your browser's Cookie in {headers}, or watch a public page")
 }
 
 // ErrorPage returns an error of that class if the document is one.
@@ -50,34 +59,12 @@ func (d *Document) ErrorPage() error {
 	return nil
 }
 
-// StrayWords returns an error if words were found on an error page, unless that page is what was awaited.
-func (d *Document) StrayWords(words string) error {
-	err := d.ErrorPage()
-	if err == nil {
-		return nil
-	}
+// IsHeadedBy reports whether words are in the headline that makes the document an ErrorPage.
+func (d *Document) IsHeadedBy(words string) (found bool) {
 	if phrase, ok := prose.NewPhrase(words); ok {
-		if _, _, found := phrase.Find(d.short.headed(errorHeadline(), maxMarkedText)); found {
-			return nil
-		}
+		_, _, found = phrase.Find(d.short.headed(errorHeadline(), maxMarkedText))
 	}
-	return err
-}
-
-// StandIn returns an error if text is there in place of the page, which would pass for a change or a phrase's going.
-func (p *Part) StandIn(text string) error {
-	if err := p.ErrorPage(); err != nil {
-		return err
-	}
-	if p.asksToSignIn() {
-		return problem.Errorf("sign-in page", "the site answered with a sign-in form, not the page asked for; send your browser's Cookie in {headers}, or watch a public page")
-	}
-	if p.Format == JSON && !p.IsComputed() {
-		if err := p.failedJSON(); err != nil {
-			return err
-		}
-	}
-	return p.Unfinished(text)
+	return found
 }
 
 // failedJSON returns an error for JSON that breaks off, or that holds nothing but an error.

@@ -1,52 +1,63 @@
-package question
+package setting
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"apollobar/internal/files/yamlfile"
-	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
-// Key is a key of watches.yaml, and so a flag of add.
+// Key describes one setting of a watch, a channel or the model. Its reader, its
+// writer, its flag and its field in a form all follow from this.
 type Key struct {
 	Name string
 	// Help is one line. A word in backquotes names the value, as package flag has it.
 	Help   string
-	Takes  Value
+	Takes  Takes
 	Syntax yamlfile.Kind
 	// Aliases are other tools' words for it, which an error corrects.
 	Aliases []string
 	// Example is a valid value.
 	Example string
+	// Check, if set, refuses a bad value.
+	Check func(value string) *problem.Problem
 
 	// Label names its field in the dashboard. Without one, it has none.
-	Label string
-	Hint  string
+	Label, Hint string
 	// Blank is what the field means when it is left empty, if it may be.
 	Blank   string
 	Choices []Choice
 	// Rare keeps it out of the way of those that most people want.
-	Rare bool
+	Rare     bool
+	Required bool
 
-	// incidental says that it changes how a question is asked but not what, and so is not in the fingerprint.
-	incidental bool
-	// check, if set, refuses a bad value. It is called once for all the entries that repeat one.
-	check func(value string) *problem.Problem
+	// Incidental says that it changes how a question is asked but not what, and so is not in the fingerprint.
+	Incidental bool
+	// Secret is kept in the keychain, and never shown.
+	Secret bool
+	// Address says where the secrets are sent.
+	Address bool
+	// Topic is an address whose last step is made up at random, and which a phone must be given.
+	Topic bool
+	// Command says that it makes something run on this machine, so that the dashboard never writes it.
+	Command bool
 }
 
-// Value is the sort of value that a key takes.
-type Value int
+// Takes is the sort of value that a key takes.
+type Takes int
 
-// The sorts of value. Lines are those of headers.
+// The sorts of value. The last two are lists, and each of Headers is "Name: value".
 const (
-	Text Value = iota
+	Text Takes = iota
 	Switch
 	SwitchOrText
-	Lines
+	Names
+	Headers
 )
+
+// IsList reports whether the key takes several values.
+func (k *Key) IsList() bool { return k.Takes >= Names }
 
 // Choice is one of the few values that a key takes.
 type Choice struct{ Value, Label string }
@@ -62,27 +73,13 @@ func (k *Key) Switched(value string) (on, is bool) {
 
 // ParseSwitch reads true, yes or on, and their opposites.
 func ParseSwitch(value string) (on, ok bool) {
-	on = isOneOf(value, "true", "yes", "on")
+	on = IsOn(value)
 	return on, on || isOneOf(value, "false", "no", "off")
 }
 
 // IsOn reports whether value is a switch that is on.
-func IsOn(value string) bool {
-	on, _ := ParseSwitch(value)
-	return on
-}
+func IsOn(value string) bool { return isOneOf(value, "true", "yes", "on") }
 
 func isOneOf(value string, words ...string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return strings.EqualFold(strings.TrimSpace(value), word) })
-}
-
-// Shown is a value as an error may quote it.
-func Shown(value string) string {
-	const searched, kept = 4096, 40
-	return strconv.Quote(plain.Line(plain.Redact(value[:min(len(value), searched)]), kept))
-}
-
-// brief is a parser's complaint, short enough to stand in brackets.
-func brief(err error) string {
-	return plain.Line(strings.TrimPrefix(err.Error(), "error parsing regexp: "), 100)
 }

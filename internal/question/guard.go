@@ -1,6 +1,7 @@
 package question
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -21,8 +22,21 @@ type fetched struct {
 	signedIn bool
 }
 
-// verify fails unless this is the whole of the page that was asked for.
-func (p *fetched) verify(ctx context.Context, t Traits) error {
+// guard returns the error, if any, that takes the place of a condition's result.
+// Being the wrong page, or only its frame, is a better cause than whatever the condition made of that.
+func (p *input) guard(r Result, err, wrongPage error) error {
+	doubt := cmp.Or(wrongPage, p.Unfinished())
+	if doubt == nil || err == nil && p.clause.stands != nil && p.clause.stands(p, r, doubt) {
+		return err
+	}
+	return doubt
+}
+
+// verify fails unless this is the whole of the page that was asked for. A command's output has nothing to verify.
+func (p *fetched) verify(ctx context.Context, q Question) error {
+	if p == nil {
+		return nil
+	}
 	if !p.OK() && !p.Unchanged {
 		return p.badStatus(ctx)
 	}
@@ -30,10 +44,10 @@ func (p *fetched) verify(ctx context.Context, t Traits) error {
 		return err
 	}
 	sameSite, shown := fetch.SameSite(p.asked, p.URL), fetch.Show(p.URL)
-	switch mustStay := (t.MetByAnyPage || t.Product) && sameSite; {
+	switch mustStay := q.Is(MetByAnyPage|Product) && sameSite; {
 	case fetch.LedToGate(p.asked, p.URL):
 		return problem.Errorf("redirect to sign-in", "the address redirects to a sign-in or consent page, %s; send your browser's Cookie in {headers}, or watch a public page", shown)
-	case t.MetByAnyPage && !sameSite:
+	case q.Is(MetByAnyPage) && !sameSite:
 		return problem.Errorf("redirect to another site", "the address redirects to another site, %s; if that is the page you mean, put its address in {url}", shown)
 	case mustStay && fetch.LedHome(p.asked, p.URL):
 		return problem.Errorf("redirect to home page", "the address redirects to the home page, %s; the page may be gone, so find its new address", shown)
@@ -41,7 +55,7 @@ func (p *fetched) verify(ctx context.Context, t Traits) error {
 		return problem.Errorf("redirect to another page", "the address redirects to %s, so its page may be gone; if that is the page you mean, put its address in {url}", shown)
 	case p.BodyErr != nil:
 		return p.BodyErr
-	case t.MetByAnyPage:
+	case q.Is(MetByAnyPage):
 		return p.Gap
 	}
 	return nil
@@ -68,7 +82,6 @@ func (p *fetched) badStatus(ctx context.Context) error {
 		cure = "check less often"
 	case p.Status >= http.StatusInternalServerError:
 		cure = "the trouble is the site's, and it will be asked again"
-
 	}
 	e := fetch.Errorf(fmt.Sprintf("status %d", p.Status), "%s answered %s; %s", p.URL.Host, p.status(), cure)
 	e.RetryAfter = p.RetryAfter()

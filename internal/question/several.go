@@ -1,0 +1,106 @@
+package question
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"apollobar/internal/document"
+	"apollobar/internal/problem"
+)
+
+// input is what one condition judges.
+type input struct {
+	*document.Part
+	clause   clause
+	question Question
+	options  Options
+	// old is the baseline that the last check left, if any, and raw is what the document was read from.
+	old Baseline
+	raw document.Raw
+}
+
+// asPage reads a command's output as a page if it is a whole HTML document.
+func (p *input) asPage(ctx context.Context) error {
+	if p.Format != document.HTML {
+		return nil
+	}
+	return p.AsMarkup(ctx)
+}
+
+// judged is what one condition made of the part.
+type judged struct {
+	Result
+	// wasSlow says that the result came later, with a baseline that saves work whatever the verdict.
+	compares, wasSlow bool
+	err               error
+}
+
+// judgeAll has each condition judge its own copy of the part.
+func (p input) judgeAll(judge func(*input) (Result, error)) (Result, error) {
+	all := make([]judged, len(p.question.clauses))
+	for i, c := range p.question.clauses {
+		own := p
+		own.Part, own.clause = new(*p.Part), c
+		all[i].compares = c.Is(Compares)
+		all[i].Result, all[i].err = judge(&own)
+	}
+	return together(all, p.old, p.options.Trial)
+}
+
+// together is met if all are. One plain "no" settles it, since a sold-out page may well have no price.
+// What is slow, such as the model, is asked last, and only while the others hold.
+func together(all []judged, old Baseline, trial bool) (Result, error) {
+	isNo := func(j judged) bool { return j.err == nil && !j.Met && j.later == nil }
+	no := slices.ContainsFunc(all, isNo)
+	for _, j := range all {
+		// Having nothing new to compare is no answer to the rest, whose errors would then never show.
+		if j.err != nil && !slices.ContainsFunc(all, func(j judged) bool { return isNo(j) && !j.compares }) {
+			return Result{}.with(j.Baseline), j.err
+		}
+	}
+	if i := slices.IndexFunc(all, func(j judged) bool { return j.later != nil }); i >= 0 && !no {
+		slow := all[i].later
+		for i := range all {
+			all[i].Result = all[i].tidy()
+		}
+		return Result{Name: all[i].Name, later: func(ctx context.Context) (Result, error) {
+			all[i].Result, all[i].err = slow(ctx)
+			all[i].wasSlow = true
+			return together(all, old, trial)
+		}}, nil
+	}
+
+	r := Result{Met: !no}.with(old)
+	var seen, why, evidence, whole []string
+	for _, j := range all {
+		if j.err != nil {
+			why = append(why, problem.From(j.err).Cause)
+			continue
+		}
+		if r.Met || isNo(j) {
+			why = append(why, j.Why)
+		}
+		seen, evidence, whole = append(seen, j.Seen), append(evidence, j.Evidence), append(whole, j.Whole)
+		r.Name, r.Link, r.Value, r.Found = cmp.Or(r.Name, j.Name), cmp.Or(r.Link, j.Link), cmp.Or(r.Value, j.Value), cmp.Or(r.Found, j.Found)
+		// What was found is used up only by telling of it.
+		if untold := j.Met && !j.wasSlow && (no || trial); j.compares && j.later == nil && !untold {
+			r.Baseline = j.Baseline
+		}
+	}
+	r.Seen, r.Why, r.Evidence, r.Whole = joined(seen, " · "), joined(why, ", and "), joined(evidence, "\n"), joined(whole, "\n")
+	return r, nil
+}
+
+// joined leaves out the texts that are empty, or that an earlier one has.
+func joined(texts []string, between string) (all string) {
+	for _, text := range texts {
+		if all == "" {
+			all = text
+		} else if !strings.Contains(all, text) {
+			all += between + text
+		}
+	}
+	return all
+}
