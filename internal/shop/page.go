@@ -80,6 +80,16 @@ func (p *Page) Name() string {
 	return prose.Start(p.front().Title(), maxName)
 }
 
+// Identity returns the product's name and sku as its data gives them, or "". It does not read what the page shows, and so is cheap.
+func (p *Page) Identity() (name, sku string) {
+	for _, product := range p.products {
+		if sku = cmp.Or(sku, product.SKU); len(product.Offers) == 1 {
+			sku = cmp.Or(sku, product.Offers[0].SKU)
+		}
+	}
+	return prose.Start(p.dataName(), maxName), prose.Start(sku, maxName)
+}
+
 func (p *Page) dataName() string {
 	for _, product := range p.products {
 		if product.Name != "" {

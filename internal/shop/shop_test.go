@@ -30,3 +30,21 @@ func TestSummarize(t *testing.T) {
 		}
 	}
 }
+
+func TestIdentity(t *testing.T) {
+	for data, want := range map[string][2]string{
+		`{"@type":"Product","name":"Lamp","sku":"L1"}`:                                                     {"Lamp", "L1"},
+		`{"@type":"Product","name":"Lamp","offers":{"sku":"L1"}}`:                                          {"Lamp", "L1"},
+		`{"@type":"Product","name":"Lamp","offers":[{"sku":"L1"},{"sku":"L2"}]}`:                           {"Lamp", ""},
+		`{"@type":"ProductGroup","name":"Lamp","productGroupID":"L","hasVariant":{"offers":{"sku":"L1"}}}`: {"Lamp", "L"},
+		`{"@type":"Article","name":"Lamps"}`:                                                               {},
+	} {
+		tree, err := markup.Parse(t.Context(), `<h1>Lamp</h1><script type=application/ld+json>`+data+`</script>`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if name, sku := InPage(tree.Root, "https://shop.example/lamp").Identity(); [2]string{name, sku} != want {
+			t.Errorf("%s: got %q and %q", data, name, sku)
+		}
+	}
+}

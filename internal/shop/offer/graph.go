@@ -95,6 +95,7 @@ func (g *graph) products(t thing, main bool, depth int) []Product {
 		}
 		p := Product{Name: html.UnescapeString(t.text("name")), Format: g.format, url: cmp.Or(t.text("url"), t.text("@id")), main: main}
 		p.app = t.is("MobileApplication", "SoftwareApplication", "WebApplication")
+		p.SKU = cmp.Or(t.text("productGroupID"), t.text("inProductGroupWithID"), t.text("sku"))
 		p.stray = t[strayMark] != nil
 		base := g.variant(t, Offer{}, depth)
 		base.Name, base.urls = "", nil

@@ -20,7 +20,9 @@ const (
 
 // Product is what one piece of structured data says is for sale.
 type Product struct {
-	Name   string
+	Name string
+	// SKU is the code of the product, or of its group of variants.
+	SKU    string
 	Format string
 	Offers []Offer
 
