@@ -3,29 +3,16 @@ package notifiers
 import (
 	"context"
 	_ "embed" // for the script
-	"strconv"
 	"strings"
 	"unicode"
 
+	"apollobar/internal/mac/applescript"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/internal/system/process"
 )
 
 // imessageLimit is our own: about what a person will read on a phone.
 const imessageLimit = 2000
-
-// The Apple event errors that have a cure of their own.
-const (
-	errNotRunning        = -600
-	errConnectionInvalid = -609
-	errTimedOut          = -1712
-	errInvalidIndex      = -1719
-	errNoSuchObject      = -1728
-	errNotPermitted      = -1743
-	errHandlerFailed     = -10000
-	errPrivilege         = -10004
-)
 
 const answerThePrompt = "if macOS is asking whether Apollo Bar may control Messages, choose Allow"
 
@@ -82,12 +69,7 @@ func (i *imessage) Send(ctx context.Context, m Message) Result {
 	text := strings.TrimSpace(m.fit(func(m Message) bool { return characters(m.text()) <= imessageLimit }).text())
 	history, historyErr := openChatHistory(ctx)
 
-	var args []string
-	for line := range strings.Lines(imessageScript) {
-		args = append(args, "-e", strings.TrimSpace(line))
-	}
-	cmd := process.Command(ctx, "osascript", append(args, "--", to, text)...)
-	result := runProgram(ctx, "osascript", cmd, explainOsascript)
+	result := runProgram(ctx, "osascript", applescript.Command(ctx, imessageScript, to, text), explainOsascript)
 	if result.Outcome == Unknown && ctx.Err() != nil {
 		return unknown(result.RC, "osascript timed out waiting for Messages; %s", answerThePrompt)
 	}
@@ -106,28 +88,21 @@ func (i *imessage) Send(ctx context.Context, m Message) Result {
 }
 
 func explainOsascript(rc int, stderr string) Result {
-	switch number := errorNumber(stderr); number {
-	case errNotPermitted, errPrivilege:
+	switch number := applescript.ErrorNumber(stderr); number {
+	case applescript.NotPermitted, applescript.NoPrivilege:
 		return failed(rc, "macOS does not let Apollo Bar control Messages (%d); "+
 			"turn on System Settings > Privacy & Security > Automation > Apollo Bar > Messages", number)
-	case errTimedOut:
+	case applescript.TimedOut:
 		return unknown(rc, "Messages did not answer in time (%d); %s", number, answerThePrompt)
-	case errConnectionInvalid:
+	case applescript.ConnectionInvalid:
 		return unknown(rc, "Messages quit during the send (%d); open Messages and check whether it went", number)
-	case errNoSuchObject, errInvalidIndex:
+	case applescript.NoSuchObject, applescript.InvalidIndex:
 		return failed(rc, "Messages has no iMessage account or does not know the recipient (%d); "+
 			"sign in under Messages > Settings > iMessage, and write to the recipient once by hand", number)
-	case errNotRunning, errHandlerFailed:
+	case applescript.NotRunning, applescript.HandlerFailed:
 		return failed(rc, "Messages was not ready (%d); open Messages and check that it is signed in", number)
 	}
 	return failed(rc, "osascript exited with %d%s; check that Messages can write to the recipient by hand", rc, plain.Aside(plain.LastLine(stderr)))
-}
-
-// errorNumber reads the "(-1743)" that ends an AppleScript error, whose words
-// are in the person's language. It returns 0 if there is none.
-func errorNumber(stderr string) int {
-	number, _ := strconv.Atoi(strings.TrimSuffix(stderr[strings.LastIndexByte(stderr, '(')+1:], ")"))
-	return number
 }
 
 func (*imessage) examine(ctx context.Context) []Finding {

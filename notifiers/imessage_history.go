@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io/fs"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -57,7 +59,7 @@ func openChatHistory(ctx context.Context) (chatHistory, error) {
 	h := chatHistory{path: filepath.Join(dir, "Library", "Messages", "chat.db"), opened: time.Now()}
 	out, err := h.query(ctx, "SELECT ifnull(max(ROWID), 0) FROM message")
 	if err != nil {
-		return chatHistory{}, err
+		return h, err
 	}
 	h.lastRow, err = strconv.ParseInt(out, 10, 64)
 	return h, err
@@ -110,24 +112,40 @@ func archived(text string) []byte {
 	return append(binary.LittleEndian.AppendUint16([]byte{stringTag, twoByteLength}, uint16(len(text))), text...)
 }
 
-// query opens the database read-only but not as immutable, which would hide
-// the newest rows, and without the person's ~/.sqliterc.
+// query opens the database read-only, and without the person's ~/.sqliterc.
 func (h chatHistory) query(ctx context.Context, sql string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
 	out, err := process.Command(ctx, "sqlite3", "-readonly", "-batch", "-init", os.DevNull,
-		"-cmd", ".timeout 1000", "-separator", " ", h.path, strings.TrimSpace(sql)).Output()
+		"-cmd", ".timeout 1000", "-separator", " ", h.address(), strings.TrimSpace(sql)).Output()
 	return strings.TrimSpace(string(out)), err
+}
+
+// address calls the database immutable only while it has no log. Apple's sqlite3 cannot
+// otherwise open it then, and with a log that would hide the newest rows.
+func (h chatHistory) address() string {
+	if _, err := os.Stat(h.path + "-wal"); errors.Is(err, fs.ErrNotExist) {
+		return (&url.URL{Scheme: "file", Path: h.path, RawQuery: "immutable=1"}).String()
+	}
+	return h.path
+}
+
+// isOpenToUs tells a missing permission from any other reason why sqlite3 fails.
+func (h chatHistory) isOpenToUs() bool {
+	file, err := os.Open(h.path)
+	return err == nil && file.Close() == nil
 }
 
 func examineChatHistory(ctx context.Context) Finding {
 	const consequence = ", so an iMessage that Messages takes and then fails to send goes unnoticed; "
 	finding := Finding{Subject: "Full Disk Access", Optional: true}
-	switch _, err := openChatHistory(ctx); {
+	switch history, err := openChatHistory(ctx); {
 	case err == nil:
 		finding.OK, finding.Text = true, "Messages' database can be read, so sends are verified"
 	case errors.Is(err, exec.ErrNotFound):
 		finding.Text = "sqlite3 is not on PATH" + consequence + "add /usr/bin to PATH"
+	case history.isOpenToUs():
+		finding.Text = "sqlite3 cannot read Messages' database, although Apollo Bar may" + consequence + "open Messages, and look again"
 	default:
 		finding.Text = "Messages' database cannot be read from here" + consequence +
 			"turn on System Settings > Privacy & Security > Full Disk Access > Apollo Bar"

@@ -217,3 +217,25 @@ func TestExamineIMessage(t *testing.T) {
 	startMessages(t)
 	check(1, true, true, "verified")
 }
+
+// Messages leaves no -wal file when it closes its database, and Apple's sqlite3 then cannot open that read-only.
+func TestAClosedDatabaseIsRead(t *testing.T) {
+	sqlite := need(t, "sqlite3")
+	m := newMachine(t)
+	path := filepath.Join(m.dir, "Library", "Messages", "chat.db")
+	must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(t, exec.Command(sqlite, "-init", os.DevNull, path, "PRAGMA journal_mode = WAL; CREATE TABLE message (text); INSERT INTO message VALUES ('old')").Run())
+	for _, sidecar := range []string{"-wal", "-shm"} {
+		must(t, os.RemoveAll(path+sidecar))
+	}
+	m.install("sqlite3", fmt.Sprintf(`[[ -e $HOME/Library/Messages/chat.db-wal || $* = *immutable=1* ]] && exec '%s' "$@"
+		echo 'Error: in prepare, unable to open database file (14)' >&2; exit 1`, sqlite))
+	if history, err := openChatHistory(t.Context()); err != nil || history.lastRow != 1 {
+		t.Errorf("got %+v, %v", history, err)
+	}
+
+	m.install("sqlite3", "exit 1")
+	if got := examineChatHistory(t.Context()); got.OK || strings.Contains(got.Text, "Privacy & Security") {
+		t.Errorf("a file that we may read is blamed on a permission: %+v", got)
+	}
+}

@@ -64,11 +64,14 @@ func (p *pushover) Send(ctx context.Context, m Message) Result {
 
 	var answer struct {
 		Status      *int
+		Info        string
 		Token, User string // "invalid" for the one at fault
 	}
 	_ = json.Unmarshal(reply, &answer) // without it, the status alone decides
 	switch {
 	case answer.Status == nil, result.Outcome == Unknown:
+	case strings.Contains(answer.Info, "no active devices"): // which comes with a status of 1
+		return failed(result.RC, "Pushover has no active device to send to; open the Pushover app, sign in and allow its notifications")
 	case *answer.Status == 1 && result.Outcome == Sent:
 		result.Proof = Verified
 	case result.RC == http.StatusTooManyRequests:

@@ -35,7 +35,8 @@ func TestPushoverAnswers(t *testing.T) {
 	for body, want := range map[string]Result{
 		`{"status":1,"request":"r"}`: {Outcome: Sent, RC: 200, Proof: Verified},
 		`ok`:                         {Outcome: Sent, RC: 200, Proof: Accepted},
-		`{"status":0}`:               {Outcome: Failed, RC: 200, Error: "did not take"},
+		`{"info":"no active devices to send to","status":1,"request":"r"}`: {Outcome: Failed, RC: 200, Error: "no active device"},
+		`{"status":0}`: {Outcome: Failed, RC: 200, Error: "did not take"},
 		`{"status":0,"token":"invalid","errors":["application token is invalid"]}`: {Outcome: Failed, RC: 400, Error: "application token; copy"},
 		`{"status":0,"user":"invalid","errors":["user identifier is invalid"]}`:    {Outcome: Failed, RC: 400, Error: "user key"},
 		`{"status":0,"errors":["over the limit"]}`:                                 {Outcome: Failed, RC: 429, Error: "monthly quota", RetryAfter: time.Hour},

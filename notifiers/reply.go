@@ -47,8 +47,20 @@ func (r request) judge(resp *http.Response, reply []byte) Result {
 	if mayHaveArrived(status) {
 		result.Outcome = Unknown
 	}
-	result.RetryAfter = max(retryAfter(resp.Header.Get("Retry-After")), retryAfter(c.RetryAfter.String()))
+	result.RetryAfter = r.wait(resp.Header, c)
 	return result
+}
+
+// wait is the longest that a refusal asks for.
+func (r request) wait(header http.Header, c complaint) time.Duration {
+	asked := func(unit time.Duration) time.Duration {
+		return max(retryAfter(header.Get("Retry-After"), unit), retryAfter(c.RetryAfter.String(), unit))
+	}
+	if r.waitsInMilliseconds {
+		// Reports differ on the unit, but this header is in seconds in every version of Discord's API.
+		return max(asked(time.Millisecond), retryAfter(header.Get("X-RateLimit-Reset-After"), time.Second))
+	}
+	return asked(time.Second)
 }
 
 // mayHaveArrived includes the two redirects with which some receivers, such as
@@ -75,16 +87,16 @@ func (r request) cure(status int) string {
 	return "check that the channel's settings are what the server expects"
 }
 
-// retryAfter reads seconds or a date.
-func retryAfter(value string) time.Duration {
-	seconds, err := strconv.ParseFloat(value, 64)
+// retryAfter reads a number of units, or a date.
+func retryAfter(value string, unit time.Duration) time.Duration {
+	count, err := strconv.ParseFloat(value, 64)
 	if err != nil {
 		if date, err := http.ParseTime(value); err == nil {
-			seconds = time.Until(date).Seconds()
+			count = float64(time.Until(date)) / float64(unit)
 		}
 	}
-	if seconds > 0 {
-		return time.Duration(min(seconds, longestWait.Seconds()) * float64(time.Second))
+	if count > 0 {
+		return time.Duration(min(count*float64(unit), float64(longestWait)))
 	}
 	return 0
 }

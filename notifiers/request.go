@@ -35,6 +35,8 @@ type request struct {
 	secrets []string
 	// credentials names the settings to check after a 401 or 403.
 	credentials string
+	// waitsInMilliseconds is a server that does not give Retry-After in seconds.
+	waitsInMilliseconds bool
 }
 
 func parseAddress(address, example string) (*url.URL, error) {

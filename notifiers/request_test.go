@@ -163,7 +163,7 @@ func TestRetryAfter(t *testing.T) {
 			time.Now().Add(time.Hour).UTC().Format(http.TimeFormat):  time.Hour,
 			time.Now().Add(-time.Hour).UTC().Format(http.TimeFormat): 0,
 		} {
-			if got := retryAfter(value); got != want {
+			if got := retryAfter(value, time.Second); got != want {
 				t.Errorf("%q is %v, want %v", value, got, want)
 			}
 		}

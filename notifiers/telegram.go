@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
+	"time"
 
 	"apollobar/internal/problem"
 )
@@ -77,7 +78,7 @@ func (t *telegram) Send(ctx context.Context, m Message) Result {
 		}
 	}
 	_ = json.Unmarshal(reply, &answer) // without it, the status alone decides
-	result.RetryAfter = max(result.RetryAfter, retryAfter(answer.Parameters.RetryAfter.String()))
+	result.RetryAfter = max(result.RetryAfter, retryAfter(answer.Parameters.RetryAfter.String(), time.Second))
 	switch {
 	case answer.OK == nil, result.Outcome == Unknown:
 	case *answer.OK && result.Outcome == Sent:

@@ -61,7 +61,7 @@ func (w *webhook) Send(ctx context.Context, m Message) Result {
 	if err != nil {
 		return failed(NoRC, "%v", err)
 	}
-	r := request{to: to, header: w.Headers, key: m.Key, credentials: "url and headers"}
+	r := request{to: to, header: w.Headers, key: m.Key, credentials: "url and headers", waitsInMilliseconds: w.isOldDiscord(to.Path)}
 	switch w.format() {
 	case formatSlack:
 		r.body = jsonLine(slackMessage{Text: fitWebhook(m, slackText)})
@@ -85,6 +85,18 @@ func (w *webhook) Send(ctx context.Context, m Message) Result {
 		result.Proof = Verified
 	}
 	return result
+}
+
+var (
+	// discordHook matches Discord's address for any format, such as the one that ends in /slack.
+	discordHook = plain.Pattern(`/api/(v\d+/)?webhooks/\d+/`)
+	// discordInSeconds matches the versions from 8 on.
+	discordInSeconds = plain.Pattern(`/api/v([89]|\d\d+)/`)
+)
+
+// isOldDiscord includes an address with no version, which is what Discord gives a person to copy.
+func (w *webhook) isOldDiscord(path string) bool {
+	return (w.format() == formatDiscord || discordHook().MatchString(path)) && !discordInSeconds().MatchString(path)
 }
 
 // fitWebhook measures m after rendering, since escapes take room too.

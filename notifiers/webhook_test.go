@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 )
 
@@ -92,6 +93,30 @@ func TestDiscordTextIsEscapedOnlyWhereItMustBe(t *testing.T) {
 	} {
 		if got := discordText(Message{Title: text}); got != want {
 			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestDiscordsWaitIsReadInTheUnitOfItsAddress(t *testing.T) {
+	for _, c := range []struct{ format, path, header, body, resetAfter string }{
+		{formatDiscord, "/api/webhooks/1/t", "43000", "43000", ""},
+		{formatDiscord, "/api/webhooks/1/t", "43000", "43", ""},
+		{formatDiscord, "/api/webhooks/1/t", "", "43000", ""},
+		{formatDiscord, "/api/webhooks/1/t", "43", "43", "43"},
+		{formatDiscord, "/api/v6/webhooks/1/t", "43000", "43000", ""},
+		{formatDiscord, "/relay", "43000", "43000", ""},
+		{formatSlack, "/api/webhooks/1/t/slack", "43000", "43000", ""},
+		{formatDiscord, "/api/v10/webhooks/1/t", "43", "42.5", ""},
+		{formatJSON, "/api/webhooks/news", "43", "43", ""},
+	} {
+		address, _ := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", c.header)
+			w.Header().Set("X-RateLimit-Reset-After", c.resetAfter)
+			w.WriteHeader(http.StatusTooManyRequests)
+			fmt.Fprintf(w, `{"message": "You are being rate limited.", "retry_after": %s}`, c.body)
+		})
+		if got := (&webhook{URL: address + c.path, Format: c.format}).Send(t.Context(), news()); got.RetryAfter != 43*time.Second {
+			t.Errorf("%+v: waits %v", c, got.RetryAfter)
 		}
 	}
 }
