@@ -19,23 +19,45 @@ func complaintIn(got response) string {
 		Error   json.RawMessage
 		Message string
 	}
-	var text string
-	var object struct{ Message string }
-	// Servers differ in which of these they send, so each may fail.
-	_ = json.Unmarshal(got.body, &body)
-	_ = json.Unmarshal(body.Error, &text)
-	_ = json.Unmarshal(body.Error, &object)
+	_ = json.Unmarshal(unlisted(got.body), &body) // it may be no JSON at all
 	if got.status != http.StatusOK {
-		return cmp.Or(text, object.Message, body.Message, http.StatusText(got.status), "no reason given")
+		return cmp.Or(wordsOf(body.Error), body.Message, http.StatusText(got.status), "no reason given")
 	}
 	if len(body.Error) > len("{}") && body.Error[0] == '{' {
-		return cmp.Or(object.Message, string(body.Error))
+		return cmp.Or(wordsOf(body.Error), string(body.Error))
 	}
-	return text
+	return wordsOf(body.Error)
+}
+
+// unlisted takes an error out of the array that Gemini wraps it in.
+func unlisted(body []byte) []byte {
+	var list []json.RawMessage
+	if json.Unmarshal(body, &list) == nil && len(list) > 0 {
+		return list[0]
+	}
+	return body
+}
+
+// wordsOf reads the value of "error": text, or an object with a message. OpenRouter's message only
+// says that a provider failed, whose own response it gives beside that.
+func wordsOf(value json.RawMessage) string {
+	var text string
+	var object struct {
+		Message  string
+		Metadata struct{ Raw string }
+	}
+	// Servers differ in which of these they send, so each may fail.
+	_ = json.Unmarshal(value, &text)
+	_ = json.Unmarshal(value, &object)
+	if raw := object.Metadata.Raw; raw != "" {
+		return cmp.Or(complaintIn(response{status: http.StatusOK, body: []byte(raw)}), raw)
+	}
+	return cmp.Or(text, object.Message)
 }
 
 var (
 	aboutLength  = regexp.MustCompile(`(?i)context[ _](length|size|window|overflow)|too long|too many tokens`)
+	aboutKey     = regexp.MustCompile(`(?i)\b(api|auth)[ _]key`)
 	aboutContent = regexp.MustCompile(`(?i)guardrail|content[ _](filter|policy|management)|moderation|flagged|unsupported language`)
 )
 
@@ -52,7 +74,7 @@ func (e *endpoint) refused(got response, complaint string) error {
 		return tooLong("the prompt is too long for %s%s", e.host, said)
 	case aboutContent.MatchString(complaint):
 		return badAnswer("the model refused to answer%s", said)
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusBadRequest && aboutKey.MatchString(complaint):
 		cure = "check the model's key in config.yaml"
 	case status == http.StatusPaymentRequired:
 		cure = "add credit to the account"

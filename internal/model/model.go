@@ -18,6 +18,9 @@ var ErrUnavailable = errors.New("the model is unavailable")
 // errTooLong is wrapped by an error that a shorter prompt may cure.
 var errTooLong = errors.New("the prompt is too long")
 
+// errMoreRoom asks for the same call again, now that the wire allows a longer answer.
+var errMoreRoom = errors.New("the answer needs more room")
+
 // The classes of this package's problems. The dispatcher makes one alert of all that have the first.
 const (
 	classModel     = "model"
@@ -49,8 +52,16 @@ func New(settings Settings, dir home.Dir) *Model {
 	return m
 }
 
-// call waits for its turn, and makes one call if the day's limit allows.
+// call puts p to the model, and again if it needs more room. Each time counts towards the day's calls.
 func (m *Model) call(ctx context.Context, p prompt) (r reply, served bool, err error) {
+	if r, served, err = m.callOnce(ctx, p); errors.Is(err, errMoreRoom) {
+		r, _, err = m.callOnce(ctx, p)
+	}
+	return r, served, err
+}
+
+// callOnce waits for its turn, and makes one call if the day's limit allows.
+func (m *Model) callOnce(ctx context.Context, p prompt) (r reply, served bool, err error) {
 	done, err := takeTurn(ctx, m.dir)
 	if err != nil {
 		return reply{}, false, err

@@ -63,6 +63,9 @@ func (ollama) request(base *url.URL, s Settings, p prompt) (*url.URL, any) {
 
 func (ollama) adapt(string) bool { return false }
 
+// makeRoom has none to make: thoughts must fit the context, with the prompt.
+func (ollama) makeRoom() bool { return false }
+
 func (ollama) read(body []byte) (completion, error) {
 	var r struct {
 		Message *message

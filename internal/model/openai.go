@@ -8,11 +8,15 @@ import (
 	"strings"
 )
 
-// maxAnswer stops a model that runs on, and leaves room for one that thinks first.
-const maxAnswer = 2048
+const (
+	// maxAnswer stops a model that runs on.
+	maxAnswer = 2048
+	// maxThoughts is for a model that has used that up before it answered, since thinking counts against the same limit.
+	maxThoughts = 16384
+)
 
 // openAI is the chat API that most servers have. Each refuses some option of it.
-type openAI struct{ noLimit, noTemperature, noFormat bool }
+type openAI struct{ thinks, noLimit, noTemperature, noFormat bool }
 
 type openAIRequest struct {
 	Model       string          `json:"model"`
@@ -25,7 +29,11 @@ type openAIRequest struct {
 
 func (o *openAI) request(base *url.URL, s Settings, p prompt) (*url.URL, any) {
 	r := openAIRequest{Model: s.Name, Messages: p.messages()}
-	if !o.noLimit {
+	switch {
+	case o.noLimit:
+	case o.thinks:
+		r.MaxTokens = maxThoughts
+	default:
 		r.MaxTokens = maxAnswer
 	}
 	if !o.noTemperature {
@@ -44,6 +52,12 @@ func (o *openAI) adapt(complaint string) bool {
 	o.noTemperature = o.noTemperature || names("temperature")
 	o.noFormat = o.noFormat || names("response_format") || names("json_schema")
 	return *o != before
+}
+
+func (o *openAI) makeRoom() bool {
+	made := !o.thinks && !o.noLimit
+	o.thinks = true
+	return made
 }
 
 func (*openAI) read(body []byte) (completion, error) {
@@ -67,5 +81,8 @@ func (*openAI) read(body []byte) (completion, error) {
 		return completion{}, errors.New("no choices")
 	}
 	c := r.Choices[0]
-	return completion{cmp.Or(strings.TrimSpace(c.Message.Content), c.Message.Reasoning), c.Message.Refusal, c.Stop, r.Usage.PromptTokens}, nil
+	if c.Stop != "length" { // or it is only the start of a thought
+		c.Message.Content = cmp.Or(strings.TrimSpace(c.Message.Content), c.Message.Reasoning)
+	}
+	return completion{c.Message.Content, c.Message.Refusal, c.Stop, r.Usage.PromptTokens}, nil
 }

@@ -38,6 +38,8 @@ type dialect interface {
 	request(base *url.URL, s Settings, p prompt) (to *url.URL, body any)
 	// adapt reports whether a request can be made without what a complaint is about.
 	adapt(complaint string) bool
+	// makeRoom reports whether a request can be made with more room for thinking.
+	makeRoom() bool
 	read(body []byte) (completion, error)
 }
 
@@ -47,6 +49,11 @@ type completion struct {
 	// stop is why the model stopped writing.
 	stop         string
 	promptTokens int
+}
+
+// wentOnThinking reports whether the room of an answer that was cut off went on something else. Not every server counts thoughts apart.
+func (c completion) wentOnThinking() bool {
+	return tokens(c.content) < maxAnswer/2 || strings.HasPrefix(strings.TrimSpace(c.content), "<think>")
 }
 
 type message struct {
@@ -132,8 +139,11 @@ func (s *server) accept(e *endpoint, p prompt, body []byte) (string, error) {
 		return "", tooLong("%s read only %d tokens of the prompt, and dropped the rest", e.host, c.promptTokens)
 	case c.refusal != "", c.stop == "content_filter":
 		return "", badAnswer("the model refused to answer%s", e.aside(c.refusal))
+	case c.stop == "length" && c.wentOnThinking() && s.dialect.makeRoom():
+		return "", errMoreRoom
 	case c.stop == "length":
-		return "", badAnswer("the model's answer was cut off before its end")
+		return "", problem.New(classBadAnswer, "the model's answer was cut off before its end").
+			WithCure("a model's thinking takes room from its answer, so use one that does not think, such as %s", exampleName)
 	case c.stop == "error":
 		return "", badAnswer("the model failed part of the way through its answer")
 	}

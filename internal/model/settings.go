@@ -9,6 +9,9 @@ import (
 	"apollobar/internal/secret"
 )
 
+// exampleName is the model that is recommended, as Ollama calls it. The plain qwen3:4b cannot stop thinking.
+const exampleName = "qwen3:4b-instruct"
+
 const (
 	exampleURL = "http://127.0.0.1:11434/v1"
 	// minContext holds the instructions, an answer, and one passage with its surroundings.
@@ -18,7 +21,7 @@ const (
 // Settings are the keys under model in config.yaml, with any references to secrets as written.
 type Settings struct {
 	URL  string `yaml:"url" label:"Address" example:"http://127.0.0.1:11434/v1" help:"The base of an OpenAI-compatible API. The text of a watch that asks is sent there." is:"required,address"`
-	Name string `yaml:"name" label:"Model" example:"qwen3:4b" help:"What the server calls it." is:"required"`
+	Name string `yaml:"name" label:"Model" example:"qwen3:4b-instruct" help:"What the server calls it." is:"required"`
 	Key  string `yaml:"key" label:"API key" example:"sk-example" help:"For a hosted model." is:"secret"`
 	Run  string `yaml:"run" label:"Command" example:"llm -n" help:"Takes the prompt on its input, and prints the answer." is:"fileonly"`
 
@@ -35,7 +38,7 @@ func Defaults() Settings {
 // Unset is the error of a question that has no model to go to.
 func Unset() error {
 	// The spaces keep the example from being read as a key of watches.yaml.
-	return unavailable(`no model is set; add yours to config.yaml, as in model: { url: %q, name: "qwen3:4b" }`, exampleURL)
+	return unavailable(`no model is set; add yours to config.yaml, as in model: { url: %q, name: %q }`, exampleURL, exampleName)
 }
 
 // Unusable is the error of a question whose model has a mistake in its settings.
@@ -61,7 +64,7 @@ func (s *Settings) Validate() error {
 	case !plain.IsWebLink(s.URL):
 		return problem.Of("url", "url is not an http or https address; write it like %s", exampleURL)
 	case s.Name == "":
-		return problem.Of("name", `it has no name; add name, with what the server calls the model, such as "qwen3:4b"`)
+		return problem.Of("name", `it has no name; add name, with what the server calls the model, such as %q`, exampleName)
 	}
 	return nil
 }

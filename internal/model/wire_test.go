@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -105,6 +106,9 @@ func TestNoFailureOfAServerIsANotYet(t *testing.T) {
 		{400, `{"error": {"message": "Blocked by safety guardrails"}}`, classBadAnswer, "refused"},
 		{400, `{"error": {"message": "max_tokens, whatever you do"}}`, classModel, "400"},
 		{401, `{"error": {"message": "Bad key"}}`, classModel, "check the model's key"},
+		{400, `[{"error": {"code": 400, "message": "Please pass a valid API key", "status": "INVALID_ARGUMENT"}}]`, classModel, "valid API key); check the model's key"},
+		{429, `{"error": {"message": "Provider returned error", "metadata": {"raw": "rate-limited upstream"}}}`, classModel, "(rate-limited upstream)"},
+		{400, routed("maximum context length is 4096 tokens"), classTooLong, "(maximum context length is 4096 tokens)"},
 		{402, ``, classModel, "add credit"},
 		{404, `{"error": {"message": "no such model"}}`, classModel, "has the model test"},
 		{429, `{"error": {"message": "Too many tokens a minute"}}`, classModel, "limits"},
@@ -126,23 +130,68 @@ func TestAnAnswerAmongTheReasoningIsTaken(t *testing.T) {
 	wantYes(t, answering(t, 200, `{"error": null, `+body[1:]), news)
 }
 
+func complaining(words string) string { return fmt.Sprintf(`{"error": {"message": %q}}`, words) }
+
+// routed is a provider's complaint as OpenRouter passes it on.
+func routed(words string) string {
+	return fmt.Sprintf(`{"error": {"message": "Provider returned error", "code": 400, "metadata": {"raw": %q}}}`, complaining(words))
+}
+
 func TestAnOptionThatIsRefusedIsLeftOut(t *testing.T) {
-	var refusals atomic.Int32
-	s := serve(t, func(w http.ResponseWriter, _ *http.Request, body string) {
-		if strings.Contains(body, "tools") {
-			t.Errorf("sent %s", body)
-		}
-		for _, option := range []string{"max_tokens", "temperature", "response_format"} {
-			if strings.Contains(body, option) {
-				refusals.Add(1)
-				http.Error(w, `{"error": {"message": "Unsupported parameter: '`+option+`'"}}`, http.StatusBadRequest)
-				return
+	listed := func(words string) string { return "[" + complaining(words) + "]" }
+	for name, refusal := range map[string]func(string) string{"OpenAI": complaining, "Gemini": listed, "OpenRouter": routed} {
+		t.Run(name, func(t *testing.T) {
+			var refusals atomic.Int32
+			s := serve(t, func(w http.ResponseWriter, _ *http.Request, body string) {
+				if strings.Contains(body, "tools") {
+					t.Errorf("sent %s", body)
+				}
+				for _, option := range []string{"max_tokens", "temperature", "response_format"} {
+					if strings.Contains(body, option) {
+						refusals.Add(1)
+						http.Error(w, refusal("Unsupported parameter: '"+option+"'"), http.StatusBadRequest)
+						return
+					}
+				}
+				fmt.Fprint(w, modeltest.Completion(modeltest.Yes(news)))
+			})
+			if answer := wantYes(t, s, news); answer.Memory.Calls != 2 || refusals.Load() != 3 {
+				t.Errorf("%d calls and %d refusals", answer.Memory.Calls, refusals.Load())
 			}
+		})
+	}
+}
+
+// thinking is a server whose model thinks unseen for so many tokens, which count against the cap.
+func thinking(t *testing.T, thoughts int, requests *atomic.Int32) Settings {
+	return serve(t, func(w http.ResponseWriter, _ *http.Request, body string) {
+		requests.Add(1)
+		var request openAIRequest
+		_ = json.Unmarshal([]byte(body), &request)
+		if request.MaxTokens > thoughts {
+			fmt.Fprint(w, modeltest.Completion(modeltest.Yes(news)))
+		} else {
+			fmt.Fprint(w, strings.Replace(modeltest.Completion(`{"answer": "ye`), `"stop"`, `"length"`, 1))
 		}
-		fmt.Fprint(w, modeltest.Completion(modeltest.Yes(news)))
 	})
-	if answer := wantYes(t, s, news); answer.Memory.Calls != 2 || refusals.Load() != 3 {
-		t.Errorf("%d calls and %d refusals", answer.Memory.Calls, refusals.Load())
+}
+
+func TestAModelThatThinksIsGivenRoom(t *testing.T) {
+	var requests atomic.Int32
+	dir := home.Dir(t.TempDir())
+	answer, err := New(thinking(t, 6000, &requests), dir).Ask(t.Context(), Question{Words: asked, Items: []Item{{Text: news}}}, Memory{})
+	if err != nil || len(answer.Proofs) != 1 {
+		t.Fatalf("got %+v, %v", answer, err)
+	}
+	if calls, _ := CallsToday(dir); calls != int(requests.Load()) || calls != 3 {
+		t.Errorf("%d calls counted of %d, want one that is cut off, the answer and its check", calls, requests.Load())
+	}
+
+	requests.Store(0)
+	_, err = askOnce(t, thinking(t, 1<<20, &requests), news)
+	wantProblem(t, err, classBadAnswer, "use one that does not think")
+	if requests.Load() != 2 {
+		t.Errorf("asked %d times", requests.Load())
 	}
 }
 
