@@ -25,7 +25,8 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
+          check-latest: true
       - run: go vet ./...
       - run: go test ./...
 
@@ -38,7 +39,8 @@ jobs:
           fetch-depth: 0 # the version comes from the tags
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
+          check-latest: true
 
       - name: Choose the folders
         run: |
@@ -187,7 +189,8 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
+          check-latest: true
       - name: Build the formula from a tap on this machine
         run: |
           make formula VERSION=0.0.1 RELEASE_URL="file://$PWD/dist"
