@@ -13,6 +13,7 @@ import (
 	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/plain"
 	"apollobar/internal/system/home"
+	"apollobar/internal/system/process"
 )
 
 // A banner shows far less, but these leave something to read when it is expanded.
@@ -89,17 +90,10 @@ func printable(s string) string {
 
 var nameBeeep = sync.OnceFunc(func() { beeep.AppName = appName })
 
-// notifyByBeeep gives up when ctx ends, which beeep cannot do by itself.
+// notifyByBeeep gives up when ctx ends, which beeep cannot do by itself. Its last resort is a program, which it starts with fork.
 func notifyByBeeep(ctx context.Context, title, body string) error {
 	nameBeeep()
-	done := make(chan error, 1)
-	go func() { done <- beeep.Notify(title, body, "") }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return process.Guard(ctx, func() error { return beeep.Notify(title, body, "") })
 }
 
 func (*native) examine(ctx context.Context) []Finding {

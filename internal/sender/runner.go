@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"apollobar/internal/mac/network"
 	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/system/clock"
 	"apollobar/internal/system/home"
@@ -23,16 +24,19 @@ import (
 type Runner struct {
 	dir     home.Dir
 	command func(ctx context.Context, args ...string) *process.Cmd
+	// afterChild is given what a sender complained of.
+	afterChild func(complaint string)
 }
 
 // NewRunner returns a Runner whose senders are the running program.
-func NewRunner(dir home.Dir) *Runner { return &Runner{dir, process.Self} }
+func NewRunner(dir home.Dir) *Runner { return &Runner{dir, process.Self, network.AskForChild} }
 
 // Send makes one attempt and waits for its end, at most a little past timeout.
 // With an empty receipt the attempt leaves no record, which suits only a message
 // that is never retried.
 func (r *Runner) Send(receipt Receipt, channel string, timeout time.Duration, m notifiers.Message) notifiers.Result {
-	input, err := json.Marshal(job{Channel: channel, Timeout: timeout, Message: m, Recorded: receipt != ""})
+	j := job{Channel: channel, Timeout: timeout, Message: m, Recorded: receipt != ""}
+	input, err := json.Marshal(j)
 	if err != nil {
 		return failure("cannot encode the message: %v", err)
 	}
@@ -48,9 +52,9 @@ func (r *Runner) Send(receipt Receipt, channel string, timeout time.Duration, m 
 	var output bytes.Buffer
 	cmd.Stdout = &output
 
+	var file *os.File
 	if receipt != "" {
-		file, err := r.create(receipt)
-		if err != nil {
+		if file, err = r.create(receipt); err != nil {
 			return cannotRecord(r.dir, err)
 		}
 		defer file.Close()
@@ -60,13 +64,17 @@ func (r *Runner) Send(receipt Receipt, channel string, timeout time.Duration, m 
 	switch err := cmd.Start(); {
 	case errors.Is(err, process.ErrStartHung), err != nil && ctx.Err() != nil:
 		return failure("the sender hung as it started; if this goes on, quit Apollo Bar and start it again")
+	case errors.Is(err, fs.ErrNotExist):
+		// The program was moved or deleted while it ran. A send from here does not outlive a kill, but the receipt still shows it.
+		return j.run(r.dir, file)
 	case err != nil:
-		return failure("cannot start the sender (%v); if Apollo Bar was moved or deleted while it ran, quit it and start it again", err)
+		return failure("cannot start the sender (%v); if this goes on, quit Apollo Bar and start it again", err)
 	}
 	exit := cmd.Wait()
 
 	var result notifiers.Result
 	if json.Unmarshal(output.Bytes(), &result) == nil && result.Outcome != "" {
+		r.afterChild(result.Error)
 		return result
 	}
 	if receipt == "" {

@@ -53,20 +53,27 @@ func Main() {
 		os.Exit(2)
 	}
 	// The dispatcher may be gone by now; the receipt then speaks for us.
-	_ = json.NewEncoder(os.Stdout).Encode(j.run())
+	_ = json.NewEncoder(os.Stdout).Encode(j.runAsSender())
 	os.Exit(0)
 }
 
-func (j job) run() notifiers.Result {
+func (j job) runAsSender() notifiers.Result {
 	dir, err := home.Find("")
 	if err != nil {
 		return failure("%v", err)
 	}
-	if !j.Recorded {
+	var receipt *os.File
+	if j.Recorded {
+		receipt = os.NewFile(receiptFD, "receipt")
+		defer receipt.Close()
+	}
+	return j.run(dir, receipt)
+}
+
+func (j job) run(dir home.Dir, receipt *os.File) notifiers.Result {
+	if receipt == nil {
 		return j.send(dir)
 	}
-	receipt := os.NewFile(receiptFD, "receipt")
-	defer receipt.Close()
 	if err := errors.Join(appendLine(receipt, receiptLine{Started: time.Now()}), home.SyncFolder(dir.Receipts())); err != nil {
 		_ = receipt.Truncate(0) // if this fails too, the worst is a needless label
 		return cannotRecord(dir, err)

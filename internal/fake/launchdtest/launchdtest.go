@@ -31,6 +31,8 @@ type State struct {
 	NoGUI bool
 	// Disabled lasts until `enable`.
 	Disabled bool
+	// Quarantined is a plist with that attribute, which macOS 27 does not load. It lasts until `xattr -d`.
+	Quarantined bool
 	// Refuse is a code that every bootstrap exits with.
 	Refuse int
 
@@ -67,13 +69,14 @@ func Link(folder string) error {
 	return os.Symlink(self, filepath.Join(folder, "launchctl"))
 }
 
-// Main acts as launchctl and exits, if that is the name that this process was started by.
+// Main acts as launchctl or xattr and exits, if that is the name that this process was started by.
 func Main() {
-	if filepath.Base(os.Args[0]) != "launchctl" {
+	act := map[string]func(*State, string, []string) (int, string){"launchctl": (*State).do, "xattr": (*State).xattr}[filepath.Base(os.Args[0])]
+	if act == nil {
 		return
 	}
 	s := Read(os.Getenv("HOME"))
-	code, complaint := s.do(os.Args[1], os.Args[2:])
+	code, complaint := act(&s, os.Args[1], os.Args[2:])
 	s.Write(os.Getenv("HOME"))
 	fmt.Fprint(os.Stderr, complaint)
 	syscall.Exit(code) // os.Exit sleeps for a second under the race detector
@@ -105,6 +108,17 @@ func (s *State) do(verb string, args []string) (code int, complaint string) {
 		return 113, "Could not find service"
 	}
 	return 64, "unexpected subcommand " + verb
+}
+
+func (s *State) xattr(option string, args []string) (code int, complaint string) {
+	switch {
+	case option != "-p" && option != "-d", len(args) != 2, filepath.Base(args[1]) != label+".plist":
+		return 64, fmt.Sprintf("unexpected arguments %s %q", option, args)
+	case !s.Quarantined, args[0] != "com.apple.quarantine":
+		return 1, "No such xattr: " + args[0]
+	}
+	s.Quarantined = option != "-d"
+	return 0, ""
 }
 
 func (s *State) agentRuns() bool {
@@ -141,7 +155,7 @@ func (s *State) bootstrap(path string) (code int, complaint string) {
 	switch {
 	case s.Refuse != 0:
 		return s.Refuse, fmt.Sprintf("Bootstrap failed: %d", s.Refuse)
-	case s.Loaded, err != nil, job.Label != label, len(job.ProgramArguments) == 0, !filepath.IsAbs(job.ProgramArguments[0]):
+	case s.Loaded, s.Quarantined, err != nil, job.Label != label, len(job.ProgramArguments) == 0, !filepath.IsAbs(job.ProgramArguments[0]):
 		return 5, catchAll
 	case s.Settling > 0:
 		s.Settling--

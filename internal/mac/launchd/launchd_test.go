@@ -294,3 +294,17 @@ func TestAHomebrewUpgradeDoesNotStrandTheLaunchAgent(t *testing.T) {
 	m.must(os.Symlink(keg, opt))
 	want(opt)
 }
+
+func TestThePlistIsLeftOutOfQuarantine(t *testing.T) {
+	m := newMac(t)
+	self, err := os.Executable()
+	m.must(err, os.Symlink(self, filepath.Join(filepath.Dir(m.cli), "xattr")))
+	launchdtest.State{Quarantined: true}.Write(m.userHome)
+	m.must(setStartAtLogin(m.cli, m.dir, true))
+	if launchdtest.Read(m.userHome).Quarantined {
+		t.Fatal("launchd would not load the plist at the next login")
+	}
+	launchdtest.State{Quarantined: true}.Write(m.userHome)
+	_, err = install(t.Context(), m.cli, m.dir, true)
+	m.must(err)
+}

@@ -1,19 +1,21 @@
 package launchd
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
+	"time"
 
 	"github.com/google/renameio/v2"
 	"howett.net/plist"
 
 	"apollobar/internal/system/home"
+	"apollobar/internal/system/process"
 )
 
 const (
@@ -79,7 +81,7 @@ func command(executable string, headless bool) ([]string, error) {
 	if strings.Contains(executable, "/AppTranslocation/") {
 		return nil, errors.New("macOS is running Apollo Bar from a temporary, translocated copy; move the app to Applications in Finder, then try again from there")
 	}
-	executable = pastUpgrades(executable)
+	executable = process.PastUpgrades(executable)
 	if headless {
 		return []string{executable, "serve"}, nil
 	}
@@ -89,16 +91,6 @@ func command(executable string, headless bool) ([]string, error) {
 		return nil, fmt.Errorf("there is no apollo-bar program in %s; run `make install`, or pass --headless to watch without an icon", folder)
 	}
 	return []string{bar}, nil
-}
-
-// pastUpgrades turns a path in Homebrew's Cellar, which the next upgrade
-// deletes, into the one that Homebrew keeps pointing at the current version.
-func pastUpgrades(executable string) string {
-	lasting := regexp.MustCompile(`/Cellar/([^/]+)/[^/]+/`).ReplaceAllString(executable, "/opt/$1/")
-	if target, _ := filepath.EvalSymlinks(lasting); target == executable {
-		return lasting
-	}
-	return executable
 }
 
 // read returns the plist's path and its job, which is nil if there is none. A plist of someone else's is an error.
@@ -144,7 +136,19 @@ func (j job) write() (path string, err error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot write the LaunchAgent: %w; check that you own %s", err, filepath.Dir(path))
 	}
-	return path, nil
+	return path, clearQuarantine(path)
+}
+
+// clearQuarantine is for macOS 27, whose launchd loads no plist with that attribute, and says nothing of it at login.
+func clearQuarantine(path string) error {
+	const attribute = "com.apple.quarantine"
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	xattr := func(option string) error { return process.Command(ctx, "xattr", option, attribute, path).Run() }
+	if xattr("-p") == nil && xattr("-d") != nil {
+		return fmt.Errorf("the LaunchAgent is in quarantine, so macOS may not start it; run xattr -d %s %q", attribute, path)
+	}
+	return nil
 }
 
 // remove deletes the plist, and reports whether there was one.

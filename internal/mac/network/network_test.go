@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -139,5 +140,24 @@ func TestLocalCure(t *testing.T) {
 	t.Setenv("PATH", filepath.Join(t.TempDir(), "linux"))
 	if got, p := LocalCure(refused), CurrentProxies(); got != "" || p != (Proxies{}) {
 		t.Errorf("without scutil: %q, %+v", got, p)
+	}
+}
+
+func TestTheAppAsksForTheLocalNetworkOnlyOnceAChildWasRefused(t *testing.T) {
+	for complaint, want := range map[string]string{
+		"cannot connect to the server (no route to host)":    "en0 en7 ",
+		"ssh: connect to host nas port 22: No route to host": "en0 en7 ",
+		"cannot connect to the server (connection refused)":  "",
+		"": "",
+	} {
+		asked := ""
+		askForChild(complaint, func() []string { return []string{"en0", "en7"} }, func(to netip.AddrPort) {
+			if to.Addr().IsLinkLocalUnicast() && to.Port() != 0 {
+				asked += to.Addr().Zone() + " "
+			}
+		})
+		if asked != want {
+			t.Errorf("%q: asked on %q", complaint, asked)
+		}
 	}
 }

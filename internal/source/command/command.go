@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"apollobar/internal/mac/network"
 	"apollobar/internal/problem"
 	"apollobar/internal/system/process"
 )
@@ -71,6 +72,7 @@ func Run(ctx context.Context, script, dir string, output io.Writer) (Outcome, er
 	err = cmd.Run()
 	report := readReport(reportPipe, reportEnd)
 	outcome := Outcome{Stages: report.stages, Stdout: stdout.String(), Stderr: withoutSecrets(stderr.String(), script)}
+	network.AskForChild(outcome.Stderr)
 	switch exit, ended := errors.AsType[*process.ExitError](err); {
 	case ended:
 		outcome.Code, outcome.Signal = exit.Code, exit.Signal

@@ -2,7 +2,9 @@ package command
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
+	"os/exec"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -59,4 +61,22 @@ func FuzzExcerpt(f *testing.F) {
 			t.Errorf("cut inside a character: %q", got)
 		}
 	})
+}
+
+func TestACommandDoesNotFindItself(t *testing.T) {
+	if _, err := exec.LookPath("pgrep"); err != nil {
+		t.Skip("needs pgrep")
+	}
+	job := rand.Text()
+	for script, want := range map[string]int{
+		"pgrep -f " + job: 1,
+		"test -n \"$(pgrep -f " + job + " | cat)\"":                                        1,
+		"env | grep -q " + job:                                                             1,
+		"ps -o args= -p $$ | grep -e eval -e script -e echo":                               1,
+		"(exec -a " + job + " sleep 30) & until pgrep -f " + job + "; do sleep 0.05; done": 0,
+	} {
+		if got, err := Run(t.Context(), script, t.TempDir(), nil); err != nil || got.Code != want {
+			t.Errorf("%s: got %+v, %v", script, got, err)
+		}
+	}
 }

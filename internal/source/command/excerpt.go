@@ -54,20 +54,19 @@ func (e *excerpt) String() string {
 	return strings.TrimSpace(plain.Text(string(e.start[:stop]) + "\n…\n" + string(end)))
 }
 
-const bashName = `\S*bash: (?:-c: )?(?:[^:\n]+ \d+: )?`
+const bashName = `\S*bash: (?:eval: )?(?:[^:\n]+ \d+: )?`
 
 // bashEcho matches the lines in which bash repeats a command: after a syntax error,
 // for each stage of a killed pipeline, and under set -x.
 var bashEcho = plain.Pattern(`(?m)^(?:` + bashName + "`.*'|" + bashName + ` *\d+ .*(?:\n +\d+ .*)*|\++ .*)$\n?`)
 
-var bashPrefix = plain.Pattern(`(?m)^/bin/bash: (?:-c: )?(?:line [01]: )?`)
+var bashPrefix = plain.Pattern(`(?m)^/bin/bash: (?:eval: )?(?:line [01]: )?`)
 
 // withoutSecrets takes credentials out of stderr, and the command line, which may hold any.
 func withoutSecrets(stderr, script string) string {
 	if stderr == "" {
 		return ""
 	}
-	stderr = strings.ReplaceAll(stderr, withReport(script), "the command")
 	stderr = bashEcho().ReplaceAllString(stderr, "")
 	stderr = bashPrefix().ReplaceAllString(stderr, "bash: ")
 	stderr = strings.ReplaceAll(stderr, "near unexpected token `}'", "at a } or at the end")

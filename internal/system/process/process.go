@@ -68,9 +68,12 @@ func Command(ctx context.Context, name string, args ...string) *Cmd {
 	return &Cmd{Path: name, Args: append([]string{name}, args...), Env: environ(), ctx: ctx}
 }
 
-// Bash prepares a one-liner as Command does.
+// Bash prepares a one-liner as Command does. Bash's arguments hold no word of it, and
+// no plain word at all, so that pgrep -f finds only what it would in a terminal.
 func Bash(ctx context.Context, script string) *Cmd {
-	return Command(ctx, "/bin/bash", "-c", "--", script)
+	cmd := Command(ctx, "/bin/bash", "-c", `$APOLLO_0 "${APOLLO_1?}"`)
+	cmd.Env = append(cmd.Env, "APOLLO_0=eval unset APOLLO_0 APOLLO_1;", "APOLLO_1="+script)
+	return cmd
 }
 
 // ExitError is a child's end, other than by exiting 0.

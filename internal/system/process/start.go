@@ -114,11 +114,27 @@ func abandon(done <-chan started, patience time.Duration) {
 	}
 }
 
+// Guard calls a library that starts a child through os/exec, and gives up when ctx ends.
+// If that child has hung short of its program, Guard kills it first.
+func Guard(ctx context.Context, call func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- call() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		killHung(startPatience / 5)
+		return ctx.Err()
+	}
+}
+
 // killHung kills the children that stay short of their programs for as long as patience,
 // and so have all been given up. A start that hangs does not tell its child's number.
 func killHung(patience time.Duration) {
 	suspects := slices.DeleteFunc(list(), func(p entry) bool { return p.parent != os.Getpid() || !p.beforeExec })
-	time.Sleep(patience)
+	if len(suspects) > 0 {
+		time.Sleep(patience)
+	}
 	for _, suspect := range suspects {
 		if now, ok := lookUp(suspect.PID); ok && now.beforeExec {
 			suspect.signal(syscall.SIGKILL)

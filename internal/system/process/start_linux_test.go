@@ -1,6 +1,8 @@
 package process
 
 import (
+	"context"
+	"errors"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -71,6 +73,24 @@ func TestAChildThatHangsBeforeExecIsKilledAndRetried(t *testing.T) {
 	id := <-hung
 	if id.PID <= 0 {
 		t.Fatal("no child hung")
+	}
+	expectEnd(t, id)
+}
+
+func TestAChildThatALibraryLeftHangingIsKilled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	hung := make(chan ID, 1)
+	err := Guard(ctx, func() error {
+		id, _, _ := Find(forkAndHang())
+		t.Cleanup(func() { id.signal(syscall.SIGKILL) })
+		hung <- id
+		cancel()
+		<-t.Context().Done()
+		return nil
+	})
+	id := <-hung
+	if !errors.Is(err, context.Canceled) || id.PID <= 0 {
+		t.Fatalf("got %v, with the child %d", err, id.PID)
 	}
 	expectEnd(t, id)
 }
