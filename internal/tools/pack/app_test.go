@@ -106,6 +106,7 @@ func TestBundle(t *testing.T) {
 	}
 	usage, _ := info["NSAppleEventsUsageDescription"].(string)
 	wantIn(t, usage, "Messages")
+	wantIn(t, usage, "browser")
 
 	icon := read(t, contents+"Resources/AppIcon.icns")
 	_, largest, _ := strings.Cut(icon, "ic10")
