@@ -14,12 +14,14 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/fake/browsertest"
 	"apollobar/internal/sender"
 	"apollobar/internal/system/home"
 )
 
 func TestMain(m *testing.M) {
 	sender.Main()
+	browsertest.Main()
 	m.Run()
 }
 
@@ -113,9 +115,9 @@ func TestClicksOpenThingsAndReportTrouble(t *testing.T) {
 	b.click("a  (resolved)", "Open Link")
 	b.await("0 watching\n")
 	b.click("Send Test", "bad")
-	b.await("Test on bad: Not sent (rc 4). The command exited with 4")
+	b.await("Test on bad: Not sent. The command exited with 4")
 	b.click("Send Test", "good")
-	b.await("Test on good: Sent and accepted (rc 0).")
+	b.await("Test on good: Sent and accepted.")
 
 	b.click("Edit Watches")
 	b.await("0 watching\n--")

@@ -7,6 +7,7 @@ import (
 
 	"apollobar/app/dashboard"
 	"apollobar/internal/files/watch"
+	"apollobar/internal/mac/fronttab"
 	"apollobar/internal/mac/launchd"
 	"apollobar/internal/mac/notifycenter"
 	"apollobar/internal/present"
@@ -43,7 +44,7 @@ func (a *Agent) Menus(show func(Menu)) {
 		changed := a.dispatcher.Changed()
 		snapshot := a.dispatcher.Snapshot()
 		snapshot.Channels = present.OfferedChannels(snapshot.Channels)
-		if menu := menuOf(snapshot, loginNow(), a.feedback.Load().current()); !reflect.DeepEqual(menu, shown) {
+		if menu := menuOf(snapshot, host{loginNow(), fronttab.Supported()}, a.feedback.Load().current()); !reflect.DeepEqual(menu, shown) {
 			show(menu)
 			shown = menu
 		}
@@ -100,6 +101,8 @@ func (a *Agent) perform(c Click) (text string, err error) {
 		}
 	case addWatch:
 		err = a.openPage(a.dashboard.AddAddress())
+	case watchThisPage:
+		err = a.openPage(a.dashboard.FrontTabAddress(fronttab.Address(a.ctx)))
 	case activeWatches:
 		err = a.openPage(a.dashboard.Address())
 	case showWatch:

@@ -59,6 +59,7 @@ const (
 	dispatch command = iota + 1
 	openLink
 	addWatch
+	watchThisPage
 	activeWatches
 	showWatch
 	editWatch
@@ -72,6 +73,13 @@ const (
 	quit
 )
 
+// host is what this computer adds to the menu.
+type host struct {
+	login login
+	// frontTab says that a browser can be asked for its page.
+	frontTab bool
+}
+
 // login is how Start at Login stands.
 type login int
 
@@ -84,7 +92,7 @@ const (
 var separator = Item{Separator: true}
 
 // menuOf is a pure function of its arguments. The feedback is on the last click.
-func menuOf(s dispatcher.Snapshot, login login, feedback string) Menu {
+func menuOf(s dispatcher.Snapshot, host host, feedback string) Menu {
 	if s.Halted() {
 		s.Watches = nil // without their state, even the retired would look armed
 	}
@@ -101,8 +109,11 @@ func menuOf(s dispatcher.Snapshot, login login, feedback string) Menu {
 	if rows := slices.Concat(faultRows(s.Faults), watchRows(s), retiredRows(s)); len(rows) > 0 {
 		m.Items = append(append(m.Items, separator), rows...)
 	}
+	m.Items = append(m.Items, separator)
+	if host.frontTab {
+		m.Items = append(m.Items, do("Watch This Page", watchThisPage))
+	}
 	m.Items = append(m.Items,
-		separator,
 		do("Add Watch…", addWatch),
 		do("Active Watches…", activeWatches),
 		ask("Run All Now", dispatcher.Request{Action: dispatcher.TickAll}),
@@ -111,7 +122,7 @@ func menuOf(s dispatcher.Snapshot, login login, feedback string) Menu {
 		separator,
 		do("Settings…", openSettings),
 	)
-	switch login {
+	switch host.login {
 	case loginOn:
 		m.Items = append(m.Items, Item{Label: "Start at Login", Click: Click{command: dontStartAtLogin}, Checkable: true, Checked: true})
 	case loginOff:

@@ -92,6 +92,7 @@ Retired
         Retired 19 Feb 12:00
         [Revive]
 --
+[Watch This Page]
 [Add Watch…]
 [Active Watches…]
 [Run All Now]
@@ -103,14 +104,14 @@ Send Test
 [✓ Start at Login]
 [Quit (stops watching)]
 `
-	if got := draw(menuOf(s, loginOn, "").Items, ""); got != want {
+	if got := draw(menuOf(s, host{loginOn, true}, "").Items, ""); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 
 func TestAnEmptyMenuSaysWhatToDo(t *testing.T) {
-	got := draw(menuOf(dispatcher.Snapshot{}, loginUnsupported, "").Items, "")
-	if !strings.Contains(got, "Choose Add Watch…") || strings.Contains(got, "Start at Login") {
+	got := draw(menuOf(dispatcher.Snapshot{}, host{login: loginUnsupported}, "").Items, "")
+	if !strings.Contains(got, "Choose Add Watch…") || strings.Contains(got, "Start at Login") || strings.Contains(got, "Watch This Page") {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -119,7 +120,7 @@ func TestAHaltedMenuDoesNotClaimToWatch(t *testing.T) {
 	got := draw(menuOf(dispatcher.Snapshot{
 		Faults:  []dispatcher.Fault{{Key: dispatcher.StateFault, Text: "upgrade"}},
 		Watches: []dispatcher.Watch{{ID: "a", Title: "Tickets?", Status: dispatcher.Waiting}},
-	}, loginUnsupported, "").Items, "")
+	}, host{login: loginUnsupported}, "").Items, "")
 	if !strings.HasPrefix(got, "Nothing is being checked, 1 fault\n") || strings.Contains(got, "Tickets?") {
 		t.Errorf("got\n%s", got)
 	}
@@ -155,7 +156,7 @@ func TestAThousandWatchesFitTheScreenAndNewsIsNotCrowdedOut(t *testing.T) {
 		s.Watches = append(s.Watches, dispatcher.Watch{ID: fmt.Sprint(i), Status: dispatcher.Failing})
 	}
 	s.Watches = append(s.Watches, dispatcher.Watch{ID: "n", Title: "The news", Status: dispatcher.Waiting, Unread: true, News: &dispatcher.News{}})
-	menu := menuOf(s, loginOff, "")
+	menu := menuOf(s, host{login: loginOff}, "")
 	if got := draw(menu.Items, ""); len(menu.Items) > 33 || !strings.Contains(got, "The news  (news)") || !strings.Contains(got, "[981 more in Active Watches…]") {
 		t.Errorf("%d rows:\n%s", len(menu.Items), got)
 	}
@@ -178,5 +179,5 @@ func TestOutsideTextStaysText(t *testing.T) {
 			check(item.Children)
 		}
 	}
-	check(menuOf(s, loginOff, hostile).Items)
+	check(menuOf(s, host{login: loginOff}, hostile).Items)
 }

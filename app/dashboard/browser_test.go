@@ -207,9 +207,9 @@ func TestUpdatesKeepAHalfTypedForm(t *testing.T) {
 	tb.chooseCondition("exists")
 	tb.until("!" + element("#value") + ".checkVisibility() && !" + element("#select") + ".checkVisibility()")
 	tb.click("#test-log")
-	tb.sees("#tested-log", "Sent and accepted (rc 0)")
+	tb.sees("#tested-log", "Sent and accepted. See")
 	tb.click("#test-dead")
-	tb.sees("#tested-dead.error", "Not sent (rc 7)")
+	tb.sees("#tested-dead.error", "Not sent. The command exited with 7")
 	tb.click("[value=dead]")
 	tb.fill("#url", "https://exam")
 

@@ -23,6 +23,8 @@ type form struct {
 	// Version is empty for a new watch.
 	Version string
 	Trouble trouble
+	// Look reads the address at once, as if it had been pasted.
+	Look bool
 
 	// Text has the keys that are typed as they are in watches.yaml.
 	Text map[string]string
@@ -79,6 +81,8 @@ func textKeys() []string {
 func (s *site) addPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	f := formOf(&watch.Draft{}, snapshot.Channels)
 	f.Heading, f.Path, f.Back = "Add Watch", "/add", "/"
+	tab := s.frontTabOf(r)
+	f.Text["url"], f.Look, f.Trouble = tab.Address, tab.Address != "", tab.Trouble
 	f.Condition, _ = findCondition(r.URL.Query().Get("condition"))
 	return page{template: "form", frame: frame{Title: f.Heading}, content: f}
 }
@@ -190,7 +194,7 @@ func channelsOf(d *watch.Draft, known []dispatcher.Channel) []channel {
 	}
 	for _, name := range names {
 		if !slices.ContainsFunc(channels, func(c channel) bool { return c.Name == name }) {
-			channels = append(channels, channel{Name: name, Error: "config.yaml has no such channel.", Chosen: true})
+			channels = append(channels, channel{Name: name, Error: "Settings has no such channel.", Chosen: true})
 		}
 	}
 	return channels

@@ -86,6 +86,8 @@ type site struct {
 	trials recent[*question.Memory]
 	names  recent[string]
 	drawn  recent[document.Raw]
+	// frontTabs are by the random name in a link of Watch This Page.
+	frontTabs recent[frontTab]
 	// saving keeps a free id free until it is used.
 	saving sync.Mutex
 }

@@ -237,7 +237,6 @@ func (s *settingsSite) testEntry(r *http.Request) outcome {
 	message := sender.TestMessage(channel.Name)
 	message.ObservedAt = time.Now().Truncate(time.Second)
 	result := channel.Send(ctx, message)
-	result.RC = notifiers.NoRC // the error says it where it matters
 	text := present.Tested(result, notifiers.WhatToExpect(channel.Notifier))
 	return outcome{Failed: result.Outcome != notifiers.Sent, Text: v.labelled(text) + v.droppedNote()}
 }

@@ -120,19 +120,15 @@ func (t Terms) Done(action dispatcher.Action, name string, reply dispatcher.Repl
 
 // Tested reports on a test message, beside the name of its channel. lookFor, if given, says where one that was sent will be.
 func Tested(result notifiers.Result, lookFor string) string {
-	rc := ""
-	if result.RC != notifiers.NoRC {
-		rc = fmt.Sprintf(" (rc %d)", result.RC)
-	}
 	switch {
 	case result.Outcome == notifiers.Failed:
-		return "Not sent" + rc + ". " + Sentence(result.Error)
+		return "Not sent. " + Sentence(result.Error)
 	case result.Outcome != notifiers.Sent:
-		return "It may not have arrived" + rc + ". " + Sentence(result.Error)
+		return "It may not have arrived. " + Sentence(result.Error)
 	case result.Proof == notifiers.Verified:
-		return strings.TrimSpace("Sent and verified" + rc + ". " + lookFor)
+		return strings.TrimSpace("Sent and verified. " + lookFor)
 	}
-	return "Sent and accepted" + rc + ". " + cmp.Or(lookFor, "See whether it arrived.")
+	return "Sent and accepted. " + cmp.Or(lookFor, "See whether it arrived.")
 }
 
 // Found says which part of a shop's page a first check chose to read, or "" if it chose none.

@@ -243,4 +243,5 @@
   });
   restore();
   refresh();
+  if ("look" in byID("url").dataset && byID("url").value === byID("url").defaultValue) look();
 })();
