@@ -55,7 +55,7 @@ func (s *site) drawPage(r *http.Request) outcome {
 	case c.Root == nil:
 		return rejected(problem.Of("select", "no part of this page can be picked out; read all of it or, if scripts fill it in, tick {render} under More Options"))
 	}
-	c.Redact(shown)
+	c.Root.Redact(shown)
 	s.drawn.keep(c.Page, c.copy)
 	return s.fragment("chooser", c)
 }
@@ -68,11 +68,11 @@ func (s *site) pick(r *http.Request) outcome {
 	}
 	number, _ := strconv.Atoi(r.PostForm.Get("piece")) // 0 is no piece
 	c, _ := findCondition(r.PostForm.Get("condition"))
-	part, err := document.Read(r.Context(), page, func(ctx context.Context, d *document.Document) (locate.Part, error) {
+	part, err := document.Read(r.Context(), page, func(ctx context.Context, d *document.Document) (locate.Narrowing, error) {
 		return locate.Pick(ctx, d, number, c.ReadsItems())
 	})
 	if err != nil {
 		return rejected(err)
 	}
-	return outcome{Set: url.Values{part.Key: {part.Value}}.Encode(), Piece: part.Piece}
+	return outcome{Set: url.Values{part.Key: {part.Value}}.Encode(), Piece: part.Box}
 }

@@ -10,12 +10,6 @@ import (
 	"apollobar/internal/problem"
 )
 
-// member is where a piece is in JSON.
-type member struct {
-	value   any
-	isArray bool
-}
-
 func (o *Outline) readJSON(source string) error {
 	if len(source) > maxJSON {
 		return problem.Errorf("JSON too large", "the JSON is past the limit of %d MiB for choosing; type a filter in {jq}", maxJSON>>20)
@@ -28,11 +22,11 @@ func (o *Outline) readJSON(source string) error {
 	return nil
 }
 
-func (o *Outline) readValue(label string, value any) *Piece {
-	p := &Piece{Look: "member", Label: label, member: member{value: value}}
+func (o *Outline) readValue(label string, value any) *Box {
+	b := &Box{Look: "member", Label: label, value: value}
 	add := func(label string, value any) {
 		if !o.isFull() {
-			p.Children = append(p.Children, o.readValue(label, value))
+			b.Children = append(b.Children, o.readValue(label, value))
 		}
 	}
 	switch value := value.(type) {
@@ -41,29 +35,29 @@ func (o *Outline) readValue(label string, value any) *Piece {
 			add(key, value[key])
 		}
 	case []any:
-		p.isArray = true
+		b.isArray = true
 		for _, item := range value {
 			add("", item)
 		}
 	}
-	if p.Children == nil {
-		p.Text = jq.Text(value)
+	if b.Children == nil {
+		b.Text = jq.Text(value)
 	}
-	return o.add(p)
+	return o.add(b)
 }
 
-// filter returns the jq filter for p, which finds an item of a list by what it is and never by where.
-func (p *Piece) filter() (Part, error) {
-	if p.parent == nil && !p.isArray {
-		return Part{}, nil
+// filter returns the jq filter for b, which finds an item of a list by what it is and never by where.
+func (b *Box) filter() (Narrowing, error) {
+	if b.parent == nil && !b.isArray {
+		return Narrowing{}, nil
 	}
 	filter := ""
-	for at, below := p, (*Piece)(nil); at.parent != nil; at, below = at.parent, at {
+	for at, below := b, (*Box)(nil); at.parent != nil; at, below = at.parent, at {
 		step := field(at.Label)
 		if at.parent.isArray {
 			test, ok := at.identity(below)
 			if !ok {
-				return Part{}, errNoHold
+				return Narrowing{}, errNoHold
 			}
 			if step = "[]" + test; test != "" && filter != "" {
 				filter = " | " + rooted(filter)
@@ -71,22 +65,23 @@ func (p *Piece) filter() (Part, error) {
 		}
 		filter = step + filter
 	}
-	if filter = rooted(filter); p.value == nil {
+	if filter = rooted(filter); b.value == nil {
 		filter += " | tostring" // since null alone would be an error
-	} else if p.value == "" {
+	} else if b.value == "" {
 		filter += ` | if . == "" then "none" end` // and so would no text
 	}
-	return Part{Key: "jq", Value: filter}, nil
+	return Narrowing{Key: "jq", Value: filter}, nil
 }
 
-// identity returns what selects p among the items of its list, by a member other than the one that is watched.
-func (p *Piece) identity(watched *Piece) (string, bool) {
-	object, _ := p.value.(map[string]any)
-	items := p.parent.value.([]any)
+// identity returns what selects b among the items of its list, by a member other than the one that is watched.
+func (b *Box) identity(watched *Box) (string, bool) {
+	object, _ := b.value.(map[string]any)
+	items := b.parent.value.([]any)
 	for _, key := range slices.Concat(identities, slices.Sorted(maps.Keys(object))) {
 		_, isText := object[key].(string)
 		_, isNumber := object[key].(json.Number)
-		if !isText && !isNumber || !isIdentity(key) || watched != nil && watched.Label == key {
+		words := wordsOf(key)
+		if !isText && !isNumber || len(words) == 0 || !slices.Contains(identities, words[len(words)-1]) || watched != nil && watched.Label == key {
 			continue
 		}
 		sharing := 0
@@ -104,11 +99,6 @@ func (p *Piece) identity(watched *Piece) (string, bool) {
 
 // identities are words for what an object is, as opposed to how it stands, the surest first.
 var identities = strings.Fields("id uuid guid sku slug key code name title symbol label url number size ticker currency country city product model")
-
-func isIdentity(key string) bool {
-	words := wordInName().FindAllString(key, -1)
-	return len(words) > 0 && slices.Contains(identities, strings.ToLower(words[len(words)-1]))
-}
 
 func field(key string) string {
 	if identifier().MatchString(key) && !strings.Contains(key, "-") {

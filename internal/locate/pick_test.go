@@ -8,10 +8,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/andybalholm/cascadia"
+
 	"apollobar/internal/document"
+	"apollobar/internal/document/jq"
+	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
-	"apollobar/internal/files/setting"
-	"apollobar/internal/question"
 )
 
 func served(body string) document.Raw {
@@ -27,7 +29,7 @@ func outline(t *testing.T, raw document.Raw) *Outline {
 	return o
 }
 
-func textOf(p *Piece) string {
+func textOf(p *Box) string {
 	texts := []string{p.Text}
 	for _, child := range p.Children {
 		texts = append(texts, textOf(child))
@@ -35,35 +37,47 @@ func textOf(p *Piece) string {
 	return prose.SingleSpaced(strings.Join(texts, " "))
 }
 
-func pick(t *testing.T, body string, number int, items bool) (Part, error) {
-	return document.Read(t.Context(), served(body), func(ctx context.Context, d *document.Document) (Part, error) {
+func pick(t *testing.T, body string, number int, items bool) (Narrowing, error) {
+	return document.Read(t.Context(), served(body), func(ctx context.Context, d *document.Document) (Narrowing, error) {
 		return Pick(ctx, d, number, items)
 	})
 }
 
-// point picks the narrowest piece that shows these words and no others.
-func point(t *testing.T, body, words string, items bool) (Part, error) {
+// point picks the narrowest box that shows these words and no others.
+func point(t *testing.T, body, words string, items bool) (Narrowing, error) {
 	t.Helper()
-	for _, p := range outline(t, served(body)).pieces {
+	for _, p := range outline(t, served(body)).boxes {
 		if textOf(p) == words {
 			return pick(t, body, p.Number, items)
 		}
 	}
-	t.Fatalf("no piece shows %q", words)
-	return Part{}, nil
+	t.Fatalf("no box shows %q", words)
+	return Narrowing{}, nil
 }
 
 // read returns what a check would see through part.
-func read(t *testing.T, body string, part Part) (text string) {
+func read(t *testing.T, body string, part Narrowing) string {
 	t.Helper()
-	q, mistake := new(question.Parser).Parse(setting.ValuesOf("url", "https://shop.example/", "changes", "true", part.Key, part.Value))
-	if mistake != nil {
-		t.Fatalf("%v: %v", part, mistake)
-	}
-	_, err := q.Reading(func(_ context.Context, p *document.Part) (err error) {
-		text, err = p.Text()
-		return err
-	}).Judge(t.Context(), served(body), question.Baseline{})
+	text, err := document.Read(t.Context(), served(body), func(ctx context.Context, d *document.Document) (text string, err error) {
+		p := &document.Part{Document: d, Key: part.Key}
+		switch _, _ = d.Tree(ctx); part.Key {
+		case "select":
+			p.Nodes, err = markup.Select(ctx, d.Root, cascadia.MustCompile(part.Value))
+		case "xpath":
+			p.Nodes, err = markup.XPath(ctx, d.Root, part.Value)
+		case "jq":
+			var program jq.Program
+			if program, err = jq.Compile(part.Value); err == nil {
+				p.Values, err = program.Run(ctx, d.Body)
+			}
+		}
+		if err != nil || part.Key != "" && len(p.Nodes)+len(p.Values) == 0 {
+			return "", fmt.Errorf("it matches nothing: %w", err)
+		} else if err := p.AsMarkup(ctx); err != nil {
+			return "", err
+		}
+		return p.Text()
+	})
 	if err != nil {
 		return err.Error()
 	}
@@ -136,10 +150,10 @@ func TestAPickHoldsWhenThePageChanges(t *testing.T) {
 }
 
 func versions(page string) (before, after string) {
-	for i, piece := range strings.Split(strings.ReplaceAll(page, "»", "«"), "«") {
-		was, is := piece, piece
+	for i, box := range strings.Split(strings.ReplaceAll(page, "»", "«"), "«") {
+		was, is := box, box
 		if i%2 == 1 {
-			was, is, _ = strings.Cut(piece, "|")
+			was, is, _ = strings.Cut(box, "|")
 		}
 		before, after = before+was, after+is
 	}
@@ -194,12 +208,12 @@ func TestOutlineShowsWhatAReaderSees(t *testing.T) {
 	if o := outline(t, served(`<html><div id="root"></div><script src="app.js"></script>`)); o.Root != nil {
 		t.Errorf("an empty page shows %q", textOf(o.Root))
 	}
-	if o := outline(t, served("<html>"+strings.Repeat("<p>a", 2*maxPieces))); !o.Cut || len(o.pieces) > maxPieces+10 {
-		t.Errorf("%d pieces, and cut is %v", len(o.pieces), o.Cut)
+	if o := outline(t, served("<html>"+strings.Repeat("<p>a", 2*maxBoxes))); !o.Cut || len(o.boxes) > maxBoxes+10 {
+		t.Errorf("%d boxes, and cut is %v", len(o.boxes), o.Cut)
 	}
 }
 
-func TestEveryPickReadsItsOwnPiece(t *testing.T) {
+func TestEveryPickReadsItsOwnBox(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	oneOf := func(from ...string) string { return from[random.IntN(len(from))] }
 	letters := func(text string) string { return strings.ReplaceAll(text, " ", "") }
@@ -212,13 +226,13 @@ func TestEveryPickReadsItsOwnPiece(t *testing.T) {
 				oneOf("", fmt.Sprint("word", i)), oneOf("", "</div>", "</span>", "</h2>", "</table>", "</main></ul>"))
 		}
 		page := "<html>" + source.String()
-		for _, p := range outline(t, served(page)).pieces {
+		for _, p := range outline(t, served(page)).boxes {
 			for _, items := range []bool{false, true} {
 				part, err := pick(t, page, p.Number, items)
 				if err != nil && strings.Contains(err.Error(), "please report") {
 					t.Fatalf("%v in %s", err, page)
 				}
-				if err != nil || items || part.Piece != p.Number || textOf(p) == "" {
+				if err != nil || items || part.Box != p.Number || textOf(p) == "" {
 					continue
 				}
 				if offered++; letters(read(t, page, part)) != letters(textOf(p)) {
@@ -228,7 +242,7 @@ func TestEveryPickReadsItsOwnPiece(t *testing.T) {
 		}
 	}
 	if offered < 100 {
-		t.Errorf("only %d pieces could be picked", offered)
+		t.Errorf("only %d boxes could be picked", offered)
 	}
 }
 
