@@ -25,6 +25,11 @@ func TextAndAttributes(which Attributes, nodes ...*html.Node) string {
 	return (&reader{limit: math.MaxInt, attributes: which.count}).read(nodes)
 }
 
+// Marked is Text with what marks gives for each element put in before and after it, just as it is.
+func Marked(root *html.Node, marks func(*html.Node) (before, after string)) string {
+	return (&reader{limit: math.MaxInt, marks: marks}).read([]*html.Node{root})
+}
+
 // revealed is Text as if a script had shown all that is hidden.
 func revealed(nodes []*html.Node) string {
 	return (&reader{limit: math.MaxInt, revealing: true, unframed: true}).read(nodes)
@@ -88,6 +93,7 @@ type reader struct {
 	figures    bool
 	unframed   bool
 	attributes func(*html.Node) bool
+	marks      func(*html.Node) (before, after string)
 	revealing  bool
 	limit      int
 
@@ -176,6 +182,11 @@ func (r *reader) element(n *html.Node) {
 	case l == formatting && !r.figures:
 		edge = noGap
 	}
+	var before, after string
+	if r.marks != nil {
+		before, after = r.marks(n)
+		r.out.WriteString(before)
+	}
 	r.owe(edge)
 	switch {
 	case edge == noGap && r.owed == noGap && followsAnother(n):
@@ -192,6 +203,7 @@ func (r *reader) element(n *html.Node) {
 	r.preformatted = outer || n.DataAtom == atom.Pre || n.DataAtom == atom.Textarea
 	r.children(n)
 	r.preformatted = outer
+	r.out.WriteString(after)
 	r.owe(edge)
 }
 
