@@ -89,7 +89,7 @@ func (p *packer) buildUniversal(ctx context.Context, name, work, target string) 
 func (p *packer) sign(ctx context.Context, bundle string) error {
 	flags := []string{"--force", "--sign", p.identity, "--identifier", launchd.BundleID}
 	if p.notaryProfile != "" {
-		// The notary wants the hardened runtime, under which Apple events need their entitlement.
+		// The notary wants the hardened runtime, under which Apple events need an entitlement, as does the code that is compiled to read PDFs.
 		flags = append(flags, "--options", "runtime", "--timestamp", "--entitlements", "apollo-bar.entitlements")
 	}
 	for _, path := range []string{programIn(bundle, cli), bundle} {

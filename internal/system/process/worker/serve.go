@@ -18,6 +18,14 @@ func (t *Task[In, Out]) Serve() {
 		return
 	}
 	requests, replies := gob.NewDecoder(os.NewFile(3, "requests")), gob.NewEncoder(os.NewFile(4, "replies"))
+	if t.Prepare != nil {
+		limit := time.AfterFunc(prepareLimit, func() { os.Exit(1) })
+		t.Prepare()
+		limit.Stop()
+		if replies.Encode(true) != nil {
+			os.Exit(0)
+		}
+	}
 	turn := make(chan struct{}, 1)
 	for {
 		// Reading goes on during the work, to notice at once that the parent has gone.

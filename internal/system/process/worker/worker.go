@@ -20,6 +20,7 @@ const (
 	// perInputByte covers the tree that an honest document of any shape turns into.
 	perInputByte = 20
 	timeLimit    = 30 * time.Second
+	prepareLimit = 5 * time.Minute
 	// idleLife lets a run of checks share workers, and leaves none to an idle agent.
 	idleLife = 2 * time.Second
 )
@@ -37,6 +38,9 @@ type Task[In, Out any] struct {
 	// Argument makes the program a worker for this task.
 	Argument string
 	Do       func(In) Out
+	// Prepare, if set, is what a worker does before its first input. It counts towards no input's
+	// limits, and is finished even if nobody waits any longer, so what it stores serves the next.
+	Prepare func()
 
 	mu   sync.Mutex
 	idle []*child
@@ -48,34 +52,46 @@ type request[In any] struct {
 }
 
 // Run does the task on an input of size bytes. Past its memory or time, the error is a LimitError.
-func (t *Task[In, Out]) Run(ctx context.Context, input In, size int) (Out, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, LimitError(fmt.Sprintf("runs for more than %v", timeLimit)))
-	defer cancel()
-	for {
-		var output Out
-		c, reused := t.takeIdle()
-		if !reused {
-			var err error
-			if c, err = start(ctx, t.Argument); err != nil {
-				return output, err
-			}
-		}
-		stop := context.AfterFunc(ctx, c.kill)
-		answered := c.requests.Encode(request[In]{Allowance(size), input}) == nil && c.replies.Decode(&output) == nil
-		if stop() && answered {
-			t.keepIdle(c)
-			return output, nil
-		}
-		err := c.end()
-		switch exit, _ := errors.AsType[*process.ExitError](err); {
-		case ctx.Err() != nil:
-			return output, context.Cause(ctx)
-		case exit != nil && exit.Code == outOfMemory:
-			return output, LimitError(fmt.Sprintf("needs more than %d MiB of memory", Allowance(size)>>20))
-		case !reused: // one that was reused may have been killed as it waited
-			return output, fmt.Errorf("its process ended without an answer: %w", cmp.Or[error](err, &process.ExitError{}))
+func (t *Task[In, Out]) Run(ctx context.Context, input In, size int) (output Out, err error) {
+	for c, reused := t.takeIdle(); reused; c, reused = t.takeIdle() {
+		// One that is reused may have been killed as it waited.
+		if output, err = t.runIn(ctx, c, input, size); !errors.Is(err, errNoAnswer) {
+			return output, err
 		}
 	}
+	c, err := start(ctx, t.Argument)
+	if err == nil && t.Prepare != nil {
+		err = c.awaitPrepared(ctx)
+	}
+	if err != nil {
+		return output, err
+	}
+	return t.runIn(ctx, c, input, size)
+}
+
+var errNoAnswer = errors.New("its process ended without an answer")
+
+func noAnswer(end error) error {
+	return fmt.Errorf("%w: %w", errNoAnswer, cmp.Or[error](end, &process.ExitError{}))
+}
+
+func (t *Task[In, Out]) runIn(ctx context.Context, c *child, input In, size int) (output Out, err error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, timeLimit, LimitError(fmt.Sprintf("runs for more than %v", timeLimit)))
+	defer cancel()
+	stop := context.AfterFunc(ctx, c.kill)
+	answered := c.requests.Encode(request[In]{Allowance(size), input}) == nil && c.replies.Decode(&output) == nil
+	if stop() && answered {
+		t.keepIdle(c)
+		return output, nil
+	}
+	err = c.end()
+	switch exit, _ := errors.AsType[*process.ExitError](err); {
+	case ctx.Err() != nil:
+		return output, context.Cause(ctx)
+	case exit != nil && exit.Code == outOfMemory:
+		return output, LimitError(fmt.Sprintf("needs more than %d MiB of memory", Allowance(size)>>20))
+	}
+	return output, noAnswer(err)
 }
 
 func (t *Task[In, Out]) takeIdle() (*child, bool) {
@@ -123,6 +139,23 @@ func start(ctx context.Context, argument string) (*child, error) {
 		return nil, cmp.Or(context.Cause(ctx), fmt.Errorf("its process cannot be started: %w", err))
 	}
 	return &child{cmd: cmd, kill: kill, pipe: pipe, requests: gob.NewEncoder(pipe), replies: gob.NewDecoder(pipe)}, nil
+}
+
+// awaitPrepared lets go of c, if it gives an error.
+func (c *child) awaitPrepared(ctx context.Context) error {
+	stop := context.AfterFunc(ctx, func() { c.pipe.Close() })
+	err := c.replies.Decode(new(bool))
+	switch {
+	case !stop():
+		go func() {
+			defer c.kill()
+			_ = c.cmd.Wait()
+		}()
+		return context.Cause(ctx)
+	case err != nil:
+		return noAnswer(c.end())
+	}
+	return nil
 }
 
 func (c *child) end() error {

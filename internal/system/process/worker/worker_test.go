@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"runtime"
 	"syscall"
 	"testing"
@@ -39,7 +40,20 @@ var (
 	}}
 )
 
-func init() { task.Serve() }
+// prepared takes more memory to prepare than any work may, and then waits for a file, which it removes.
+var prepared = Task[string, int]{Argument: "__prepared", Do: task.Do, Prepare: func() {
+	garbage = make([]byte, 3*baseAllowance)
+	garbage = nil
+	_ = os.Mkdir(os.Getenv("STARTED"), 0o700)
+	for os.Remove(os.Getenv("AWAITED")) != nil {
+		time.Sleep(5 * time.Millisecond)
+	}
+}}
+
+func init() {
+	task.Serve()
+	prepared.Serve()
+}
 
 func run(t *testing.T, what string) (pid int) {
 	t.Helper()
@@ -98,6 +112,41 @@ func TestABusyWorkerExitsWithItsParent(t *testing.T) {
 	defer time.AfterFunc(time.Minute, c.kill).Stop()
 	c.pipe.Close()
 	if err := c.cmd.Wait(); err != nil {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPreparingHasLimitsOfItsOwnAndOutlastsTheCaller(t *testing.T) {
+	started, awaited := filepath.Join(t.TempDir(), "started"), filepath.Join(t.TempDir(), "awaited")
+	t.Setenv("STARTED", started)
+	t.Setenv("AWAITED", awaited)
+	await := func(path string, there bool) {
+		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+			if _, err := os.Stat(path); (err == nil) == there {
+				return
+			}
+		}
+		t.Errorf("waited in vain for %s", path)
+	}
+	letFinish := func() {
+		if err := os.WriteFile(awaited, nil, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		await(started, true)
+		cancel()
+	}()
+	if _, err := prepared.Run(ctx, "", 0); !errors.Is(err, context.Canceled) {
+		t.Fatalf("got %v", err)
+	}
+	letFinish()
+	await(awaited, false)
+
+	letFinish()
+	if _, err := prepared.Run(t.Context(), "keep some", 0); err != nil {
 		t.Errorf("got %v", err)
 	}
 }
