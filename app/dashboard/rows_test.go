@@ -189,14 +189,14 @@ func TestErrorsNameWhatIsOnTheScreen(t *testing.T) {
 	r := newRig(t, `
 - {id: part, url: WEB/page, select: "#gone", contains: open}
 - {id: locked, url: WEB/locked, contains: open}
-- {id: pdf, url: WEB/pdf, contains: open}
+- {id: image, url: WEB/image, contains: open}
 - {id: command, run: sleep 9, timeout: 50ms}
-`, map[string]string{"/locked": "401", "/pdf": "%PDF-1.7\n\x00\x01"})
+`, map[string]string{"/locked": "401", "/image": "\x89PNG\r\n\x00\x01"})
 	r.do(dispatcher.TickAll, "")
 	tb := r.open("/")
 	tb.sees("#watch-part .trouble", "“Part to read”")
 	tb.sees("#watch-locked .trouble", "Edit Watches")
-	tb.sees("#watch-pdf .trouble", "Edit Watches")
+	tb.sees("#watch-image .trouble", "Edit Watches")
 	tb.sees("#watch-command .trouble", "raise timeout") // it has no form
 	tb.want(`!/\bselect\b|render:|curl/.test(` + element("#content") + `.innerText)`)
 

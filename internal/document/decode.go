@@ -80,6 +80,7 @@ const (
 	HTML
 	XML
 	JSON
+	PDF
 	Binary
 )
 
@@ -95,8 +96,6 @@ func (d *Document) sniff(media string) Format {
 	kind, _, _ := strings.Cut(media, "/")
 	isMarkup := strings.HasPrefix(head, "<")
 	switch {
-	case strings.HasPrefix(head, "%PDF-"):
-		return Binary
 	case isMarkup && htmlStart().MatchString(head):
 		return HTML
 	case strings.Contains(head, "\x00") && (!d.IsOutput() || strings.Contains(head, "\ufffd")):

@@ -33,6 +33,8 @@ type Document struct {
 	Format   Format
 	URL      string
 	Rendered bool
+	// File is set for a PDF, whose Format is Binary if it has no text.
+	File *File
 	// DeclaredLate says that the encoding was declared past the first kilobyte.
 	DeclaredLate bool
 	// Root is nil until Tree has parsed the document, as Read does for all HTML.
@@ -56,7 +58,10 @@ func Read[T any](ctx context.Context, raw Raw, work func(context.Context, *Docum
 		return none, err
 	}
 	// The document is a copy, since work may outlive this call by one step that cannot be stopped.
-	d := decode(raw)
+	d, err := open(ctx, raw)
+	if err != nil {
+		return none, err
+	}
 	limit := 5*time.Second + time.Duration(len(raw.Body)>>20)*time.Second
 	limited, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
@@ -96,6 +101,9 @@ func (d *Document) IsOutput() bool { return d.URL == "" }
 func (d *Document) Name() string {
 	if d.IsOutput() {
 		return "the output"
+	}
+	if d.File != nil {
+		return "the PDF"
 	}
 	return "the page"
 }

@@ -34,7 +34,7 @@ type Item struct {
 	Body func() string
 }
 
-// Items returns the part as a list: jq's results, the selected elements, a feed's entries or a command's lines.
+// Items returns the part as a list: jq's results, the selected elements, a feed's entries, or lines: a command's, a PDF's or those that were kept.
 func (p *Part) Items(ctx context.Context) ([]Item, error) {
 	switch {
 	case p.Values != nil:
@@ -54,10 +54,12 @@ func (p *Part) Items(ctx context.Context) ([]Item, error) {
 		return nil, problem.Errorf(causeNotFeed, "ignore cannot leave parts out of a feed or a list of lines; remove it, or give {new_item} a phrase")
 	case p.Format == XML || p.Format == JSON || isJSONFeed(p.Body):
 		return p.withoutIgnoredTitles(p.feedItems(ctx))
-	case p.IsOutput() && p.Format == Plain:
-		return listOf(strings.SplitN(prose.Clean(p.Body), "\n", maxItems+1), func(line string) Item {
-			return textItem(prose.SingleSpaced(p.WithoutIgnored(line)))
-		})
+	case p.IsOutput() && p.Format == Plain, p.Format == PDF, p.FewLines:
+		text, err := p.Text()
+		if err != nil {
+			return nil, err
+		}
+		return listOf(strings.SplitN(text, "\n", maxItems+1), func(line string) Item { return textItem(prose.SingleSpaced(prose.Seamless(line))) })
 	}
 	return nil, p.notFeed()
 }

@@ -37,6 +37,8 @@ type Part struct {
 	Trimmed bool
 	// Ignored, if set, says which lines are left out.
 	Ignored func(line string) bool
+	// FewLines says that the lines to read were named, so that there may be none.
+	FewLines bool
 	// Attributes are those of XML that count as text.
 	Attributes markup.Attributes
 
@@ -78,6 +80,8 @@ func (p *Part) Pick(key, expression string, nodes []*html.Node) error {
 	switch {
 	case p.Format == JSON:
 		cure = "this is JSON, so use {jq} in place of {" + key + "}"
+	case p.Format == PDF:
+		cure = "a PDF has lines and no elements, so use {keep_lines} in place of {" + key + "}"
 	case p.MayNeedBrowser() && short && p.isFrame(text):
 		cure = "the page is filled in by a script, so add {render: true}"
 	case p.MayNeedBrowser():
@@ -100,6 +104,8 @@ func (p *Part) Text() (string, error) {
 		text = prose.Clean(strings.Join(lines, "\n"))
 	case p.Nodes != nil:
 		text = markup.TextAndAttributes(p.Attributes, p.Nodes...)
+	case p.Format == PDF:
+		text = p.Body
 	case p.Format == JSON:
 		text = prose.Clean(unescapeJSON(p.inLines(p.Body)))
 	default:
@@ -109,6 +115,10 @@ func (p *Part) Text() (string, error) {
 		return "", p.noText()
 	}
 	kept := p.WithoutIgnored(text)
+	if p.FewLines {
+		p.read = text // a line that is missing from a page's mere frame is no answer
+		return kept, nil
+	}
 	if kept == "" && !p.IsOutput() {
 		return "", problem.Errorf(causeNoText, "ignore_lines leaves nothing of %s, which starts %s; make {ignore_lines} narrower", p.Name(), Quote(text)).WithKey("ignore_lines")
 	}
@@ -155,6 +165,8 @@ func (p *Part) noText() error {
 // Name is what a message calls the part.
 func (p *Part) Name() string {
 	switch {
+	case p.FewLines:
+		return "the text that keep_lines keeps"
 	case p.IsComputed():
 		return "the result of " + p.Key
 	case p.IsSelected():
@@ -167,6 +179,9 @@ func (p *Part) Name() string {
 func (p *Part) Summary(text string) string {
 	count := ""
 	switch {
+	case p.FewLines && text == "":
+		return "(no line matches)"
+	case p.FewLines:
 	case len(p.Values) > 1:
 		count = fmt.Sprintf("%d results: ", len(p.Values))
 	case len(p.Nodes) > 1:
@@ -179,6 +194,12 @@ func (p *Part) Summary(text string) string {
 
 // Quote returns the start of text in quotation marks, for a message.
 func Quote(text string) string { return `"` + prose.Start(text, 80) + `"` }
+
+// KeepOnly also leaves out the lines that fail the test.
+func (p *Part) KeepOnly(test func(line string) bool) {
+	ignored := p.Ignored
+	p.FewLines, p.Ignored = true, func(line string) bool { return !test(line) || ignored != nil && ignored(line) }
+}
 
 // WithoutIgnored returns text without the lines that a narrowing leaves out.
 func (p *Part) WithoutIgnored(text string) string {

@@ -39,6 +39,9 @@ var (
 
 // Screen returns the error of WrongPage for raw, or one if that cannot be read in time.
 func Screen(ctx context.Context, raw Raw) error {
+	if isPDF(raw) { // of which raw may be only the start
+		return nil
+	}
 	_, err := Read(ctx, raw, func(_ context.Context, d *Document) (struct{}, error) { return struct{}{}, d.WrongPage() })
 	return err
 }

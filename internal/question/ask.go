@@ -6,7 +6,6 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/model"
-	"apollobar/internal/problem"
 )
 
 // Revision is raised whenever the same bytes could be judged differently, so
@@ -118,8 +117,7 @@ func (q Question) withoutReading(ctx context.Context, reply *Reply) (Result, err
 func (q Question) narrow(ctx context.Context, d *document.Document) (*document.Part, error) {
 	used := q.narrowings()
 	if d.Format == document.Binary && (!q.Is(AnyFile) || len(q.clauses)+len(used) > 1) {
-		return nil, problem.Errorf("not text", "%s is a PDF, an image or other binary data, not text; "+
-			"turn it into text with a command, as in {run: curl -fsS URL | pdftotext - -}", d.Name())
+		return nil, notText(d)
 	}
 	p := &document.Part{Document: d}
 	for _, n := range used {

@@ -10,7 +10,6 @@ import (
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/files/setting"
-	"apollobar/internal/problem"
 )
 
 const maxDiffLines = 12
@@ -30,6 +29,9 @@ var changesCondition = &Condition{
 func judgeChanges(_ context.Context, p *input) (Result, error) {
 	if p.Format == document.Binary {
 		return p.fileChanges()
+	}
+	if p.Format == document.PDF {
+		return p.pdfChanges()
 	}
 	if p.Format == document.JSON && p.Values == nil && p.Nodes == nil {
 		// As values, the order of its keys does not count. What does not parse is compared as text.
@@ -73,18 +75,6 @@ func (p *input) differs(name, digest string) (met bool, why string) {
 		return false, name + " has not changed"
 	}
 	return true, name + " has changed"
-}
-
-// fileChanges compares what is not text, byte for byte.
-func (p *input) fileChanges() (Result, error) {
-	if p.Body == "" {
-		return Result{}, problem.Errorf("empty file", "the file is empty; if that lasts, check the address")
-	}
-	size := fmt.Sprintf("a file of %d bytes", len(p.Body))
-	v := Result{Seen: size, Evidence: fmt.Sprintf("The file has changed. It now has %d bytes.", len(p.Body))}
-	v.Baseline = Baseline{Digest: digest(p.Body), Text: size}
-	v.Met, v.Why = p.differs("the file", v.Baseline.Digest)
-	return v, nil
 }
 
 func diff(before, after string) string {

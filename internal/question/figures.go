@@ -77,6 +77,8 @@ func (p *input) readFigures(text string, t threshold) ([]number.Figure, error) {
 	switch {
 	case err != nil:
 		return nil, problem.Errorf(causeAmbiguous, "%s %v; %s", p.Name(), err, p.narrowerCure())
+	case text == "" && p.FewLines:
+		return nil, problem.Errorf(causeNoNumber, "no line matches keep_lines, so there is no number; check {keep_lines} against the text")
 	case text == "" && p.Nodes != nil:
 		return nil, problem.Errorf(causeNoNumber, "%s is all crossed out; make {select} pick the current price", p.Name())
 	case len(figures) == 0:

@@ -20,12 +20,12 @@ var ignoreLinesNarrowing = &Narrowing{
 		Aliases: []string{"ignore_text", "grepi"}, Example: "Last updated",
 		Label: "Leave out lines with", Blank: "Nothing", Hint: "Words such as “Last updated”, or a regular expression.", Rare: true,
 		Check: func(expression string) *problem.Problem {
-			_, err := linePattern(expression)
+			_, err := linePattern("ignore_lines", expression)
 			return err
 		},
 	}},
 	narrow: func(_ context.Context, p *document.Part, expression string) error {
-		pattern, err := linePattern(expression)
+		pattern, err := linePattern("ignore_lines", expression)
 		if err != nil {
 			return err
 		}
@@ -34,9 +34,9 @@ var ignoreLinesNarrowing = &Narrowing{
 	},
 }
 
-func linePattern(expression string) (*regexp.Regexp, *problem.Problem) {
+func linePattern(key, expression string) (*regexp.Regexp, *problem.Problem) {
 	if strings.Contains(expression, "\b") {
-		return nil, problem.Of("ignore_lines", `ignore_lines holds a backspace, which is what \b means in double quotes; put it in single quotes`)
+		return nil, problem.Of(key, `%s holds a backspace, which is what \b means in double quotes; put it in single quotes`, key)
 	}
 	// The first attempt keeps the flag out of the error.
 	pattern, err := regexp.Compile(expression)
@@ -44,10 +44,10 @@ func linePattern(expression string) (*regexp.Regexp, *problem.Problem) {
 		pattern, err = regexp.Compile("(?i)" + norm.NFC.String(strings.TrimRight(expression, "\n")))
 	}
 	if err != nil {
-		return nil, problem.Of("ignore_lines", `ignore_lines is not a regular expression (%s); put \ before a sign such as ( or + to mean the sign itself`, brief(err))
+		return nil, problem.Of(key, `%s is not a regular expression (%s); put \ before a sign such as ( or + to mean the sign itself`, key, brief(err))
 	}
 	if pattern.MatchString("") && pattern.MatchString("a 1.") {
-		return nil, problem.Of("ignore_lines", "ignore_lines matches every line; give words that only the unwanted lines have")
+		return nil, problem.Of(key, "%s matches every line; give words that only some lines have", key)
 	}
 	return pattern, nil
 }

@@ -70,7 +70,7 @@ func TestIgnoreLines(t *testing.T) {
 	follow(t, newItem.withoutLines("^post b"), step{feed(rss("a")), notYet, ""}, step{feed(rss("b", "a")), notYet, ""}, step{feed(rss("c", "b", "a")), met, "Post c"})
 	follow(t, newItem.in("li").withoutLines("ago$"), step{htmlPage("<li>Lamp<p>1 hour ago"), notYet, ""}, step{htmlPage("<li>Lamp<p>2 hours ago"), notYet, "1 item"})
 	for _, bad := range []string{"price (", "a|", ".*", "\bword"} {
-		if _, err := linePattern(bad); err == nil {
+		if _, err := linePattern("ignore_lines", bad); err == nil {
 			t.Errorf("%q passes", bad)
 		}
 	}

@@ -71,7 +71,7 @@ func TestWords(t *testing.T) {
 		"XML with select":        {contains("2.0").in("channel > pubDate, item link"), served("application/rss+xml", `<rss><item><link>v2.0</link></item></rss>`), met, ""},
 		"XHTML":                  {contains("hi"), served("application/xhtml+xml", `<?xml version="1.0"?><html><head><title>hi</title></head><body>x</body></html>`), notYet, ""},
 		"cut XML":                {lacks("open"), served("text/xml", `<a><b>x</b><b>`), "unreadable markup", "XML"},
-		"PDF":                    {lacks("Sold out"), served("application/pdf", "%PDF-1.7\n1 0 obj"), "not text", "pdftotext"},
+		"PDF":                    {lacks("Sold out"), served("application/pdf", "%PDF-1.7\n1 0 obj"), "unreadable PDF", "breaks off"},
 		"mislabelled image":      {contains("PNG"), served("text/html", "\x89PNG\r\n\x1a\n\x00\x00"), "not text", ""},
 
 		"matches":               {matches(`May \d+`), htmlPage(`<p>Due <b>May</b>&nbsp;<span>1</span><span>4</span>.`), met, "Due May 14."},

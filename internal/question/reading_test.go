@@ -73,13 +73,13 @@ func TestChangeInALongPage(t *testing.T) {
 }
 
 func TestChangeOfAFile(t *testing.T) {
-	for contentType, start := range map[string]string{"application/pdf": "%PDF-1.7\n", "image/png": "\x89PNG\r\n\x1a\n\x00", "application/octet-stream": "PK\x03\x04\x00"} {
+	for contentType, start := range map[string]string{"image/png": "\x89PNG\r\n\x1a\n\x00", "application/octet-stream": "PK\x03\x04\x00"} {
 		// As text, both of these bytes would be the sign for one that cannot be read.
 		one, other := served(contentType, start+"\xfe"), served(contentType, start+"\xff")
 		follow(t, changes, step{one, notYet, "sets the baseline"}, step{one, notYet, "has not changed"},
 			step{htmlPage("<h1>Not found</h1>"), document.ErrorPage, ""}, step{served("image/png", ""), "empty file", ""},
 			step{other, met, "The file has changed"})
-		follow(t, changes.in("p"), step{one, "not text", "pdftotext"})
+		follow(t, changes.in("p"), step{one, "not text", "binary data"})
 	}
 }
 

@@ -33,6 +33,7 @@ func init() {
 		jqNarrowing,
 		ignoreNarrowing,
 		ignoreLinesNarrowing,
+		keepLinesNarrowing,
 	}
 	conditions = []*Condition{
 		containsCondition,

@@ -165,6 +165,8 @@ func judgeThreshold(ctx context.Context, p *input) (Result, error) {
 
 func (p *input) narrowerCure() string {
 	switch {
+	case p.FewLines:
+		return "make {keep_lines} keep just the line with the one number"
 	case p.IsComputed() || p.Format == document.JSON:
 		return "make {jq} give just the one number"
 	case p.isWholePage():
@@ -174,5 +176,5 @@ func (p *input) narrowerCure() string {
 	case p.IsOutput():
 		return "make the command print just the one number"
 	}
-	return "pick the one number out with a {run} command"
+	return "keep just the line with the one number, with {keep_lines}"
 }

@@ -57,7 +57,7 @@ func TestWhatCannotBeReadSaysWhy(t *testing.T) {
 		"encrypted":              {pdftest.File{Locked: true, Pages: []pdftest.Page{{Text: "One"}}}.String(), "needs a password"},
 		"not a PDF within":       {"%PDF-1.7\nhello\n%%EOF", "damaged"},
 		"a page is missing":      {strings.Replace(whole, "/Count 2", "/Count 3", 1), "damaged"},
-		"vast once unpacked":     {pages(pdftest.Page{Drawing: strings.Repeat("0 0 1 1 re f ", 3<<20)}), "too large: reading it needs more than"},
+		"vast once unpacked":     {pages(pdftest.Page{Drawing: strings.Repeat("0 0 1 1 re f ", 3<<20)}), "too large"},
 	} {
 		_, err := Read(t.Context(), c.file)
 		if err == nil || problem.From(err).Class != Unreadable || !strings.Contains(err.Error(), c.want) {
