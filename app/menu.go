@@ -225,7 +225,7 @@ func watchSubmenu(w dispatcher.Watch, s dispatcher.Snapshot) []Item {
 func offered(w dispatcher.Watch, actions ...dispatcher.Action) (rows []Item) {
 	for _, action := range actions {
 		if present.Offers(w, action) {
-			rows = append(rows, ask(present.Label(action), dispatcher.Request{Action: action, ID: w.ID}))
+			rows = append(rows, ask(present.LabelOn(w, action), dispatcher.Request{Action: action, ID: w.ID}))
 		}
 	}
 	return rows

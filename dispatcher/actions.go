@@ -34,7 +34,7 @@ const (
 	Remove Action = "remove"
 	// Retire stops ID and drops its pending messages.
 	Retire Action = "retire"
-	// Revive arms a retired ID again, unless its `until` has passed.
+	// Revive arms a retired ID again, unless its `until` has passed. Of an unsure one, it accepts the page.
 	Revive Action = "revive"
 	// MarkRead notes that the news of ID, or the news with Key, has been seen.
 	MarkRead Action = "mark-read"
@@ -84,6 +84,8 @@ type Reply struct {
 	// Checked counts the checks of a Tick, and Faults are those that remain after it.
 	Checked int     `json:"checked,omitempty"`
 	Faults  []Fault `json:"faults,omitempty"`
+	// Accepted says that Revive put a doubt to rest.
+	Accepted bool `json:"accepted,omitempty"`
 	// Unchanged says that there was nothing to do: the watch was already retired, say.
 	Unchanged bool `json:"unchanged,omitempty"`
 }
@@ -182,7 +184,11 @@ func (d *Dispatcher) forget(id string) {
 }
 
 func (d *Dispatcher) revive(e *entry) (Reply, error) {
-	if d.records.current(e).Retired == "" {
+	if r := d.records.current(e); r.Doubt != 0 {
+		d.schedule.Abandon(e.ID) // a check under way would doubt it again
+		d.records.accept(e)
+		return Reply{Accepted: true}, nil
+	} else if r.Retired == "" {
 		return Reply{Unchanged: true}, nil
 	}
 	if e.Problem == nil && !e.Until.IsZero() && !d.now().Before(e.Until) {

@@ -144,7 +144,9 @@ func (d *Dispatcher) conclude(e *entry, began time.Time, result *question.Result
 		defer func() { d.plan(d.records.noteAnswer(result.Answered, d.files.byID)...) }()
 	}
 	if result.Failure != nil {
-		d.records.noteFailure(e, r, *result.Failure, awakeSince)
+		if d.records.noteFailure(e, r, *result.Failure, awakeSince); result.Failure.Doubt != 0 {
+			d.tellOfDoubt(e, r, result)
+		}
 		if result.NewBaseline { // a model had read some of the text
 			d.records.remember(e, r, result.Memory, true)
 			r.backOffModel()

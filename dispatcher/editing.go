@@ -130,6 +130,8 @@ func (d *Dispatcher) write(req Request) (reply Reply, err error) {
 	}
 	if req.Memory != nil && e.Remembers() && d.records.current(e).baselineFor(e, d.now()).Text == "" {
 		d.records.remember(e, d.records.adopt(e), *req.Memory, true)
+	} else if req.Memory != nil && d.records.current(e).Memory.Likeness == (question.Likeness{}) {
+		d.records.adopt(e).Memory.Likeness = req.Memory.Likeness
 	}
 	return reply, nil
 }

@@ -47,7 +47,7 @@ func (h *health) retryDelay() time.Duration {
 // noteFailure takes awakeSince, the later of the check before and the last wake.
 func (rs *records) noteFailure(e *entry, r *record, failure question.Failure, awakeSince time.Time) {
 	r.LastError, r.Problem, r.Invalid = failure.Error(), failure.Problem, e.Problem != nil
-	r.FailedDigest, r.NotBefore, r.OfModel = e.Digest, time.Time{}, false
+	r.FailedDigest, r.NotBefore, r.OfModel, r.Doubt = e.Digest, time.Time{}, false, 0
 	if failure.RetryAfter > 0 {
 		r.NotBefore = clock.Earliest(rs.now().Add(failure.RetryAfter), r.LastChecked.Add(longestErrorWait))
 	}
@@ -110,26 +110,34 @@ func (rs *records) countError(e *entry, r *record, cause string) {
 	if r.OfModel = cause == modelFault; r.OfModel {
 		rs.awaitingModel[e.ID] = true
 	}
-	if r.AlertPending = r.Errors >= errorsBeforeAlert; !r.AlertPending || r.OfModel {
+	if r.AlertPending = r.Errors >= errorsBeforeAlert; !r.AlertPending || r.OfModel || cause == question.Unsure {
 		return
 	}
 
 	// An alert that the daily limit holds back goes once the day is over, if still deserved.
-	now := rs.now()
-	maps.DeleteFunc(r.Alerted, func(_ string, at time.Time) bool { return !clock.Within(clock.Day, at, now) })
-	if _, toldToday := r.Alerted[cause]; toldToday || r.AlertCause != "" {
+	if r.AlertCause != "" || !r.firstToday(cause, rs.now()) {
 		return
 	}
-	if r.Alerted == nil {
-		r.Alerted = map[string]time.Time{}
-	}
-	r.Alerted[cause], r.AlertCause = now, cause
+	r.AlertCause = cause
 	rs.event(e.ID, "alert", fmt.Sprintf("%d errors in a row", r.Errors))
 	rs.outbox.Raise(outbox.Alert{
 		About: outbox.AboutWatch(e.ID), Watches: []string{e.ID}, Notify: e.Notify, Link: linkOf(e),
 		Title: "Cannot check: " + e.Title,
 		Text:  fmt.Sprintf("%s has failed %d times in a row: %s", e.ID, r.Errors, r.LastError),
 	})
+}
+
+// firstToday reports whether cause has not been told within a day, and if so notes that it now is.
+func (r *record) firstToday(cause string, now time.Time) bool {
+	maps.DeleteFunc(r.Alerted, func(_ string, at time.Time) bool { return !clock.Within(clock.Day, at, now) })
+	if _, told := r.Alerted[cause]; told {
+		return false
+	}
+	if r.Alerted == nil {
+		r.Alerted = map[string]time.Time{}
+	}
+	r.Alerted[cause] = now
+	return true
 }
 
 func (rs *records) clearErrors(id string) {

@@ -175,8 +175,8 @@ func TestTheMirrorStandsInForDamagedState(t *testing.T) {
 func TestUnusableStateHaltsUntilThePersonActs(t *testing.T) {
 	for name, c := range map[string]struct{ state, mirror, cure string }{
 		"both damaged": {"{", "[", "backup"},
-		"newer":        {`{"version":3,"watches":"elsewhere"}`, `{"version":1,"watches":{}}`, "upgrade"},
-		"newer mirror": {"{", `{"version":3}`, "upgrade"},
+		"newer":        {`{"version":4,"watches":"elsewhere"}`, `{"version":1,"watches":{}}`, "upgrade"},
+		"newer mirror": {"{", `{"version":4}`, "upgrade"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenario(t, oneWatch, func(h *harness) {

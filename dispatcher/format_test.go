@@ -110,7 +110,7 @@ func TestVersion1MigratesWholeEvenIfKilledHalfway(t *testing.T) {
 			t.Errorf("the migration wrote only %d files", files)
 		}
 		d = reopen(store.RealDisk{})
-		if err := d.state.save(d.store); err != nil || readState(t, dir.Mirror()).Version != 2 {
+		if err := d.state.save(d.store); err != nil || readState(t, dir.Mirror()).Version != stateVersion {
 			t.Fatalf("after a kill at file %d: %v", files, err)
 		}
 

@@ -57,9 +57,14 @@ func (d *Dispatcher) recordNews(e *entry, r *record, kind notifiers.Kind, result
 	} else if e.Link == "" && result.Link != "" {
 		news.Link = result.Link
 	}
-	r.addNews(news, expiry)
+	if kind == notifiers.Unsure {
+		news.Title += " (unsure)"
+	}
+	if r.addNews(news); !expiry {
+		r.keepWhole(d.store.Texts, news.Key, result.Whole)
+	}
 	d.records.event(e.ID, string(kind), result.Why) // not the evidence, which the log has no business with
-	d.outbox.Post(&outbox.Message{News: news, Watch: e.ID, Generation: r.Generation, Final: expiry || !e.Repeat}, e.Notify)
+	d.outbox.Post(&outbox.Message{News: news, Watch: e.ID, Generation: r.Generation, Final: expiry || kind == notifiers.Resolved && !e.Repeat}, e.Notify)
 }
 
 // formerValue is a line of what the number was at the check before, or "" if it was the same or is not known.

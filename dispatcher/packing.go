@@ -20,18 +20,20 @@ const (
 
 // rest is the part of a record that can grow. Losing it repeats nothing and retires nothing.
 type rest struct {
-	Seen        string           `json:"seen,omitempty"`
-	Why         string           `json:"why,omitempty"`
-	Last        question.Answer  `json:"last,omitzero"`
-	Readings    []Reading        `json:"readings,omitempty"`
-	ReadingsOf  string           `json:"readings_of,omitempty"`
-	LastError   string           `json:"last_error,omitempty"`
-	Problem     *problem.Problem `json:"problem,omitempty"`
-	News        *News            `json:"news,omitempty"`
-	EarlierNews []News           `json:"earlier_news,omitempty"`
-	Markers     []Marker         `json:"markers,omitempty"`
-	Events      []Event          `json:"events,omitempty"`
-	Former      []formerQuestion `json:"former,omitempty"`
+	Seen        string                `json:"seen,omitempty"`
+	Why         string                `json:"why,omitempty"`
+	Last        question.Answer       `json:"last,omitzero"`
+	Likeness    question.Likeness     `json:"likeness,omitzero"`
+	Wholes      map[string]store.Name `json:"wholes,omitempty"`
+	Readings    []Reading             `json:"readings,omitempty"`
+	ReadingsOf  string                `json:"readings_of,omitempty"`
+	LastError   string                `json:"last_error,omitempty"`
+	Problem     *problem.Problem      `json:"problem,omitempty"`
+	News        *News                 `json:"news,omitempty"`
+	EarlierNews []News                `json:"earlier_news,omitempty"`
+	Markers     []Marker              `json:"markers,omitempty"`
+	Events      []Event               `json:"events,omitempty"`
+	Former      []formerQuestion      `json:"former,omitempty"`
 }
 
 // swap exchanges the fields that r and other share, but for the markers.
@@ -41,6 +43,8 @@ func (r *record) swap(other *rest) {
 		exchange(&r.Why, &other.Why)
 	}
 	exchange(&r.Memory.Last, &other.Last)
+	exchange(&r.Memory.Likeness, &other.Likeness)
+	exchange(&r.Wholes, &other.Wholes)
 	exchange(&r.Readings, &other.Readings)
 	exchange(&r.ReadingsOf, &other.ReadingsOf)
 	exchange(&r.LastError, &other.LastError)
@@ -109,6 +113,9 @@ func (r *record) nameTexts(names store.Names) {
 		}
 	}
 	name(&r.progress)
+	for _, whole := range r.Wholes {
+		names[whole] = true
+	}
 	for i := range r.Former {
 		name(&r.Former[i].progress)
 	}

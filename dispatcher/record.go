@@ -8,6 +8,7 @@ import (
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/system/clock"
+	"apollobar/notifiers"
 )
 
 // How much of a watch's past is kept.
@@ -17,6 +18,7 @@ const (
 	keptMarkers   = 10
 	keptReadings  = 48
 	keptQuestions = 50
+	keptDoubts    = 5
 )
 
 // record is what is known of one watch.
@@ -88,15 +90,20 @@ type health struct {
 	FailedDigest string    `json:"failed_digest,omitempty"`
 	NotBefore    time.Time `json:"not_before,omitzero"`
 	Outage       *outage   `json:"outage,omitempty"`
+	// Doubt is that of the last check, if it was unsure, and DoubtsTold are those told in this run of errors.
+	Doubt      uint32   `json:"doubt,omitempty"`
+	DoubtsTold []uint32 `json:"doubts_told,omitempty"`
 }
 
 // history lasts until the watch is removed.
 type history struct {
-	News        *News    `json:"news,omitempty"`
-	EarlierNews []News   `json:"earlier_news,omitempty"`
-	Unread      bool     `json:"unread,omitempty"`
-	Markers     []Marker `json:"markers,omitempty"`
-	Events      []Event  `json:"events,omitempty"`
+	News        *News  `json:"news,omitempty"`
+	EarlierNews []News `json:"earlier_news,omitempty"`
+	// Wholes names the files of the pieces of news that were cut, by their keys.
+	Wholes  map[string]store.Name `json:"wholes,omitempty"`
+	Unread  bool                  `json:"unread,omitempty"`
+	Markers []Marker              `json:"markers,omitempty"`
+	Events  []Event               `json:"events,omitempty"`
 	// Alerted is when each cause last raised an alert, for a day.
 	Alerted map[string]time.Time `json:"alerted,omitempty"`
 	Former  []formerQuestion     `json:"former,omitempty"`
@@ -169,10 +176,10 @@ func (r *record) baselineFor(e *entry, now time.Time) baseline {
 	return r.baseline
 }
 
-// addNews does not let a deadline hide news that is still unread.
-func (r *record) addNews(news News, expiry bool) {
+// addNews does not let a deadline or a doubt hide news that is still unread.
+func (r *record) addNews(news News) {
 	earlier := &news
-	if !expiry || !r.Unread || r.News.Kind == news.Kind {
+	if news.Kind == notifiers.Resolved || !r.Unread || r.News.Kind != notifiers.Resolved {
 		earlier, r.News, r.Unread = r.News, &news, true
 	}
 	if earlier != nil {

@@ -85,6 +85,8 @@ type Watch struct {
 	Channels []string `json:"channels"`
 	// Offline says that LastError may be this machine's fault, and was not counted.
 	Offline bool `json:"offline"`
+	// Unsure says that the last check found what may be the news, or may be about something else.
+	Unsure bool `json:"unsure"`
 	// Problem is LastError in parts.
 	Problem *problem.Problem `json:"problem"`
 	// Overdue says that its check has waited for a turn since OverdueSince. If that lasts, it is Red.
@@ -116,6 +118,8 @@ type Detail struct {
 	Markers    []Marker       `json:"markers"`
 	// EarlierNews makes, with News, the last 20 pieces.
 	EarlierNews []News `json:"earlier_news"`
+	// WholeNews has all of each piece whose message was cut, by its key.
+	WholeNews map[string]string `json:"whole_news"`
 	// Readings and Threshold belong to `below` and `above`.
 	Readings  []Reading `json:"readings"`
 	Threshold *float64  `json:"threshold"`

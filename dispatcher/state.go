@@ -13,7 +13,7 @@ import (
 )
 
 // stateVersion is raised, with a migration, by any change that an older release would misread.
-const stateVersion = 2
+const stateVersion = 3
 
 // state is the content of watches_state.json. Each part is handed to the type that owns it.
 type state struct {
@@ -71,9 +71,12 @@ func (s *state) wellFormed() bool {
 	return s.Watches != nil && s.Faults != nil && s.WellFormed()
 }
 
-// upgrade changes version 1 in memory only. It reaches the disk as any change does, whole or not at all.
+// upgrade changes an older version in memory only. It reaches the disk as any change does, whole or not at all.
 func (s *state) upgrade(texts *store.Folder) {
-	s.Version = stateVersion
+	from := s.Version
+	if s.Version = stateVersion; from > 1 { // version 3 only adds to 2
+		return
+	}
 	s.UpgradeFromVersion1()
 	for _, r := range s.Watches {
 		r.Text, r.Memory = fileBaseline(texts, r.Memory)

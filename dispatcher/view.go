@@ -57,7 +57,7 @@ func (d *Dispatcher) Detail(id string) (Detail, error) {
 	}
 	r := d.records.current(e)
 	detail := Detail{
-		Watch: d.view(e), Why: r.Why, Draft: e.Draft,
+		Watch: d.view(e), Why: r.Why, Draft: e.Draft, WholeNews: r.wholeNews(d.store.Texts),
 		Definition: listOf(e.Draft.Shown()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings), EarlierNews: listOf(r.EarlierNews),
 	}
 	if detail.Threshold = e.Threshold(); e.AsksModel() {
@@ -73,7 +73,7 @@ func (d *Dispatcher) view(e *entry) Watch {
 	r, zone, waited := d.records.current(e), d.files.zone, d.schedule.Waited(e.ID)
 	w := Watch{
 		ID: e.ID, Title: e.Title, Line: e.Line, Link: linkOf(e), Address: addressOf(e), Repeat: e.Repeat, Channels: listOf(d.files.channelsFor(e.Notify)),
-		AlertPending: r.AlertPending || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.trouble(), Offline: r.offline(),
+		AlertPending: r.AlertPending || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.trouble(), Offline: r.offline(), Unsure: r.Doubt != 0,
 		LastChecked: shown(r.LastChecked, zone), NextDue: shown(d.files.startTime(e), zone), Checking: d.schedule.Checking(e.ID),
 		RetiredReason: r.Retired, RetiredAt: shown(r.RetiredAt, zone),
 		Seen: r.Seen, News: r.News, Unread: r.Unread, Pending: []Pending{}, Conditions: e.Conditions(),

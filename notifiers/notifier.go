@@ -23,6 +23,7 @@ type Kind string
 // The kinds of message.
 const (
 	Resolved Kind = "resolved"
+	Unsure   Kind = "unsure"
 	Expired  Kind = "expired"
 	Alert    Kind = "alert"
 	Test     Kind = "test"

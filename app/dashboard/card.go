@@ -179,7 +179,7 @@ func (s *site) buttonsOf(w *dispatcher.Watch) []button {
 
 func (s *site) button(w *dispatcher.Watch, action dispatcher.Action) button {
 	return button{
-		ID: string(action) + "-" + w.ID, Label: present.Label(action), Href: s.href(watchPath(w.ID) + "/" + string(action)),
+		ID: string(action) + "-" + w.ID, Label: present.LabelOn(*w, action), Href: s.href(watchPath(w.ID) + "/" + string(action)),
 		Busy: action == dispatcher.Run && w.Checking,
 	}
 }

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strconv"
@@ -66,11 +67,17 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	if d.Seen != "" {
 		d.Why = sentence(w.Why)
 	}
-	if d.News == nil && w.News != nil {
-		d.ReadNews = newsOf(&w.Watch, *w.News, now)
+	whole := func(told dispatcher.News) *news {
+		told.Body = cmp.Or(w.WholeNews[told.Key], told.Body)
+		return newsOf(&w.Watch, told, now)
+	}
+	if d.News != nil {
+		d.News = whole(*w.News)
+	} else if w.News != nil {
+		d.ReadNews = whole(*w.News)
 	}
 	for _, told := range slices.Backward(w.EarlierNews) {
-		d.EarlierNews = append(d.EarlierNews, newsOf(&w.Watch, told, now))
+		d.EarlierNews = append(d.EarlierNews, whole(told))
 	}
 	for _, n := range append([]*news{d.News, d.ReadNews}, d.EarlierNews...) {
 		s.offerRules(n, &w)

@@ -19,6 +19,7 @@ const (
 type result struct {
 	Notices []string        `json:"notices,omitempty"`
 	Verdict present.Verdict `json:"verdict,omitempty"`
+	Unsure  bool            `json:"unsure,omitempty"`
 	Summary string          `json:"summary"`
 	// Error is a refusal. A check's error is untrusted.
 	Error        *present.Trouble `json:"error,omitempty"`
@@ -58,6 +59,7 @@ type view struct {
 	Status         dispatcher.Status `json:"status"`
 	RetiredReason  dispatcher.Reason `json:"retired_reason,omitempty"`
 	NeedsAttention bool              `json:"needs_attention,omitempty"`
+	Unsure         bool              `json:"unsure,omitempty"`
 	LastChecked    *time.Time        `json:"last_checked,omitempty"`
 	NextDue        *time.Time        `json:"next_due,omitempty"`
 	Untrusted      struct {
@@ -73,7 +75,7 @@ type view struct {
 }
 
 func viewOf(w dispatcher.Watch, now time.Time) view {
-	v := view{ID: w.ID, Status: w.Status, RetiredReason: w.RetiredReason, NeedsAttention: w.NeedsAttention(), LastChecked: w.LastChecked, NextDue: w.NextDue}
+	v := view{ID: w.ID, Status: w.Status, RetiredReason: w.RetiredReason, NeedsAttention: w.NeedsAttention(), Unsure: w.Unsure, LastChecked: w.LastChecked, NextDue: w.NextDue}
 	v.Untrusted.Title, v.Untrusted.Question, v.Untrusted.Seen, v.Untrusted.Delays = w.Title, w.Question, w.Seen, terms.Delays(w, now)
 	if w.LastError != "" {
 		v.Untrusted.Error = terms.Trouble(w.LastError, w.Problem)
@@ -82,7 +84,7 @@ func viewOf(w dispatcher.Watch, now time.Time) view {
 }
 
 func reported(report present.Report, warnings ...string) result {
-	r := result{Verdict: report.Verdict, Summary: report.Summary, failed: report.Error != nil}
+	r := result{Verdict: report.Verdict, Unsure: report.Unsure, Summary: report.Summary, failed: report.Error != nil}
 	if report.Watch != nil {
 		r.Watch = new(viewOf(*report.Watch, time.Now()))
 	}

@@ -77,7 +77,7 @@ func (s server) tools() []tool {
 		newTool("retire_watch", "Retire a watch", effects{destructive: true, idempotent: true}, one, s.act(dispatcher.Retire),
 			"Stop checking a watch, and drop any of its messages that have yet to be delivered. Its entry stays, for revive_watch."),
 		newTool("revive_watch", "Revive a watch", effects{destructive: commands, openWorld: true}, one, s.act(dispatcher.Revive),
-			"Start checking a retired watch again. If it is still true, the user is told again."),
+			"Start checking a retired watch again or, once the user has said that it is the right page, accept that of an unsure one. If it is still true, the user is told again."),
 		newTool("remove_watch", "Remove a watch", effects{destructive: true, idempotent: true}, one, s.act(dispatcher.Remove),
 			"Delete a watch and its history for good. Unless you are correcting one that you added, prefer retire_watch."),
 	}

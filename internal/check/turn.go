@@ -91,8 +91,10 @@ func (t *turn) ask() {
 	}
 	if err == nil {
 		t.remember(&result)
+	} else if failure := failureOf(err); failure.Doubt != 0 {
+		result.Failure = failure
 	} else {
-		result = question.Result{Failure: failureOf(err), Memory: question.Memory{Baseline: result.Baseline}}
+		result = question.Result{Failure: failure, Memory: question.Memory{Baseline: result.Baseline, Likeness: t.Memory.Likeness}}
 	}
 	if err == nil || result.Baseline != (question.Baseline{}) {
 		result.Rendered, result.NewBaseline = t.Watch.Rendered(), t.Watch.Remembers() && result.Baseline != t.Memory.Baseline
@@ -156,6 +158,8 @@ func failureOf(err error) *question.Failure {
 	failure := &question.Failure{Problem: &problem.Problem{Class: p.Class, Cause: plain.Line(p.Cause, maxText), Cure: plain.Line(p.Cure, maxText), Key: p.Key}}
 	if e, ok := errors.AsType[*fetch.Error](err); ok {
 		failure.Unreachable, failure.RetryAfter = e.Unreachable, e.RetryAfter
+	} else if unsure, ok := errors.AsType[*question.Failure](err); ok {
+		failure.Doubt = unsure.Doubt
 	}
 	return failure
 }

@@ -30,7 +30,7 @@ Exit status: 0 resolved and delivered (now or earlier), 1 not yet, 2 anything el
 				return cmp.Or(printJSON(c.out, report), exitFor(report))
 			case report.Verdict == present.Refused:
 				return report.Error
-			case report.Verdict == present.Failed:
+			case report.Verdict == present.Failed && !report.Unsure:
 				return fmt.Errorf("cannot check %s: %w", args[0], report.Error)
 			}
 			c.printCheck(report)
@@ -65,6 +65,8 @@ func (c *cli) printCheck(r present.Report) {
 	f.add("Saw", r.Seen, none)
 	f.add("Variants", present.Variants(r.Found), none)
 	switch {
+	case r.Unsure:
+		f.add("Unsure", r.Error.Cause, yellow)
 	case r.Verdict == present.Failed:
 		f.add("Error", r.Error.Error(), red)
 	case r.Met:

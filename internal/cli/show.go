@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -57,7 +58,7 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 		f.add("Next check", present.In(*d.NextDue, now), none)
 	}
 	if d.News != nil {
-		f.add("News", "seen at "+present.Clock(d.News.ObservedAt, now)+"\n"+d.News.Body+"\n"+d.News.Link, none)
+		f.add("News", "seen at "+present.Clock(d.News.ObservedAt, now)+"\n"+cmp.Or(d.WholeNews[d.News.Key], d.News.Body)+"\n"+d.News.Link, none)
 	}
 	c.out.table(f)
 

@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"apollobar/internal/document/markup"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
@@ -21,9 +25,13 @@ var challengeHeadline = wholeSentence(
 	`(?:please )?complete the (?:security check|captcha)(?: below| to .*)?|performing security verification`,
 	`vercel security checkpoint|ddos-guard|sucuri website firewall`,
 	`captcha|please wait while (?:your request is being verified|we verify .*)|(?:please )?enable cookies`,
-	`you are now in (?:line|the queue)|waiting room powered by cloudflare|queue-it`,
 	`nur einen moment|einen moment bitte|un instant|u[nm] moment[oi]?|even geduld|zugriff verweigert|accès refusé|acceso denegado`,
 )
+
+// Queue is the class of the error for a waiting room.
+const Queue = "queue"
+
+var queueHeadline = wholeSentence(`you are now in (?:line|the queue)|waiting room powered by cloudflare|queue-it`)
 
 // vendorSentence is a vendor's own, and counts anywhere in a short page.
 var vendorSentence = plain.Pattern(`(?m)^(?:` + strings.Join([]string{
@@ -48,11 +56,17 @@ func (d *Document) challenge() error {
 	if n == nil {
 		return nil
 	}
+	if sign := n.headed(queueHeadline(), maxHeadlinedText); sign != "" {
+		return problem.New(Queue, "the site answered with a waiting room (%s)", Quote(sign))
+	}
 	sign := cmp.Or(n.headed(challengeHeadline(), maxHeadlinedText), vendorSentence().FindString(n.text))
 	for _, mark := range challengeMarks {
 		if sign == "" && len(n.text) <= maxMarkedText && strings.Contains(d.Body, mark) && !strings.Contains(n.text, strings.ToLower(mark)) {
 			sign = mark
 		}
+	}
+	if sign == "" && len(n.text) <= maxMarkedText/2 && d.asksToCopyPicture() {
+		sign = "a picture to copy"
 	}
 	if sign == "" {
 		return nil
@@ -63,3 +77,29 @@ func (d *Document) challenge() error {
 	}
 	return problem.Errorf(Challenge, "the site answered with a challenge or block page (%s), not the page asked for; %s", Quote(sign), cure)
 }
+
+// asksToCopyPicture knows a captcha in any language: a form whose only field is an empty one for text, beside a picture.
+func (d *Document) asksToCopyPicture() bool {
+	if d.Root == nil {
+		return false
+	}
+	form := markup.First(d.Root, func(n *html.Node) bool { return n.DataAtom == atom.Form && !markup.Within(n, markup.Surrounding) })
+	if form == nil {
+		return false
+	}
+	var pictures, texts, others int
+	for n := range form.Descendants() {
+		switch kind := strings.ToLower(markup.Attr(n, "type")); {
+		case n.DataAtom == atom.Img, n.DataAtom == atom.Canvas:
+			pictures++
+		case n.DataAtom != atom.Input, kind == "hidden", kind == "submit":
+		case (kind == "" || kind == "text") && markup.Attr(n, "value") == "" && !everydayField().MatchString(markup.Attr(n, "name")):
+			texts++
+		default:
+			others++
+		}
+	}
+	return pictures > 0 && texts == 1 && others == 0
+}
+
+var everydayField = plain.Pattern(`(?i)^(?:q|s|qty)$|mail|search|query|quantity`)

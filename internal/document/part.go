@@ -126,6 +126,9 @@ func (p *Part) Text() (string, error) {
 	return kept, nil
 }
 
+// Read is what Text last gave.
+func (p *Part) Read() string { return p.read }
+
 var jsonEscapes = plain.Pattern(`(?:\\u[0-9a-fA-F]{4}|\\["\\/bfnrt])+`)
 
 // unescapeJSON spells out the escapes in JSON's strings, and leaves the rest as it is.

@@ -93,3 +93,14 @@ func (n *shortPage) headed(sentences *regexp.Regexp, most int) string {
 func wholeSentence(sentences ...string) func() *regexp.Regexp {
 	return plain.Pattern(`^(?:` + strings.Join(sentences, "|") + `)$`)
 }
+
+// TextSize is the bytes of a page's own text, up to one more than a short page has, or 0 for what is no page.
+func (d *Document) TextSize() int {
+	switch {
+	case d.short != nil:
+		return max(1, len(d.short.text))
+	case d.Format == HTML:
+		return maxShortText + 1
+	}
+	return 0
+}

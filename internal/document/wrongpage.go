@@ -95,3 +95,8 @@ func (d *Document) asksToSignIn() bool {
 			return n.DataAtom == atom.Input && strings.EqualFold(markup.Attr(n, "type"), "password") && !markup.Within(n, markup.Hidden)
 		}) != nil
 }
+
+// ReadsAsError reports whether the Text of a part that was picked is only what an error page says.
+func (p *Part) ReadsAsError() bool {
+	return p.IsSelected() && len(p.read) <= MaxLine && errorHeadline().MatchString(sentenceEnd().Split(strings.ToLower(prose.Start(p.read, MaxLine)), 2)[0])
+}

@@ -34,7 +34,9 @@ type Report struct {
 	// Summary is the verdict as a sentence.
 	Summary string `json:"summary"`
 	// Met says that the check found the condition true, whatever became of the news.
-	Met      bool     `json:"met"`
+	Met bool `json:"met"`
+	// Unsure says that the Error is a yes that may be about something else.
+	Unsure   bool     `json:"unsure,omitempty"`
 	Seen     string   `json:"seen"`
 	Why      string   `json:"why"`
 	Evidence string   `json:"evidence"`
@@ -59,6 +61,9 @@ func (t Terms) Refused(err error) Report {
 func (t Terms) Checked(name string, result question.Result) Report {
 	r := Report{Met: result.Met, Seen: result.Seen, Why: result.Why, Evidence: result.Evidence, Found: result.Found}
 	switch {
+	case result.Failure != nil && result.Failure.Doubt != 0:
+		r.Unsure = true
+		return r.ending(Failed, t.Trouble("", result.Failure.Problem), "%s is unsure.", name)
 	case result.Failure != nil:
 		return Report{}.ending(Failed, t.Trouble("", result.Failure.Problem), "%s could not be checked.", name)
 	case result.Met:
@@ -106,6 +111,8 @@ func (t Terms) Done(action dispatcher.Action, name string, reply dispatcher.Repl
 		return name + " has no news to dismiss."
 	case action == dispatcher.Dismiss:
 		return "Dismissed the news of " + name + "."
+	case reply.Accepted:
+		return "Accepted the page of " + name + " as it now is. If it is still true, you will be told."
 	case action == dispatcher.Revive && reply.Unchanged:
 		return name + " is not retired, so nothing changed."
 	case action == dispatcher.Revive && reply.Watch != nil && slices.Contains(reply.Watch.Conditions, "ask"):

@@ -57,6 +57,8 @@ func isNews(p dispatcher.Pending) bool { return p.Kind != notifiers.Alert }
 // State gives how w stands in the one word that tells a person most.
 func State(w dispatcher.Watch) string {
 	switch {
+	case w.Unsure && w.Status == dispatcher.Failing:
+		return "unsure"
 	case w.Status != dispatcher.Waiting && w.Status != dispatcher.Retired:
 	case w.AlertPending && IsUndelivered(w):
 		return "undelivered"
@@ -76,6 +78,8 @@ func State(w dispatcher.Watch) string {
 // Status is the status that w has in JSON, and in brackets what qualifies it.
 func Status(w dispatcher.Watch) string {
 	switch {
+	case w.Unsure:
+		return fmt.Sprintf("%s (unsure)", w.Status)
 	case w.AlertPending:
 		return fmt.Sprintf("%s (alert)", w.Status)
 	case w.Status == dispatcher.Retired:
@@ -160,7 +164,7 @@ func Offers(w dispatcher.Watch, action dispatcher.Action) bool {
 	case dispatcher.Retire:
 		return IsWatching(w)
 	case dispatcher.Revive:
-		return w.Status == dispatcher.Retired
+		return w.Status == dispatcher.Retired || w.Unsure
 	case dispatcher.Dismiss:
 		return w.Unread || IsUndelivered(w)
 	}

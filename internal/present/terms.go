@@ -36,6 +36,14 @@ func Label(action dispatcher.Action) string {
 	return Capital(string(action))
 }
 
+// LabelOn is Label for a button of one watch.
+func LabelOn(w dispatcher.Watch, action dispatcher.Action) string {
+	if action == dispatcher.Revive && w.Unsure {
+		return "Accept This Page"
+	}
+	return Label(action)
+}
+
 func command(action dispatcher.Action, id string) string {
 	return fmt.Sprintf("`apollo-watch %s %s`", action, id)
 }

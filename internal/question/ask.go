@@ -43,23 +43,25 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 		return q.withoutReading(ctx, reply)
 	}
 	if err := reply.fetched.verify(ctx, q); err != nil {
-		return Result{}, err
+		return Result{}, queueIsUnsure(err)
 	}
 	if known, ok := turns.Known(reply); ok {
 		return known, nil
 	}
 
+	var old Memory
 	result, err := turns.Judge(func(ctx context.Context, memory Memory) (Result, error) {
+		old = memory
 		return document.Read(ctx, reply.Raw, func(ctx context.Context, d *document.Document) (Result, error) {
-			wrongPage := d.WrongPage()
-			if isOfClass(wrongPage, document.Challenge) {
-				return Result{}, wrongPage
+			wrongPage := cmp.Or(d.WrongPage(), reply.fetched.leftSite(q, memory.Likeness))
+			if isOfClass(wrongPage, document.Challenge) || isOfClass(wrongPage, document.Queue) {
+				return Result{}, queueIsUnsure(wrongPage)
 			}
 			part, err := q.narrow(ctx, d)
 			if err != nil {
 				return Result{}, cmp.Or(wrongPage, err)
 			}
-			in := input{Part: part, question: q, options: options, old: memory.Baseline, raw: reply.Raw}
+			in := input{Part: part, question: q, options: options, old: memory.Baseline, was: memory.Likeness, accepted: memory.Accepted, raw: reply.Raw}
 			result, err := in.judgeAll(func(p *input) (Result, error) {
 				result, err := p.judge(ctx)
 				return result, p.guard(result, err, wrongPage)
@@ -67,6 +69,7 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 			if err != nil {
 				return Result{}, err
 			}
+			result.Likeness = q.likenessOf(d, reply, cmp.Or(result.Likeness, memory.Likeness))
 			if result.Name == "" && (result.Met || result.later != nil) {
 				result.Name = d.Title()
 			}
@@ -74,12 +77,15 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 		})
 	})
 	for result.later != nil && err == nil {
-		name := result.Name
+		name, likeness := result.Name, result.Likeness
 		result, err = result.later(ctx)
-		result.Name = cmp.Or(result.Name, name)
+		result.Name, result.Likeness = cmp.Or(result.Name, name), likeness
 		result = result.tidy()
 	}
-	return result, err
+	if err != nil {
+		return result, err
+	}
+	return q.guardYes(result, old)
 }
 
 // Judge answers q from a document that is in hand. It is safe for concurrent use.

@@ -22,7 +22,6 @@ func TestChallengePages(t *testing.T) {
 		`<iframe src="/_Incapsula_Resource?CWUDNSAI=1">Request unsuccessful.</iframe>`,
 		`<h1>Before we continue</h1><div id="px-captcha"></div>`, `<title>Making sure you&#39;re not a bot!</title><p>Loading`,
 		`<h1>Are you a robot?</h1><div class=g-recaptcha></div>`, `error code: 1020`,
-		`<title>Nur einen Moment…</title><p>Bestätigen Sie`, `<title>Shop</title><h1>You are now in line.</h1><p>Thank you for your patience`,
 		`<p>Please wait while your request is being verified...`, `<div>Home Cart</div><h1>Access denied</h1>`,
 	} {
 		try(t, map[string]example{

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"unicode"
 
 	"apollobar/internal/document/number"
 	"apollobar/internal/files/setting"
@@ -74,12 +73,13 @@ func judgeDrop(ctx context.Context, p *input) (Result, error) {
 		return Result{}, r.doubt(err)
 	}
 	v := Result{Value: &now.Value}.with(p.old)
+	v.Likeness = p.likenessOfFigure(r.Figures[0])
 	switch fell := start.Value - now.Value; {
-	case start.Text == "":
+	case start.Text == "", p.accepted == shortHash(otherCurrency(start.Currency, now.Currency)):
 		v.Baseline, v.Why = baselineOf(now), "this first check sets the price to beat, "+now.Text
-	case isOtherCurrency(start.Currency, now.Currency):
-		return Result{}, problem.Errorf("other currency", "the price was %s and is now %s, in another currency; "+
-			"watch an address that keeps to one currency, or remove the watch and add it again", quote(start.Text), quote(now.Text))
+	case number.AreOtherCurrencies(start.Currency, now.Currency): // which cannot be compared, either way
+		v.Met, v.Why = true, "it was "+start.Text
+		v = v.unsure(otherCurrency(start.Currency, now.Currency))
 	case fell <= 0:
 		v.Why = fmt.Sprintf("%s is not lower than %s", now.Text, start.Text)
 	case !p.clause.isEnough(start.Value, now.Value):
@@ -120,10 +120,4 @@ func (p *input) onePrice(r reading) (startingPrice, error) {
 		return startingPrice{}, problem.Errorf(causeAmbiguous, "there is more than one price: %s; %s", readingsOf(r.Figures), p.narrowerCure())
 	}
 	return startingPrice{first.Value(), first.Text, first.Currency}, nil
-}
-
-// isOtherCurrency compares two signs or two codes. A sign and a code may well be the same.
-func isOtherCurrency(a, b string) bool {
-	isSign := func(currency string) bool { return strings.ContainsFunc(currency, unicode.IsSymbol) }
-	return a != "" && b != "" && a != b && isSign(a) == isSign(b)
 }

@@ -21,7 +21,7 @@ func TestDrops(t *testing.T) {
 		step{costing(320), notYet, ""},
 		step{costing(0), shop.ClassPlaceholder, ""},
 		step{lampPage(lamp(`{"price":200,"availability":"SoldOut"}`)), notYet, "but it is out of stock"},
-		step{lampPage(lamp(`{"price":250,"priceCurrency":"GBP"}`)), "other currency", ""},
+		step{lampPage(lamp(`{"price":250,"priceCurrency":"GBP"}`)), Unsure, ""},
 		step{costing(270), met, "Desk lamp: 270 EUR\nit was 300 EUR, and has dropped by 10%"},
 		step{costing(280), notYet, ""},
 		step{costing(270), notYet, ""},
@@ -39,7 +39,7 @@ func TestDrops(t *testing.T) {
 		step{price(`$10–$20`), causeAmbiguous, "more than one price"},
 		step{price(`$19.99`), notYet, ""},
 		step{price(`$10.00`), notYet, ""},
-		step{price(`$2/month`), causeNoNumber, ""},
+		step{price(`$2/month`), Unsure, ""},
 		step{price(`<s>$19.99</s> $9.99`), met, "it was $19.99"},
 	)
 	follow(t, valid(t, "drops", "true"), step{output("12\n"), notYet, ""}, step{output("9\n"), met, "9\nit was 12"})

@@ -34,7 +34,7 @@ func judgeStatus(ctx context.Context, p *fetched) (Result, error) {
 	wrongPage := p.screen(ctx)
 	switch {
 	case wrongPage != nil && !isOfClass(wrongPage, document.ErrorPage):
-		return Result{}, wrongPage
+		return Result{}, queueIsUnsure(wrongPage)
 	case !fetch.SamePage(p.asked, p.URL):
 		return Result{Seen: "redirects to " + fetch.Show(p.URL), Why: "the address redirects to another page, which means not yet"}, nil
 	case missing:

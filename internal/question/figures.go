@@ -107,8 +107,8 @@ func (p *input) readFigures(text string, t threshold) ([]number.Figure, error) {
 // isDecoy reports whether f is one of the small numbers that are left where a price has gone, and that would pass for a fall in it.
 func (p *input) isDecoy(f number.Figure, t threshold, wantsPrice bool) bool {
 	reduction := f.Role == number.Extra || !p.IsOutput() && slices.ContainsFunc(f.Readings, math.Signbit)
-	// A plan by the month or a wait in days may be what is watched, but then the threshold is of its size.
-	isFarLess := len(f.Readings) > 0 && f.Value() < t.number/2
+	// With nothing remembered, only the threshold's size shows whether a plan by the month or a wait in days is what is watched.
+	isFarLess := p.was.Figure == "" && len(f.Readings) > 0 && f.Value() < t.number/2
 	return isFarLess && !p.IsOutput() && (f.Role == number.Instalment && f.Currency != "" || f.Role == number.Remark) ||
 		reduction && (f.Currency != "" || f.Percent) ||
 		f.Percent && (t.number > 100 || wantsPrice) ||

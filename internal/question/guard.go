@@ -45,10 +45,10 @@ func (p *fetched) verify(ctx context.Context, q Question) error {
 	}
 	sameSite, shown := fetch.SameSite(p.asked, p.URL), fetch.Show(p.URL)
 	switch mustStay := q.Is(MetByAnyPage|Product) && sameSite; {
+	case fetch.LedToGate(p.asked, p.URL) && strings.Contains(strings.ToLower(shown), "waiting"):
+		return problem.New(document.Queue, "the address redirects to a waiting room, %s", shown)
 	case fetch.LedToGate(p.asked, p.URL):
 		return problem.Errorf("redirect to sign-in", "the address redirects to a sign-in or consent page, %s; send your browser's Cookie in {headers}, or watch a public page", shown)
-	case q.Is(MetByAnyPage) && !sameSite:
-		return problem.Errorf("redirect to another site", "the address redirects to another site, %s; if that is the page you mean, put its address in {url}", shown)
 	case mustStay && fetch.LedHome(p.asked, p.URL):
 		return problem.Errorf("redirect to home page", "the address redirects to the home page, %s; the page may be gone, so find its new address", shown)
 	case mustStay && fetch.LedAway(p.asked, p.URL):
@@ -60,6 +60,16 @@ func (p *fetched) verify(ctx context.Context, q Question) error {
 	}
 	return nil
 }
+
+// leftSite refuses a page on another site, while nothing is remembered to show that it is the same.
+func (p *fetched) leftSite(q Question, was Likeness) error {
+	if p == nil || was != (Likeness{}) || !q.Is(MetByAnyPage) || fetch.SameSite(p.asked, p.URL) {
+		return nil
+	}
+	return problem.Errorf(otherSite, "the address redirects to another site, %s; if that is the page you mean, put its address in {url}", fetch.Show(p.URL))
+}
+
+const otherSite = "redirect to another site"
 
 func (p *fetched) status() string {
 	return strings.TrimSpace(fmt.Sprintf("%d %s", p.Status, http.StatusText(p.Status)))

@@ -72,8 +72,13 @@ const (
 // ask returns the verdict, its outcome and all that it says, and checks what holds for every answer.
 func ask(t testing.TB, q question, doc document.Raw, baseline Baseline) (v Result, outcome, said string) {
 	t.Helper()
+	return askWith(t, q, doc, Memory{Baseline: baseline})
+}
+
+func askWith(t testing.TB, q question, doc document.Raw, memory Memory) (v Result, outcome, said string) {
+	t.Helper()
 	body := bytes.Clone(doc.Body)
-	v, err := q.Ask(t.Context(), inHand{t.Context(), doc, Memory{Baseline: baseline}}, q.Options)
+	v, err := q.Ask(t.Context(), inHand{t.Context(), doc, memory}, q.Options)
 	if !bytes.Equal(body, doc.Body) {
 		t.Error("the body was modified")
 	}
@@ -138,7 +143,7 @@ func follow(t *testing.T, q question, steps ...step) Result {
 	t.Helper()
 	var last Result
 	for i, s := range steps {
-		v, got, said := ask(t, q, s.doc, last.Baseline)
+		v, got, said := askWith(t, q, s.doc, last.Memory)
 		if got != s.want || !strings.Contains(said, s.says) {
 			t.Fatalf("check %d: got %s: %q\nwant %s, saying %q", i+1, got, said, s.want, s.says)
 		}

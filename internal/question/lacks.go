@@ -15,7 +15,7 @@ var lacksCondition = &Condition{
 	Traits: MetByAnyPage,
 	Offer:  "The page no longer says…", Title: "No more “VALUE” on SITE",
 	describe: func(c clause, of subject) string { return of.text + " does not contain " + cite(c.text) },
-	stands:   func(_ *input, r Result, _ error) bool { return !r.Met },
+	stands:   func(_ *input, r Result, doubt error) bool { return !r.Met && !isOfClass(doubt, otherSite) },
 	judge: func(_ context.Context, p *input) (Result, error) {
 		phrase, text, err := p.phraseAndText()
 		if err != nil {

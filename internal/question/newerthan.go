@@ -60,13 +60,11 @@ func judgeNewerThan(_ context.Context, p *input) (Result, error) {
 		}
 		latest = slices.MaxFunc(found, version.compare)
 	}
-	if latest.compare(goal) <= 0 {
-		return Result{Seen: latest.text, Why: latest.text + " is not later than " + goal.text}, nil
+	r := Result{Met: latest.compare(goal) > 0, Seen: latest.text, Why: latest.text + " is not later than " + goal.text}
+	if r.Likeness.Figure = kindOfVersion(latest.text, text); r.Met {
+		r.Why, r.Evidence = latest.text+" is later than "+goal.text, fmt.Sprintf("Version %s is out, which is later than %s.", latest.text, goal.text)
 	}
-	return Result{
-		Met: true, Seen: latest.text, Why: latest.text + " is later than " + goal.text,
-		Evidence: fmt.Sprintf("Version %s is out, which is later than %s.", latest.text, goal.text),
-	}, nil
+	return r, nil
 }
 
 // A version's stage orders those with the same numbers.

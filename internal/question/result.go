@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"apollobar/internal/document"
 	"apollobar/internal/plain"
@@ -51,6 +52,8 @@ type Result struct {
 	// local address, a command and what may be a captive portal.
 	Answered string `json:"answered,omitempty"`
 
+	// doubt is a condition's own reason to be unsure of its yes.
+	doubt string
 	// words are those that were awaited and found.
 	words string
 	// later, if set, gives the result after slow I/O, for which it holds no slot and has no timeout but its
@@ -66,13 +69,20 @@ type Failure struct {
 	Unreachable string `json:"unreachable,omitempty"`
 	// RetryAfter is the wait that the server asked for.
 	RetryAfter time.Duration `json:"retry_after,omitempty"`
+	// Doubt tells one Unsure failure from another. The result then has what was seen.
+	Doubt uint32 `json:"doubt,omitempty"`
 }
+
+func (f *Failure) Unwrap() error { return f.Problem }
 
 // Memory is what one check leaves for the next. It is zero for a new question.
 type Memory struct {
 	Baseline Baseline `json:"baseline,omitzero"`
 	// Rendered says that Baseline was read through a browser.
-	Rendered bool `json:"rendered,omitempty"`
+	Rendered bool     `json:"rendered,omitempty"`
+	Likeness Likeness `json:"likeness,omitzero"`
+	// Accepted is a Doubt that the person has put to rest.
+	Accepted uint32 `json:"accepted,omitempty"`
 	// Last only saves work, and may be dropped at any time.
 	Last Answer `json:"last,omitzero"`
 }
@@ -100,6 +110,9 @@ func (r Result) with(baseline Baseline) Result {
 func (r Result) tidy() Result {
 	if !r.Met {
 		r.Evidence, r.Whole = "", ""
+	}
+	if r.Whole == "" && utf8.RuneCountInString(r.Evidence) > maxEvidence {
+		r.Whole = r.Evidence
 	}
 	// Copies, since a piece of the page would keep all of it in memory.
 	r.Seen, r.Why = strings.Clone(plain.Line(r.Seen, maxSeen)), plain.Line(r.Why, maxWhy)

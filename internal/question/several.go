@@ -19,6 +19,9 @@ type input struct {
 	// old is the baseline that the last check left, if any, and raw is what the document was read from.
 	old Baseline
 	raw document.Raw
+	// was is what the last clean check was looking at, and accepted is a doubt that was put to rest.
+	was      Likeness
+	accepted uint32
 }
 
 // asPage reads a command's output as a page if it is a whole HTML document.
@@ -44,7 +47,9 @@ func (p input) judgeAll(judge func(*input) (Result, error)) (Result, error) {
 		own := p
 		own.Part, own.clause = new(*p.Part), c
 		all[i].compares = c.Is(Compares)
-		all[i].Result, all[i].err = judge(&own)
+		if all[i].Result, all[i].err = judge(&own); c.Is(MetByAnyPage) && own.ReadsAsError() {
+			all[i].Result = all[i].unsure("the part that is read now has only words of an error")
+		}
 	}
 	return together(all, p.old, p.options.Trial)
 }
@@ -62,10 +67,11 @@ func together(all []judged, old Baseline, trial bool) (Result, error) {
 	}
 	if i := slices.IndexFunc(all, func(j judged) bool { return j.later != nil }); i >= 0 && !no {
 		slow := all[i].later
+		var noted Likeness
 		for i := range all {
-			all[i].Result = all[i].tidy()
+			all[i].Result, noted = all[i].tidy(), cmp.Or(noted, all[i].Likeness)
 		}
-		return Result{Name: all[i].Name, later: func(ctx context.Context) (Result, error) {
+		return Result{Name: all[i].Name, Memory: Memory{Likeness: noted}, later: func(ctx context.Context) (Result, error) {
 			all[i].Result, all[i].err = slow(ctx)
 			all[i].wasSlow = true
 			return together(all, old, trial)
@@ -84,6 +90,7 @@ func together(all []judged, old Baseline, trial bool) (Result, error) {
 		}
 		seen, evidence, whole = append(seen, j.Seen), append(evidence, j.Evidence), append(whole, j.Whole)
 		r.Name, r.Link, r.Value, r.Found = cmp.Or(r.Name, j.Name), cmp.Or(r.Link, j.Link), cmp.Or(r.Value, j.Value), cmp.Or(r.Found, j.Found)
+		r.Likeness, r.doubt = cmp.Or(r.Likeness, j.Likeness), cmp.Or(r.doubt, j.doubt)
 		// What was found is used up only by telling of it.
 		if untold := j.Met && !j.wasSlow && (no || trial); j.compares && j.later == nil && !untold {
 			r.Baseline = j.Baseline

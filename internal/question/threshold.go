@@ -160,6 +160,7 @@ func judgeThreshold(ctx context.Context, p *input) (Result, error) {
 		// Both give this verdict, and the one that is shown is what a shopper pays.
 		v, _ = t.verdict(r.Figures[:1], "")
 	}
+	v.Likeness = p.likenessOfFigure(r.Figures[0])
 	return r.finish(v), nil
 }
 

@@ -1,11 +1,14 @@
 package number
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	money "golang.org/x/text/currency"
 )
 
 // currencyWords are the currencies that are written in letters, beside the signs that Unicode knows.
@@ -103,4 +106,28 @@ func mayHaveThreeDecimals(name string, leads bool, mark byte) bool {
 		return mark == '.'
 	}
 	return strings.HasSuffix(name, "$") && (mark == '.' || !leads)
+}
+
+// AreOtherCurrencies reports whether two currencies surely differ. "$" may well be "usd", and "kr" may be "sek".
+func AreOtherCurrencies(a, b string) bool {
+	signA, codeA := signOf(a)
+	signB, codeB := signOf(b)
+	if codeA && codeB {
+		return a != b
+	}
+	return signA != "" && signB != "" && !strings.HasSuffix(signA, signB) && !strings.HasSuffix(signB, signA)
+}
+
+// signOf is empty for a word, such as "euros", whose sign is not known.
+func signOf(name string) (sign string, isCode bool) {
+	if unit, err := money.ParseISO(name); err == nil {
+		if sign = strings.ToLower(fmt.Sprint(money.NarrowSymbol(unit))); sign == name {
+			sign = ""
+		}
+		return sign, true
+	}
+	if name == "kr" || name == "zł" || name == "kč" || strings.ContainsFunc(name, unicode.IsSymbol) {
+		return name, false
+	}
+	return "", false
 }
