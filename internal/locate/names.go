@@ -3,6 +3,7 @@ package locate
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 
@@ -35,11 +36,10 @@ var (
 		"details info result results list items feed news event events schedule timetable card buy sizes preis prix precio prezzo")
 	states = strings.Fields("is has no not in out on off sold soldout oos instock outofstock preorder backorder notify available unavailable low high " +
 		"sale onsale saleprice deal dealprice pricenew newprice special promo promotion promotional discount discounted reduced regular new old was " +
-		"active inactive selected checked disabled enabled open closed loading loaded hidden visible show error success warning danger ok pending done failed " +
+		"empty active inactive selected checked disabled enabled open closed loading loaded hidden visible show error success warning danger ok pending done failed " +
 		"up down first last odd even red green yellow grey gray")
 
 	identifier = plain.Pattern(`^[A-Za-z_][\w-]*$`)
-	wordInName = plain.Pattern(`[A-Z]+[a-z\d]*|[a-z\d]+`)
 	inLetters  = plain.Pattern(`^[A-Za-z](?:[A-Za-z_-]*[A-Za-z])?$`)
 	withSerial = plain.Pattern(`^[A-Za-z_-]+\d{4,}$`)
 	// A build tool ends a class with a hash, which changes from one release of the site to the next.
@@ -114,5 +114,12 @@ func isState(name string) bool {
 
 // wordsOf returns the words of a name, which may be in camelCase, in lower case.
 func wordsOf(name string) []string {
-	return strings.Fields(strings.ToLower(strings.Join(wordInName().FindAllString(name, -1), " ")))
+	var spaced strings.Builder
+	for i, c := range name {
+		if i > 0 && unicode.IsUpper(c) && !unicode.IsUpper(rune(name[i-1])) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(unicode.ToLower(c))
+	}
+	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 }

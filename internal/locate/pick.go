@@ -39,7 +39,7 @@ func Pick(ctx context.Context, d *document.Document, number int, items bool) (Na
 		b = b.parent
 	}
 	if b == nil {
-		return Narrowing{}, problem.Errorf("no list", "that is not in a list; point at one of the items that come and go")
+		return Narrowing{}, problem.Errorf(NoList, "that is not in a list; point at one of the items that come and go")
 	}
 	for {
 		var part Narrowing

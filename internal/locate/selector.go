@@ -109,3 +109,52 @@ func (t Target) byPath() (selectors []string) {
 }
 
 func isTitle(n *html.Node) bool { return n.Data == "h1" }
+
+// afterLabel marks the elements by the words of the heading or label before them, or before what holds them.
+func (t Target) afterLabel() (selectors []string) {
+	for _, n := range t.Elements {
+		for at, below := n, ""; at.Parent != nil && strings.Count(below, ">") < 3; at, below = at.Parent, " > "+at.Data+below {
+			label := labelBeside(at, previous)
+			if label == "" {
+				continue
+			}
+			selectors = append(selectors, label+" ~ "+at.Data+below)
+			if after := labelBeside(at, next); after != "" {
+				selectors = append(selectors, label+" ~ "+at.Data+":not("+after+" ~ *)"+below)
+			}
+			selectors = append(selectors, label+" + "+at.Data+below)
+		}
+	}
+	return selectors
+}
+
+// labelBeside returns a selector for the nearest heading or label that steps lead to from n, or "".
+func labelBeside(n *html.Node, step func(*html.Node) *html.Node) string {
+	for n = elementBeside(n, step); n != nil; n = elementBeside(n, step) {
+		if (isHeading(n) || n.Data == "dt" || n.Data == "th" || n.Data == "label") && containing(n) != "" {
+			return n.Data + containing(n)
+		}
+	}
+	return ""
+}
+
+var firstWords = plain.Pattern(`\pL[\pL\pM'’,]*(?: \pL[\pL\pM'’,]*){0,7}`)
+
+// containing returns the test for n's first words, or "" if it has none.
+func containing(n *html.Node) string {
+	if words := firstWords().FindString(markup.Content(n, 40*maxLabel)); words != "" {
+		return `:contains("` + words + `")`
+	}
+	return ""
+}
+
+// elementBeside returns the nearest element that steps lead to from n, or nil.
+func elementBeside(n *html.Node, step func(*html.Node) *html.Node) *html.Node {
+	for n = step(n); n != nil && n.Type != html.ElementNode; {
+		n = step(n)
+	}
+	return n
+}
+
+func previous(n *html.Node) *html.Node { return n.PrevSibling }
+func next(n *html.Node) *html.Node     { return n.NextSibling }
