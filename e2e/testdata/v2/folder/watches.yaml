@@ -1,0 +1,13 @@
+# Mine
+- {id: hours, url: "http://site.test/hours.html", changes: true, repeat: true}
+- {id: part, url: "http://site.test/lamp.html", select: "#stock", changes: true}
+- {id: stock, url: "http://site.test/lamp.html", lacks: Sold out}
+- {id: cheaper, url: "http://site.test/floor.html", select: .price, drops: 10%}
+- {id: cheap, url: "http://site.test/floor.html", select: .price, below: 300}
+- {id: jobs, url: "http://site.test/jobs.html", select: "#jobs li", new_item: true}
+- {id: feed, url: "http://site.test/feed.xml", new_item: true}
+- {id: status, url: "http://site.test/status.json", changes: true}
+- {id: still-true, run: "true", repeat: true}
+- {id: told, run: echo done}
+- {id: waiting, run: echo news, notify: away}
+- {id: red, url: "http://site.test/gone.html", contains: Back}

@@ -1,0 +1,1 @@
+<rss version="2.0"><channel><title>Releases</title><!--more--><item><guid>1</guid><title>v1</title><link>http://site.test/v1</link><pubDate>Mon, 02 Nov 2026 09:00:00 GMT</pubDate></item></channel></rss>
