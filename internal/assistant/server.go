@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"apollobar/internal/client"
+	"apollobar/internal/plain"
 	"apollobar/internal/system/version"
 )
 
@@ -54,6 +55,7 @@ func (s server) answer(r result) (*mcp.CallToolResult, error) {
 		r.Notices = append(r.Notices, untrustedNotice)
 	}
 	text, err := json.Marshal(r)
+	text = plain.JSON(text)
 	return &mcp.CallToolResult{
 		Content: []mcp.Content{&mcp.TextContent{Text: string(text)}}, StructuredContent: json.RawMessage(text), IsError: r.failed,
 	}, err

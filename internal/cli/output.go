@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -79,10 +80,14 @@ func (p *printer) warn(format string, args ...any) {
 }
 
 func printJSON[T any](p *printer, value T) error {
-	encoder := json.NewEncoder(p.out)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); !errors.Is(err, syscall.EPIPE) {
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	if _, err := p.out.Write(plain.JSON(text.Bytes())); !errors.Is(err, syscall.EPIPE) {
 		return err
 	}
 	return nil

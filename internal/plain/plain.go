@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"fmt"
 	"net/url"
 	"strings"
 	"unicode"
@@ -26,11 +27,29 @@ func Text(s string) string {
 			return r
 		case r == '\r':
 			return '\n'
-		case unicode.IsControl(r), '\u202a' <= r && r <= '\u202e', '\u2066' <= r && r <= '\u2069':
+		case steers(r):
 			return -1
 		}
 		return r
 	}, strings.ReplaceAll(s, "\r\n", "\n"))
+}
+
+// steers reports whether r is a control character or overrides the direction of text.
+func steers(r rune) bool {
+	return unicode.IsControl(r) || '\u202a' <= r && r <= '\u202e' || '\u2066' <= r && r <= '\u2069'
+}
+
+// JSON escapes what Text would drop and package json leaves as it is.
+func JSON(encoded []byte) []byte {
+	safe := make([]byte, 0, len(encoded))
+	for _, r := range string(encoded) {
+		if r > '~' && steers(r) {
+			safe = fmt.Appendf(safe, `\u%04x`, r)
+		} else {
+			safe = utf8.AppendRune(safe, r)
+		}
+	}
+	return safe
 }
 
 // Line returns Text(s) on one line of at most limit characters.

@@ -1,6 +1,9 @@
 package plain
 
-import "testing"
+import (
+	"encoding/json"
+	"testing"
+)
 
 func TestText(t *testing.T) {
 	for in, want := range map[string]string{
@@ -58,5 +61,39 @@ func TestRedact(t *testing.T) {
 		if got := Redact(in); got != want {
 			t.Errorf("Redact(%q) = %q, want %q", in, got, want)
 		}
+	}
+}
+
+func TestRedactWhatAProgramPrints(t *testing.T) {
+	for in, want := range map[string]string{
+		"token: abc":                           "token: •••",
+		"password = correct horse":             "password = •••",
+		`{"api_key": "a\"b c", "id": 1}`:       `{"api_key": •••, "id": 1}`,
+		`{"user":"me","clientSecret":1234}`:    `{"user":"me","clientSecret":•••}`,
+		`{"log": "{\"token\": \"abc\"}"}`:      `{"log": "{\"token\": •••}"}`,
+		`{'password' => 'a b', 'n' => 1}`:      `{'password' => •••, 'n' => 1}`,
+		`{"Authorization": "Basic YTpi"}`:      `{"Authorization": •••}`,
+		"  - DB_PASSWORD:\tabc\nuser: me":      "  - DB_PASSWORD:\t•••\nuser: me",
+		"12:00 INFO new API key: abc":          "12:00 INFO new API key: •••",
+		"[auth] private_key := abc":            "[auth] private_key := •••",
+		"Password:\nSorry, try again":          "Password:\nSorry, try again",
+		"tokenizer.go:12: undefined: x":        "tokenizer.go:12: undefined: x",
+		"token::parse failed if token == last": "token::parse failed if token == last",
+		"write ${secret:github} there":         "write ${secret:github} there",
+		"tokens: 512, tokenizer: bpe":          "tokens: 512, tokenizer: bpe",
+	} {
+		if got := RedactOutput(in); got != want {
+			t.Errorf("RedactOutput(%q) = %q, want %q", in, got, want)
+		}
+	}
+}
+
+func TestJSONMeansTheSameAndControlsNoTerminal(t *testing.T) {
+	const text = "é\u009b31m\u202egnp\u2066\x7f\\u009b\n"
+	raw, _ := json.MarshalIndent([]string{text}, "", "\t")
+	safe := JSON(raw)
+	var read []string
+	if err := json.Unmarshal(safe, &read); err != nil || read[0] != text || Text(string(safe)) != string(safe) {
+		t.Errorf("got %q, which reads as %q: %v", safe, read, err)
 	}
 }

@@ -8,9 +8,17 @@ import (
 // Hidden stands where a secret was.
 const Hidden = "•••"
 
-// Each pattern's first group is kept and the rest of its match is hidden.
+const (
+	secretWord = `(?:token|secret|passw(?:or)?d|passphrase|api[_-]?key|access[_-]?key|signature|credential)`
+	// A label ends in its word, since a program also prints "tokens: 512".
+	secretLabel = `[\w.-]*(?:` + secretWord + `|(?:api|access|private|secret)[ _-]?key|credentials)`
+	assigned    = `[ \t]*(?:=>|:=|[:=])`
+	quoted      = `\\"[^"\n]*\\"|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'`
+)
+
+// Each pattern's first group is kept, as is any second, and the rest of its match is hidden.
 var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
-	const name = `[\w.-]*(?:token|secret|passw(?:or)?d|passphrase|api[_-]?key|access[_-]?key|signature|credential)[\w-]*`
+	const name = `[\w.-]*` + secretWord + `[\w-]*`
 	const value = `(?:'[^']*'|"[^"]*"|[^\s&#'"]+)`
 	return []*regexp.Regexp{
 		regexp.MustCompile(`(://)[^/\s"]+(@)`),
@@ -20,6 +28,8 @@ var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?i)((?:^|[\s?&#;'"(])` + name + `=)` + value),
 		regexp.MustCompile(`(?i)(--` + name + ` +)` + value),
 		regexp.MustCompile(`(?i)(\b(?:authorization|cookie): *|['"]` + name + `: *)[^'"\n]+`),
+		// A member of JSON, or of what a language prints in its likeness.
+		regexp.MustCompile(`(?i)(['"](?:` + secretLabel + `|authorization|cookie)\\?['"]` + assigned + `[ \t]*)(?:` + quoted + `|[^\s,{}\[\]]+)`),
 		regexp.MustCompile(`(\b(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk_live_))[\w-]{16,}`),
 		regexp.MustCompile(`(\bBearer +)[\w.~+/=-]{8,}`),
 		regexp.MustCompile(`(\s(?:-u|--user)[ =]*['"]?[^\s:'"]+:)[^\s'"]+`),
@@ -33,6 +43,18 @@ func Redact(s string) string {
 		s = pattern.ReplaceAllString(s, "${1}"+Hidden+"${2}")
 	}
 	return s
+}
+
+// A setting's value may have spaces in it, if one comes before it.
+var (
+	spacedSetting = Pattern(`(?i)((?:^|[\s,(\[{])` + secretLabel + assigned + `[ \t]+)(?:` + quoted + `|\S.*)`)
+	tightSetting  = Pattern(`(?i)((?:^|[\s,])` + secretLabel + `(?::|[ \t]+=))[^\s:=>]\S*`)
+)
+
+// RedactOutput is Redact for what a program prints, where "secret: x" is a setting and not prose.
+func RedactOutput(s string) string {
+	s = spacedSetting().ReplaceAllString(Redact(s), "${1}"+Hidden)
+	return tightSetting().ReplaceAllString(s, "${1}"+Hidden)
 }
 
 // Aside makes a program's or a server's words fit to follow a cause: " (words)", or nothing.

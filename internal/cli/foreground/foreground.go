@@ -160,7 +160,7 @@ func lastLines(output string) string {
 			}
 		}
 		if shown != "" {
-			lines = append(lines, plain.Shorten(plain.Redact(shown), lineWidth))
+			lines = append(lines, plain.Shorten(plain.RedactOutput(shown), lineWidth))
 		}
 	}
 	return strings.Join(lines[max(0, len(lines)-keptLines):], "\n")

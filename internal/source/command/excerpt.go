@@ -74,5 +74,5 @@ func withoutSecrets(stderr, script string) string {
 	if script = strings.TrimSpace(script); strings.Contains(script, " ") {
 		stderr = strings.ReplaceAll(stderr, script, "the command")
 	}
-	return strings.TrimSpace(plain.Redact(stderr))
+	return strings.TrimSpace(plain.RedactOutput(stderr))
 }
