@@ -9,6 +9,7 @@ import (
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/internal/check"
 	"apollobar/internal/question"
+	"apollobar/internal/signin"
 	"apollobar/internal/system/clock"
 	"apollobar/notifiers"
 )
@@ -75,7 +76,7 @@ func (d *Dispatcher) startChecks() {
 
 func (d *Dispatcher) job(e *entry, c *schedule.Check) check.Job {
 	from := d.records.current(e).baselineFor(e, d.now())
-	job := check.Job{Ctx: c.Context(d.ctx), Watch: e.Watch, Memory: from.Memory, Browser: d.files.config.Browser, Urgent: c.Urgent}
+	job := check.Job{Ctx: c.Context(d.ctx), Watch: e.Watch, Memory: from.Memory, Browser: d.files.config.Browser, SignIns: signin.In(d.dir), Urgent: c.Urgent}
 	job.Model = d.files.model()
 	var lost atomic.Bool
 	if from.Text != "" {

@@ -9,6 +9,7 @@ import (
 	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
+	"apollobar/internal/signin"
 )
 
 var errNoDraft = errors.New("the request has no watch in it")
@@ -56,7 +57,7 @@ func (d *Dispatcher) trial(req Request) (job check.Job, reply Reply, err error) 
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.refresh()
-	job = check.Job{Browser: d.files.config.Browser, Options: question.Options{Model: d.files.model(), Trial: true}, Urgent: true}
+	job = check.Job{Browser: d.files.config.Browser, SignIns: signin.In(d.dir), Options: question.Options{Model: d.files.model(), Trial: true}, Urgent: true}
 	e, err := d.files.find(req.ID)
 	switch {
 	case d.ctx.Err() != nil:

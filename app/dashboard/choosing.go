@@ -14,6 +14,7 @@ import (
 	"apollobar/internal/locate"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
+	"apollobar/internal/signin"
 )
 
 // chooser is a page drawn for pointing at.
@@ -36,7 +37,7 @@ func readPage[T any](ctx context.Context, s *site, d watch.Draft, read func(cont
 	if err != nil {
 		return none, err
 	}
-	return check.Read(ctx, w, s.dispatcher.Snapshot().Browser, read)
+	return check.Read(ctx, w, s.dispatcher.Snapshot().Browser, signin.In(s.dispatcher.Home()), read)
 }
 
 // drawPage answers Choose…, which needs only the form's address.

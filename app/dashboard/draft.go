@@ -45,8 +45,12 @@ func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *problem.Problem
 	if posted.Has("drop_headers") {
 		d.SetList("headers", nil)
 	}
-	if len(d.List("headers")) > 0 && d.Get("url") != base.Get("url") && !sameServer(withScheme(base.Get("url")), d.Get("url")) {
+	switch body := d.Get("body"); {
+	case d.Get("url") == base.Get("url") || sameServer(withScheme(base.Get("url")), d.Get("url")):
+	case len(d.List("headers")) > 0:
 		return d, problem.Of("url", "this watch has private headers, which were written for its old address; keep to that site, or tick “Delete its private headers”")
+	case body == base.Get("body") && strings.Contains(inField("body", body), plain.Hidden):
+		return d, problem.Of("body", "this holds a secret, which was written for the watch's old address; keep to that site, or type all of it again")
 	}
 	return d, nil
 }

@@ -7,7 +7,8 @@ import (
 
 func TestNoReferenceIsWrittenOrMoved(t *testing.T) {
 	t.Setenv("TOKEN", "SECRET-value")
-	const entry = "- id: a\n  url: WEB/page?k=${env:TOKEN}\n  contains: open\n- id: b\n  url: WEB/page\n  contains: open\n  headers: {X-Key: '${env:TOKEN}'}\n"
+	const entry = "- id: a\n  url: WEB/page?k=${env:TOKEN}\n  contains: open\n- id: b\n  url: WEB/page\n  contains: open\n  headers: {X-Key: '${env:TOKEN}'}\n" +
+		"- id: c\n  url: WEB/page\n  contains: open\n  body: 'k=${env:TOKEN}'\n"
 	r := newRig(t, entry, nil)
 	elsewhere := newWeb(t, nil)
 	for _, path := range writes {
@@ -20,7 +21,7 @@ func TestNoReferenceIsWrittenOrMoved(t *testing.T) {
 		}
 	}
 	shown := r.editForm("a").Get("url")
-	for id, address := range map[string]string{"a": strings.Replace(shown, r.web.URL, elsewhere.URL, 1), "b": elsewhere.URL + "/page"} {
+	for id, address := range map[string]string{"a": strings.Replace(shown, r.web.URL, elsewhere.URL, 1), "b": elsewhere.URL + "/page", "c": elsewhere.URL + "/page"} {
 		for _, action := range []string{"try", "save"} {
 			if o := r.post("/watch/"+id+"/edit/"+action, r.editForm(id, "url="+address)); !o.Failed {
 				t.Errorf("%s of %s gave %+v", action, id, o)

@@ -51,8 +51,12 @@ func notTaken(name string, schema *jsonschema.Schema) error {
 	switch takesWatch := schema.Properties["url"] != nil; {
 	case schema.Properties[meant] != nil:
 		return problem.Of(name, "there is no argument %s; did you mean %q?", plain.Cite(name), meant)
+	case takesWatch && (isPersonal(name) || isPersonal(meant)):
+		return problem.Of(name, "%s would use the user's own sign-in, which an assistant may never do; give the user the `apollo-watch add` command to run", plain.Cite(name))
 	case takesWatch && !question.IsSafe(name), takesWatch && !question.IsSafe(meant):
 		return problem.Of(name, "%s is for a command, and commands are not allowed here; watch a page or an API with {url}, or ask the user %s", plain.Cite(name), toAllowCommands)
+	case takesWatch && (needsLeave(name) || needsLeave(meant)):
+		return problem.Of(name, "%s can change things at a site, and is not allowed here; watch an address that only has to be read, or ask the user %s", plain.Cite(name), toAllowCommands)
 	}
 	return problem.Of(name, "there is no argument %s; give only those of the tool's schema", plain.Cite(name))
 }
@@ -62,7 +66,20 @@ func (a arguments) id() string {
 	return id
 }
 
-func (s server) allows(key string) bool { return s.allowCommands || question.IsSafe(key) }
+// needsLeave reports whether a key is one that only --allow-commands allows.
+func needsLeave(name string) bool {
+	key := question.FindKey(name)
+	return key != nil && (key.Command || key.Acts)
+}
+
+func isPersonal(name string) bool {
+	key := question.FindKey(name)
+	return key != nil && key.Personal
+}
+
+func (s server) allows(key string) bool {
+	return !isPersonal(key) && (s.allowCommands || !needsLeave(key))
+}
 
 func object(properties map[string]*jsonschema.Schema, required ...string) *jsonschema.Schema {
 	nothing := &jsonschema.Schema{Not: &jsonschema.Schema{}}

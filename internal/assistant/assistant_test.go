@@ -155,13 +155,31 @@ func TestCommandsNeedTheFlag(t *testing.T) {
 	c.must(err)
 }
 
+func TestABodyNeedsTheFlagAndASignInIsNeverLent(t *testing.T) {
+	const own = "- {id: own, url: 'SITE', body: a=1, contains: Buy}\n"
+	for _, allowed := range []bool{false, true} {
+		c := newChat(t, allowed, own)
+		for _, tool := range []string{"try_watch", "add_watch"} {
+			c.fails(tool, `{"id": "new", "url": "SITE", "exists": true, "signed_in": true}`, "may never")
+		}
+		for _, arg := range []string{`"body": "a=1"`, `"method": "DELETE"`} {
+			c.call("try_watch", `{"url": "SITE", "contains": "Buy", `+arg+`}`, !allowed, map[bool]string{false: "--allow-commands", true: "not_yet"}[allowed])
+		}
+		if c.call("run_watch", `{"id": "own"}`, !allowed); (c.visits.Load() > 0) != allowed {
+			t.Errorf("with the flag %v, the site had %d requests", allowed, c.visits.Load())
+		}
+	}
+}
+
 func TestNoSecretIsWrittenOrPointedElsewhere(t *testing.T) {
 	t.Setenv("SHOP_TOKEN", "hunter2hunter2")
 	const own = "- {id: own, url: 'SITE', contains: Buy, headers: {Authorization: '${env:SHOP_TOKEN}'}}\n"
 	c := newChat(t, true, own)
 	all := []string{`"headers": {"A": "${env:SHOP_TOKEN}"}`, `"headers": ["A: \u0024{ SECRET : x}"]`, `"headers": {"A: ${env": "SHOP_TOKEN}"}`}
 	for _, key := range keys() {
-		all = append(all, fmt.Sprintf(`%q: "SITE/?t=${env:SHOP_TOKEN}"`, key.Name))
+		if !key.Personal {
+			all = append(all, fmt.Sprintf(`%q: "SITE/?t=${env:SHOP_TOKEN}"`, key.Name))
+		}
 	}
 	for _, arg := range all {
 		for _, tool := range []string{"try_watch", "add_watch"} {
@@ -292,7 +310,7 @@ func TestSchemasFollowTheRegistryAndAnnotationsTheFlag(t *testing.T) {
 		schema := server{allowCommands: allowCommands}.watchSchema()
 		names := slices.Collect(maps.Keys(schema.Properties))
 		for _, key := range watch.Keys() {
-			if slices.Contains(names, key.Name) != (allowCommands || question.IsSafe(key.Name)) {
+			if slices.Contains(names, key.Name) != (!key.Personal && (allowCommands || question.IsSafe(key.Name) && !key.Acts)) {
 				t.Errorf("with commands %t, %s is wrongly in or out of %v", allowCommands, key.Name, names)
 			}
 		}

@@ -155,11 +155,11 @@ func (s server) act(action dispatcher.Action) func(context.Context, arguments) (
 	}
 }
 
-// mayCheck refuses to set off a command, even one that the person wrote.
+// mayCheck refuses to set off a command or a POST, even one that the person wrote.
 func (s server) mayCheck(ctx context.Context, id string) error {
 	detail, err := s.client.Detail(ctx, id)
-	if i := slices.IndexFunc(detail.Definition, func(f setting.Value) bool { return !s.allows(f.Key) }); i >= 0 {
-		return problem.Of(detail.Definition[i].Key, "%s runs a command, and commands are not allowed here; ask the user to do this from the menu, or %s", id, toAllowCommands)
+	if i := slices.IndexFunc(detail.Definition, func(f setting.Value) bool { return !s.allowCommands && needsLeave(f.Key) }); i >= 0 {
+		return problem.Of(detail.Definition[i].Key, "%s runs a command or sends data, which is not allowed here; ask the user to do this from the menu, or %s", id, toAllowCommands)
 	}
 	return err
 }

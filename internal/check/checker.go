@@ -14,6 +14,8 @@ import (
 	"apollobar/internal/document"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/question"
+	"apollobar/internal/secret"
+	"apollobar/internal/signin"
 	"apollobar/internal/source/body"
 	"apollobar/internal/source/fetch"
 	"apollobar/internal/system/version"
@@ -27,6 +29,8 @@ type Job struct {
 	Memory question.Memory
 	// Browser is the one set in config.yaml, if any.
 	Browser string
+	// SignIns has the cookies of a watch that is signed in.
+	SignIns signin.Store
 	question.Options
 	// Urgent puts the job ahead of the routine ones, since a person waits for it.
 	Urgent bool
@@ -35,6 +39,9 @@ type Job struct {
 	// Started, if set, is called when the job's turn has come.
 	Started func()
 	Done    func(question.Result)
+
+	// alsoHide, if set, is for what leaves the check beside its result.
+	alsoHide func(*secret.Values)
 }
 
 // Checker runs checks side by side. When idle it holds no goroutine, connection or buffer.
@@ -87,19 +94,19 @@ func (c *Checker) Begin(jobs []Job) {
 	tasks := map[question.Work][]pace.Task{}
 	for _, g := range groups {
 		urgent := slices.ContainsFunc(g.waiters, func(w *waiter) bool { return w.Urgent })
-		asked := g.waiters[0].Watch.Question
+		asked, signIns := g.waiters[0].Watch.Question, g.waiters[0].SignIns
 		g.watchForCancellation()
 		task := pace.Task{Lane: g.plan.Lane, Urgent: urgent, Run: func() {
 			defer c.release()
 			c.run(g, shared)
 		}}
-		if !asked.NamesSecrets() {
+		if !asked.NamesSecrets() && !asked.SignedIn() {
 			tasks[g.plan.Work] = append(tasks[g.plan.Work], task)
 			continue
 		}
-		// It takes its turn only afterwards, so that a locked keychain holds no slot.
+		// It takes its turn only afterwards, so that a locked keychain or a sign-in in use holds no slot.
 		go func() {
-			task.Lane = g.reveal(asked)
+			task.Lane = g.reveal(asked, signIns)
 			c.sources[g.plan.Work].Add(task)
 		}()
 	}
@@ -109,19 +116,23 @@ func (c *Checker) Begin(jobs []Job) {
 }
 
 // Read gets w's document once, just as a check does, and returns what read makes
-// of it as narrowed. The error is a *problem.Problem.
-func Read[T any](ctx context.Context, w watch.Watch, browser string, read func(context.Context, *document.Part) (T, error)) (T, error) {
+// of it as narrowed, with the secrets hidden in all that it exports. The error is a *problem.Problem.
+func Read[T any](ctx context.Context, w watch.Watch, browser string, signIns signin.Store, read func(context.Context, *document.Part) (T, error)) (T, error) {
 	var made, none T
 	w.Question = w.Reading(func(ctx context.Context, p *document.Part) (err error) {
 		made, err = read(ctx, p)
 		return err
 	})
 	done := make(chan *question.Failure, 1)
-	New(version.String()).Begin([]Job{{Ctx: ctx, Watch: w, Browser: browser, Done: func(r question.Result) { done <- r.Failure }}})
+	var secrets *secret.Values
+	New(version.String()).Begin([]Job{{
+		Ctx: ctx, Watch: w, Browser: browser, SignIns: signIns,
+		Done: func(r question.Result) { done <- r.Failure }, alsoHide: func(v *secret.Values) { secrets = v },
+	}})
 	if failure := <-done; failure != nil {
 		return none, failure.Problem
 	}
-	return made, nil
+	return secret.Hidden(secrets, made), nil
 }
 
 func (c *Checker) acquire(groups int) *resources {

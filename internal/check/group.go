@@ -34,6 +34,8 @@ type waiter struct {
 	timer   *time.Timer
 	// last is the watch's last answer, where that is still good.
 	last question.Answer
+	// stored is the baseline as it was loaded, if it was.
+	stored *question.Baseline
 	// timeLeft is what remained of the timeout when the source had replied.
 	timeLeft time.Duration
 	// left says that it was answered without waiting for the source.
@@ -135,7 +137,7 @@ func (g *group) answer(w *waiter, result question.Result) {
 		result = question.Result{Failure: failureOf(errCancelled)}
 	}
 	result.Answered = g.progress.Answered()
-	w.Done(hidden(result, g.secrets()))
+	w.Done(w.hide(result, g.secrets()))
 }
 
 func (w *waiter) stopWaiting() {

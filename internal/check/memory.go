@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"apollobar/internal/question"
+	"apollobar/internal/secret"
 )
 
 // answerLife bounds the harm of a server whose validators are stuck, and of a
@@ -53,12 +54,13 @@ func (t *turn) remember(r *question.Result) {
 
 // memory loads the watch's baseline. One from before render was switched is
 // dropped, since a browser sees other text than a plain fetch does.
-func (w *waiter) memory() question.Memory {
+func (w *waiter) memory(secrets *secret.Values) question.Memory {
 	switch {
 	case w.Memory.Rendered != w.Watch.Rendered():
 		w.Memory = question.Memory{}
 	case w.Recall != nil:
 		w.Memory.Baseline = w.Recall()
 	}
+	w.stored, w.Memory = new(w.Memory.Baseline), secret.Opened(secrets, w.Memory)
 	return w.Memory
 }

@@ -28,7 +28,7 @@ func TestPlainFetch(t *testing.T) {
 
 func TestStatuses(t *testing.T) {
 	for status, cure := range map[int]string{
-		300: "check the address", 302: "check the address", 304: "check the address", 401: "Authorization", 403: "Cookie",
+		300: "check the address", 302: "check the address", 304: "check the address", 401: "Authorization", 403: "apollo-watch sign-in",
 		404: "exists: true", 410: "exists: true", 429: "less often", 500: "the site's", 599: "599;",
 	} {
 		s := newSite(t, reply(status, "<p>Nothing here</p>"))

@@ -6,54 +6,73 @@ import (
 	"strings"
 
 	"apollobar/internal/plain"
+	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/secret"
+	"apollobar/internal/signin"
+	"apollobar/internal/source/fetch"
 )
 
-// revealed is a question with its secrets looked up, or why they could not be.
+// revealed is a question with its secrets looked up and its sign-in opened, or why that failed.
 type revealed struct {
 	question question.Question
-	secrets  secret.Values
-	err      error
+	// secrets is nil if the question names none.
+	secrets *secret.Values
+	session *signin.Session
+	err     error
 }
 
 // reveal looks up the secrets that the group's questions share, and returns the lane that they lead to.
-func (g *group) reveal(q question.Question) (lane string) {
-	r := new(revealed)
-	r.question, r.err = q.Revealed(context.Background(), &r.secrets)
-	r.secrets.Spare(q.Sought())
+func (g *group) reveal(q question.Question, signIns signin.Store) (lane string) {
+	r := &revealed{question: q}
+	if q.NamesSecrets() {
+		r.secrets = new(secret.Values)
+		r.question, r.err = q.Revealed(context.Background(), r.secrets)
+	}
+	if address, err := url.Parse(r.question.URL()); q.SignedIn() && r.err == nil && err == nil {
+		r.session, r.err = signIns.Open(context.Background(), address)
+	}
 	g.revealed.Store(r)
 	return r.question.Plan().Lane
+}
+
+// passSignIn lets the site's next check have the cookies.
+func (g *group) passSignIn() {
+	if r := g.revealed.Load(); r != nil && r.session != nil {
+		r.session.Close()
+	}
 }
 
 // secrets is nil if there are none.
 func (g *group) secrets() *secret.Values {
 	if r := g.revealed.Load(); r != nil {
-		return &r.secrets
+		return r.session.Jar().Secrets(r.secrets)
 	}
 	return nil
 }
 
-// hidden catches what did not come from the page's bytes, such as the host in an error.
-func hidden(r question.Result, secrets *secret.Values) question.Result {
+// hide is the one place where a result loses its secrets. It has been judged with them.
+func (w *waiter) hide(judged question.Result, secrets *secret.Values) question.Result {
 	if secrets == nil {
-		return r
+		return judged
 	}
-	texts := []*string{&r.Seen, &r.Why, &r.Evidence, &r.Whole, &r.Link, &r.Answered, &r.Memory.Last.Seen, &r.Memory.Last.Why}
-	if f := r.Failure; f != nil {
-		texts = append(texts, &f.Unreachable, &f.Problem.Cause, &f.Problem.Cure)
+	if w.alsoHide != nil {
+		w.alsoHide(secrets)
 	}
-	for _, text := range texts {
-		*text = secrets.Hide(*text)
+	r := secret.Hidden(secrets, judged)
+	if r.Found != nil && r.Found.Select != judged.Found.Select {
+		return question.Result{Failure: failureOf(problem.Of("select", "the part that was found has a secret in its name; name it in another way with {select}"))}
 	}
-	// Only reading the page shows a value that is in UTF-16, or spelled in entities. The digest still tells of a change.
-	if b := &r.Memory.Baseline; r.NewBaseline {
-		if text, _ := b.KeptText(); string(secrets.HideBytes([]byte(text))) != text {
-			b.Text, b.Packed = "", ""
-		}
+	// Hidden, these would be of no use.
+	if link, _ := url.PathUnescape(r.Link); r.Link != judged.Link || strings.Contains(link, plain.Hidden) {
+		r.Link = ""
 	}
-	if link, _ := url.PathUnescape(r.Link); strings.Contains(link, plain.Hidden) {
-		r.Link = "" // it would lead nowhere
+	if r.Last.Validators != judged.Last.Validators {
+		r.Last.Validators = fetch.Validators{}
+	}
+	// One that an earlier release stored may hold a value that it did not hide.
+	if w.stored != nil && r.Failure == nil && w.Watch.Remembers() && r.Baseline != *w.stored {
+		r.NewBaseline = true
 	}
 	return r
 }

@@ -39,18 +39,19 @@ func (c *Checker) run(g *group, shared *resources) {
 	defer stop(nil)
 	buffer := shared.bodies.NewBuffer(ctx)
 	defer buffer.Reset()
+	defer g.passSignIn()
 	waiters := g.start(stop, buffer)
 	if len(waiters) == 0 {
 		return
 	}
 	first := waiters[0]
 	l := &look{ctx: ctx, first: first, done: make(chan struct{}), visit: question.Visit{
-		Timeout: first.Watch.Timeout, StartOnly: true, Baseline: func() question.Baseline { return first.memory().Baseline },
+		Timeout: first.Watch.Timeout, StartOnly: true, Baseline: func() question.Baseline { return first.memory(nil).Baseline },
 		Agent: c.agent, Browser: first.Browser, Client: shared.client, Body: buffer, Progress: &g.progress,
 	}}
 	visit := &l.visit
 	if r := g.revealed.Load(); r != nil {
-		visit.Revealed, visit.Secrets, l.err = &r.question, &r.secrets, r.err
+		visit.Revealed, visit.Secrets, visit.Session, l.err = &r.question, r.secrets, r.session, r.err
 	}
 	for _, w := range waiters {
 		if w.Started != nil {
@@ -109,6 +110,7 @@ func (t *turn) Get(get func(context.Context, *question.Visit) (*question.Reply, 
 		if l.err == nil {
 			l.reply, l.err = guarded(func() (*question.Reply, error) { return get(l.ctx, &l.visit) })
 		}
+		t.group.passSignIn()
 		t.group.finish()
 		close(l.done)
 	}
@@ -129,7 +131,7 @@ func (t *turn) Judge(judge func(context.Context, question.Memory) (question.Resu
 		defer close(done)
 		ctx, cancel := context.WithTimeout(t.Ctx, max(t.timeLeft, leastTimeToJudge))
 		defer cancel()
-		result, err = guarded(func() (question.Result, error) { return judge(ctx, t.memory()) })
+		result, err = guarded(func() (question.Result, error) { return judge(ctx, t.memory(t.group.secrets())) })
 	}})
 	<-done
 	return result, err

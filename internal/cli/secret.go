@@ -17,7 +17,7 @@ func (c *cli) secret() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "secret",
 		Short: "Keep a token in the keychain, for ${secret:NAME}",
-		Long: `Keep a token in the keychain. A watch's url and headers, and the settings in config.yaml,
+		Long: `Keep a token in the keychain. A watch's url, headers and body, and the settings in config.yaml,
 can then say ${secret:NAME} in its place. The value comes from a prompt or from stdin.`,
 		Example: `  gh auth token | apollo-watch secret set github
   apollo-watch add merged --url URL --header 'Authorization: Bearer ${secret:github}' --when .merged`,

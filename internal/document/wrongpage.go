@@ -51,7 +51,7 @@ func (d *Document) WrongPage() error {
 	if err := cmp.Or(d.challenge(), d.ErrorPage()); err != nil || !d.asksToSignIn() {
 		return err
 	}
-	return problem.Errorf("sign-in page", "the site answered with a sign-in form, not the page asked for; send your browser's Cookie in {headers}, or watch a public page")
+	return problem.Errorf("sign-in page", "the site answered with a sign-in form, not the page asked for; "+SignInCure+", or watch a public page")
 }
 
 // ErrorPage returns an error of that class if the document is one.

@@ -35,7 +35,7 @@ func (c command) send(ctx context.Context, p prompt) (said string, served bool, 
 	complaint := plain.LastLine(strings.TrimSpace(secrets.Hide(stderr.kept.String())))
 	switch {
 	case err == nil:
-		return secrets.Hide(stdout.kept.String()), true, nil
+		return secrets.Mask(stdout.kept.String(), ""), true, nil
 	case errors.Is(err, errEndless):
 		return "", true, badAnswer("the model's command printed more than 1 MiB")
 	case aboutLength.MatchString(complaint):

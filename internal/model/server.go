@@ -87,13 +87,15 @@ func (s *server) endpoint(ctx context.Context) (*endpoint, error) {
 	return e, nil
 }
 
-// hide takes the secrets out of a server's words. A short key is a stand-in,
-// such as "ollama", which may also be a word of the text.
-func (e *endpoint) hide(text string) string {
+// hide takes the secrets out of a server's words.
+func (e *endpoint) hide(text string) string { return e.secrets.Hide(e.hideKey(text)) }
+
+// hideKey leaves a short key, which is a stand-in such as "ollama" and may also be a word of the text.
+func (e *endpoint) hideKey(text string) string {
 	if len(e.Key) >= 10 {
 		text = strings.ReplaceAll(text, e.Key, plain.Hidden)
 	}
-	return e.secrets.Hide(text)
+	return text
 }
 
 func (s *server) send(ctx context.Context, p prompt) (said string, served bool, err error) {
@@ -119,7 +121,7 @@ func (s *server) send(ctx context.Context, p prompt) (said string, served bool, 
 		complaint := complaintIn(got)
 		if complaint == "" {
 			said, err := s.accept(e, p, got.body)
-			return e.hide(said), true, err
+			return e.secrets.Mask(e.hideKey(said), ""), true, err
 		}
 		if got.status != http.StatusBadRequest && got.status != http.StatusUnprocessableEntity || !s.dialect.adapt(complaint) {
 			err := e.refused(got, complaint)

@@ -15,12 +15,12 @@ import (
 // Problem says what went wrong and what to do about it.
 type Problem struct {
 	// Class is a word or two, such as "status 503", that stay the same while the trouble does.
-	Class string `json:"class,omitempty"`
+	Class string `json:"class,omitempty" secret:"none"`
 	Cause string `json:"cause"`
 	// Cure puts braces round each key of watches.yaml that it names: {until}, {render: true}.
 	Cure string `json:"cure,omitempty"`
 	// Key is the key of watches.yaml that is at fault, if one is.
-	Key string `json:"key,omitempty"`
+	Key string `json:"key,omitempty" secret:"none"`
 	// Line is where the mistake is, or 0 if it is in no file. File is set where that could be in doubt.
 	Line int    `json:"line,omitempty"`
 	File string `json:"file,omitempty"`

@@ -10,7 +10,7 @@ import (
 
 // Revision is raised whenever the same bytes could be judged differently, so
 // that remembered answers are dropped.
-const Revision = 6
+const Revision = 7
 
 // Options are what a check needs beyond its question.
 type Options struct {
@@ -61,7 +61,7 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 			if err != nil {
 				return Result{}, cmp.Or(wrongPage, err)
 			}
-			in := input{Part: part, question: q, options: options, old: memory.Baseline, was: memory.Likeness, accepted: memory.Accepted, raw: reply.Raw}
+			in := input{Part: part, question: q, options: options, old: memory.Baseline, was: memory.Likeness, accepted: memory.Accepted, raw: reply.Raw, secrets: reply.secrets}
 			result, err := in.judgeAll(func(p *input) (Result, error) {
 				result, err := p.judge(ctx)
 				return result, p.guard(result, err, wrongPage)
@@ -69,6 +69,7 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 			if err != nil {
 				return Result{}, err
 			}
+			result = in.judgeMasked(ctx, result)
 			result.Likeness = q.likenessOf(d, reply, cmp.Or(result.Likeness, memory.Likeness))
 			if result.Name == "" && (result.Met || result.later != nil) {
 				result.Name = d.Title()

@@ -14,22 +14,25 @@ import (
 // It is stored, so every later release must read these fields.
 type Baseline struct {
 	// Digest stands for the text of a changes watch. It alone tells whether there was a change.
-	Digest string `json:"digest,omitempty"`
+	Digest string `json:"digest,omitempty" secret:"none"`
 	// One of these two, by the size of the text, is kept for the diff.
 	Text   string `json:"text,omitempty"`
-	Packed string `json:"packed,omitempty"` // deflated, in base64
+	Packed string `json:"packed,omitempty" secret:"none"` // deflated, in base64
 	// Sketch is what the first release kept of a long text. It is not read.
 	Sketch string `json:"sketch,omitempty"`
 
 	// Listed says that a new_item watch has had a clean check, if only of an empty feed.
 	Listed bool `json:"listed,omitempty"`
 	// Items holds the keys of the items seen, end to end, the latest first.
-	Items string `json:"items,omitempty"`
+	Items string `json:"items,omitempty" secret:"none"`
 	// Horizon is a Unix time before which items are old, although their keys have been dropped.
 	Horizon int64 `json:"horizon,omitempty"`
 
 	// State is any other kind's own value, as JSON.
 	State string `json:"state,omitempty"`
+
+	// Unmasked says that it was made of a page with its secrets still in it, as no early release did.
+	Unmasked bool `json:"unmasked,omitempty"`
 }
 
 // stateOf returns the value that baselineOf was given, or the zero one if there is none or it is damaged.
@@ -69,6 +72,16 @@ func textBaseline(text, digest string) Baseline {
 	_, _ = io.WriteString(w, text)
 	_ = w.Close()
 	return Baseline{Digest: digest, Packed: base64.StdEncoding.EncodeToString(packed.Bytes())}
+}
+
+// RewritePacked lets package secret reach the text that is packed.
+func (b *Baseline) RewritePacked(change func(string) string) {
+	if text, kept := b.KeptText(); kept && b.Packed != "" {
+		if changed := change(text); changed != text {
+			repacked := textBaseline(changed, b.Digest)
+			b.Text, b.Packed = repacked.Text, repacked.Packed
+		}
+	}
 }
 
 // KeptText returns the baseline's text, and false if that was not kept or is damaged.

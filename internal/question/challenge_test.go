@@ -88,7 +88,7 @@ func TestOtherStandIns(t *testing.T) {
 	asked := form
 	asked.URL = "https://shop.example/login"
 	try(t, map[string]example{
-		"sign-in form":       {lacks("Pending"), form, "sign-in page", "Cookie"},
+		"sign-in form":       {lacks("Pending"), form, "sign-in page", "apollo-watch sign-in"},
 		"form was asked for": {lacks("Closed"), asked, met, ""},
 		"only a link":        {lacks("Sold out"), htmlPage(`<div><a>Sign in</a></div><p>In stock`), met, ""},
 		"JSON error":         {lacks("Sold out"), jsonPage(`{"error":"rate limited","code":7}`), document.ErrorPage, "rate limited"},

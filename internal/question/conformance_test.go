@@ -55,20 +55,18 @@ func eachKind(t *testing.T, test func(*testing.T, *question.Kind)) {
 
 func TestEveryKindParsesAndWritesBack(t *testing.T) {
 	eachKind(t, func(t *testing.T, kind *question.Kind) {
-		d, _ := exampleOf(t, kind)
-		for _, option := range kind.Options {
-			set(&d, option)
-		}
-		path := filepath.Join(t.TempDir(), "watches.yaml")
-		if err := watch.Append(path, d); err != nil {
-			t.Fatal(err)
-		}
-		want, _ := d.Watch(time.Local)
-		entries, err := watch.Load(path, time.Local)
-		if err != nil || len(entries) != 1 || entries[0].Draft.YAML() != d.YAML() || entries[0].Fingerprint() != want.Fingerprint() {
-			t.Fatalf("%s was read as %+v, %v", d.YAML(), entries, err)
-		}
-		for _, key := range kind.Keys() {
+		for _, key := range kind.Keys() { // one at a time, since some options rule others out
+			d, _ := exampleOf(t, kind)
+			set(&d, key)
+			path := filepath.Join(t.TempDir(), "watches.yaml")
+			if err := watch.Append(path, d); err != nil {
+				t.Fatal(err)
+			}
+			want, _ := d.Watch(time.Local)
+			entries, err := watch.Load(path, time.Local)
+			if err != nil || len(entries) != 1 || entries[0].Draft.YAML() != d.YAML() || entries[0].Fingerprint() != want.Fingerprint() {
+				t.Fatalf("%s was read as %+v, %v", d.YAML(), entries, err)
+			}
 			if entries[0].Get(key.Name) == "" && !slices.Contains(entries[0].Conditions(), key.Name) {
 				t.Errorf("%s was dropped", key.Name)
 			}

@@ -45,10 +45,10 @@ func (p *fetched) verify(ctx context.Context, q Question) error {
 	}
 	sameSite, shown := fetch.SameSite(p.asked, p.URL), fetch.Show(p.URL)
 	switch mustStay := q.Is(MetByAnyPage|Product) && sameSite; {
-	case fetch.LedToGate(p.asked, p.URL) && strings.Contains(strings.ToLower(shown), "waiting"):
+	case p.ledToQueue():
 		return problem.New(document.Queue, "the address redirects to a waiting room, %s", shown)
 	case fetch.LedToGate(p.asked, p.URL):
-		return problem.Errorf("redirect to sign-in", "the address redirects to a sign-in or consent page, %s; send your browser's Cookie in {headers}, or watch a public page", shown)
+		return problem.Errorf("redirect to sign-in", "the address redirects to a sign-in or consent page, %s; "+document.SignInCure+", or watch a public page", shown)
 	case mustStay && fetch.LedHome(p.asked, p.URL):
 		return problem.Errorf("redirect to home page", "the address redirects to the home page, %s; the page may be gone, so find its new address", shown)
 	case mustStay && fetch.LedAway(p.asked, p.URL):
@@ -71,6 +71,10 @@ func (p *fetched) leftSite(q Question, was Likeness) error {
 
 const otherSite = "redirect to another site"
 
+func (p *fetched) ledToQueue() bool {
+	return fetch.LedToGate(p.asked, p.URL) && strings.Contains(strings.ToLower(fetch.Show(p.URL)), "waiting")
+}
+
 func (p *fetched) status() string {
 	return strings.TrimSpace(fmt.Sprintf("%d %s", p.Status, http.StatusText(p.Status)))
 }
@@ -85,9 +89,9 @@ func (p *fetched) badStatus(ctx context.Context) error {
 	case p.Status == http.StatusUnauthorized && p.signedIn:
 		cure = "it refused the credentials that were sent, so see whether they are right and have not expired"
 	case p.Status == http.StatusUnauthorized:
-		cure = "send an Authorization or Cookie in {headers}"
+		cure = "send an Authorization in {headers}, or " + document.SignInCure
 	case p.Status == http.StatusForbidden:
-		cure = "the site may want a Cookie in {headers}, or turn programs away"
+		cure = "the site may turn programs away, or want you to " + document.SignInCure
 	case p.Status == http.StatusTooManyRequests:
 		cure = "check less often"
 	case p.Status >= http.StatusInternalServerError:

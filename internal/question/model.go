@@ -45,9 +45,10 @@ func judgeQuestion(ctx context.Context, p *input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	o, words, old := p.options, p.clause.text, stateOf[askState](p.old)
+	o, old := p.options, stateOf[askState](p.old)
+	asked := p.forModel(model.Question{Words: p.clause.text, Items: items, Repeat: o.Repeat})
 	return Result{Seen: seen, later: func(ctx context.Context) (Result, error) {
-		answer, next, err := old.ask(ctx, model.Question{Words: words, Items: items, Repeat: o.Repeat}, o)
+		answer, next, err := old.ask(ctx, asked, o)
 		v := Result{Seen: seen, Why: answer.Why}.with(baselineOf(next))
 		if len(answer.Proofs) > 0 {
 			v.Met, v.Seen, v.Link, v.Evidence = true, answer.Proofs[0].Sentence, answer.Proofs[0].Link, listProofs(answer.Proofs)

@@ -75,12 +75,13 @@ type Failure struct {
 
 func (f *Failure) Unwrap() error { return f.Problem }
 
-// Memory is what one check leaves for the next. It is zero for a new question.
+// Memory is what one check leaves for the next. It is zero for a new question. A text
+// that the next compares with the page needs the tag secret:"sealed": see secret.Hidden.
 type Memory struct {
-	Baseline Baseline `json:"baseline,omitzero"`
+	Baseline Baseline `json:"baseline,omitzero" secret:"sealed"`
 	// Rendered says that Baseline was read through a browser.
 	Rendered bool     `json:"rendered,omitempty"`
-	Likeness Likeness `json:"likeness,omitzero"`
+	Likeness Likeness `json:"likeness,omitzero" secret:"sealed"`
 	// Accepted is a Doubt that the person has put to rest.
 	Accepted uint32 `json:"accepted,omitempty"`
 	// Last only saves work, and may be dropped at any time.
@@ -90,8 +91,8 @@ type Memory struct {
 // Answer is a clean "not yet", which stands while the page and the question do.
 type Answer struct {
 	// Question and Page are hashes of all that the verdict depended on.
-	Question string `json:"question,omitempty"`
-	Page     string `json:"page,omitempty"`
+	Question string `json:"question,omitempty" secret:"none"`
+	Page     string `json:"page,omitempty" secret:"none"`
 	fetch.Validators
 	// Judged is a Unix time.
 	Judged int64 `json:"judged,omitempty"`

@@ -9,13 +9,17 @@ import (
 	"strings"
 
 	"apollobar/internal/files/setting"
+	"apollobar/internal/model"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 	"apollobar/internal/secret"
+	"apollobar/internal/source/fetch"
 )
 
 // NamesSecrets reports whether q must be Revealed before it is asked.
-func (q Question) NamesSecrets() bool { return secret.In(q.URL()) || secret.In(q.List("headers")...) }
+func (q Question) NamesSecrets() bool {
+	return secret.In(q.URL(), q.Get(bodyKey.Name)) || secret.In(q.List("headers")...)
+}
 
 // Revealed is q with its secrets looked up. It is for a Visit alone.
 func (q Question) Revealed(ctx context.Context, secrets *secret.Values) (Question, error) {
@@ -27,6 +31,13 @@ func (q Question) Revealed(ctx context.Context, secrets *secret.Values) (Questio
 	if err != nil {
 		return q, problem.From(err).WithKey("headers")
 	}
+	if typed := q.Get(bodyKey.Name); secret.In(typed) {
+		body, err := secrets.Body(ctx, typed, fetch.BodyType(secret.Replace(typed, "1"), headers))
+		if err != nil {
+			return q, problem.From(err).WithKey(bodyKey.Name)
+		}
+		q.Set(bodyKey.Name, body)
+	}
 	q.Set("url", address)
 	q.SetList("headers", setting.HeaderLines(headers))
 	if mistake := CheckAddress("url", address); mistake != nil {
@@ -36,17 +47,44 @@ func (q Question) Revealed(ctx context.Context, secrets *secret.Values) (Questio
 	return q, nil
 }
 
-// Sought is the text of all that q looks for in a document.
-func (q Question) Sought() (all string) {
+// judgeMasked makes no news of a baseline that an earlier release made of the page with its secrets
+// masked. It is compared with the page as that release saw it, and then replaced.
+func (p *input) judgeMasked(ctx context.Context, r Result) Result {
+	if p.secrets == nil {
+		return r
+	}
+	if r.Baseline != p.old {
+		r.Baseline.Unmasked = true
+	}
+	q, raw := p.question, p.raw
+	if !r.Met || p.old.Unmasked || p.old.Digest == "" && !p.old.Listed || len(q.clauses) > 1 {
+		return r
+	}
+	sought := q.clauses[0].text
 	for _, v := range q.Values {
 		if !q.Source().Has(v.Key) {
-			all += v.Text + " "
+			sought += " " + v.Text
 		}
 	}
-	for _, c := range q.clauses {
-		all += c.text + " "
+	raw.Body = []byte(p.secrets.Mask(string(raw.Body), sought))
+	if u, err := url.Parse(raw.URL); err == nil {
+		u = &url.URL{Scheme: u.Scheme, Host: u.Host, Path: p.secrets.Mask(u.Path, sought), RawQuery: p.secrets.Mask(u.RawQuery, sought)}
+		raw.URL = p.secrets.Mask(u.String(), sought)
 	}
-	return all
+	if masked, err := q.Judge(ctx, raw, p.old); err == nil {
+		masked.Memory, masked.doubt = r.Memory, r.doubt
+		return masked
+	}
+	return r
+}
+
+// forModel is q with no secret in it.
+func (p *input) forModel(q model.Question) model.Question {
+	hidden := secret.Hidden(p.secrets, q)
+	for i, item := range q.Items {
+		hidden.Items[i].ID = p.secrets.Mask(item.ID, q.Words) // only its hash is used, and earlier releases stored that
+	}
+	return hidden
 }
 
 // checkURL takes a reference for any part of an address, or for its start.
@@ -56,14 +94,6 @@ func checkURL(address string) *problem.Problem {
 		sample = "https://" + sample
 	}
 	return CheckAddress("url", sample)
-}
-
-// withoutSecrets is u fit for a message, which may cut it in the middle of one.
-func withoutSecrets(u *url.URL, secrets *secret.Values) *url.URL {
-	if secrets == nil {
-		return u
-	}
-	return &url.URL{Scheme: u.Scheme, Host: u.Host, Path: secrets.Hide(u.Path), RawQuery: secrets.Hide(u.RawQuery)}
 }
 
 var (
@@ -101,6 +131,8 @@ func adviseOnSecrets(q Question) []string {
 		inAddress = inAddress || tokenName().MatchString(key) && len(values[0]) >= shortestInAddress
 	}
 	look("the url", secret.Replace(q.URL(), ""), inAddress)
+	body := secret.Replace(q.Get(bodyKey.Name), plain.Hidden)
+	look("the body", shellVariable().ReplaceAllString(body, ""), strings.Count(plain.Redact(body), plain.Hidden) > strings.Count(body, plain.Hidden))
 	for _, key := range slices.Sorted(maps.Keys(q.headers())) {
 		switch value := q.headers().Get(key); {
 		case secret.In(value):

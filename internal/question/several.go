@@ -8,6 +8,7 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/problem"
+	"apollobar/internal/secret"
 )
 
 // input is what one condition judges.
@@ -22,6 +23,8 @@ type input struct {
 	// was is what the last clean check was looking at, and accepted is a doubt that was put to rest.
 	was      Likeness
 	accepted uint32
+	// secrets are in the document as they came. They are hidden as the result leaves the check.
+	secrets *secret.Values
 }
 
 // asPage reads a command's output as a page if it is a whole HTML document.

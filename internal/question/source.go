@@ -7,6 +7,7 @@ import (
 	"apollobar/internal/document"
 	"apollobar/internal/problem"
 	"apollobar/internal/secret"
+	"apollobar/internal/signin"
 	"apollobar/internal/source/body"
 	"apollobar/internal/source/fetch"
 )
@@ -43,6 +44,8 @@ type Visit struct {
 	// Revealed, if the questions name secrets, is one of them with those Secrets looked up.
 	Revealed *Question
 	Secrets  *secret.Values
+	// Session is set if they are SignedIn.
+	Session *signin.Session
 
 	Agent, Browser string
 	Client         *fetch.Client
@@ -54,6 +57,8 @@ type Visit struct {
 type Reply struct {
 	own     *Result
 	fetched *fetched
+	// secrets are those that the document may repeat.
+	secrets *secret.Values
 	Raw     document.Raw
 	// Hash stands for Raw, if an answer to it may be used again, and Validators let the server say that it is the same.
 	Hash       string

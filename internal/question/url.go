@@ -24,7 +24,7 @@ const renderPatience = 10 * time.Second
 
 var urlSource = &Source{
 	Kind: Kind{
-		advise: adviseOnSecrets,
+		advise: adviseOnSecrets, fits: fitsRequest,
 		Key: setting.Key{
 			Name: "url", Help: "the http or https `address` to read", Example: "https://example.com/page", Label: "Address",
 			Check: checkURL,
@@ -35,6 +35,7 @@ var urlSource = &Source{
 				Name: "render", Help: "read the page through an installed Chrome", Takes: setting.Switch, Incidental: true,
 				Label: "Render in Chrome", Hint: "For a page that scripts fill in.", Rare: true,
 			},
+			signedInKey, bodyKey, methodKey,
 		},
 	},
 	subject: subject{"the page", "the price"},
@@ -56,10 +57,7 @@ func planPage(q Question) Plan {
 	if u, err := url.Parse(q.URL()); err == nil {
 		plan.Lane = strings.ToLower(u.Host)
 	}
-	plan.Share = address + " " + fmt.Sprintf("%q", q.headers())
-	if q.NamesSecrets() {
-		plan.Share += q.Sought() // which decides what is hidden in the page
-	}
+	plan.Share = fmt.Sprintf("%s %q %s %q %v", address, q.headers(), q.method(), q.Get(bodyKey.Name), q.SignedIn())
 	return plan
 }
 
@@ -68,7 +66,10 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	if err != nil {
 		return nil, problem.Errorf("address", "url is not a web address; copy it from a browser").WithKey("url")
 	}
-	req := fetch.Request{URL: asked, Header: q.headers(), StartOnly: v.StartOnly, Validators: v.Validators, Secrets: v.Secrets}
+	req := fetch.Request{
+		URL: asked, Method: q.method(), Body: q.Get(bodyKey.Name), Header: q.headers(),
+		StartOnly: v.StartOnly, Validators: v.Validators, Secrets: v.Secrets, Jar: v.Session.Jar(),
+	}
 	get := v.Client.Get
 	if q.Rendered() {
 		get = render.Browser{Path: v.Browser, Agent: v.Agent, Patience: min(renderPatience, v.Timeout/3)}.Get
@@ -85,20 +86,15 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	}
 
 	signedIn := req.MaySend(got.URL) && req.OwnHeader().Get("Authorization")+req.OwnHeader().Get("Cookie") != ""
-	validators := got.Validators()
-	if v.Secrets.Hide(validators.ETag) != validators.ETag {
-		validators = fetch.Validators{}
-	}
-	if got.URL == asked {
-		asked = withoutSecrets(asked, v.Secrets)
-		got.URL = asked
-	} else {
-		asked, got.URL = withoutSecrets(asked, v.Secrets), withoutSecrets(got.URL, v.Secrets)
-	}
 	address := *got.URL
 	address.User = nil // links are resolved against it, and end up in messages
-	raw := document.Raw{Body: v.Secrets.HideBytes(v.Body.Bytes()), ContentType: got.Header.Get("Content-Type"), URL: v.Secrets.Hide(address.String()), Rendered: q.Rendered()}
-	r := &Reply{fetched: &fetched{got, asked, raw, signedIn}, Raw: raw, Unchanged: got.Unchanged}
+	raw := document.Raw{Body: v.Body.Bytes(), ContentType: got.Header.Get("Content-Type"), URL: address.String(), Rendered: q.Rendered()}
+	r := &Reply{fetched: &fetched{got, asked, raw, signedIn}, Raw: raw, Unchanged: got.Unchanged, secrets: req.Jar.Secrets(v.Secrets)}
+	if v.Session != nil {
+		if err := r.fetched.stillSignedIn(ctx, v.Session, fmt.Sprint(q.Plan().Share, v.StartOnly)); err != nil {
+			return nil, err
+		}
+	}
 	if got.OK() && !v.StartOnly {
 		digest := xxhash.New()
 		fmt.Fprintf(digest, "%s\n%s\n", got.URL, raw.ContentType)
@@ -106,7 +102,7 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 		r.Hash = strconv.FormatUint(digest.Sum64(), 36)
 	}
 	if !q.Rendered() { // scripts can change a page while its file stays the same
-		r.Validators = validators
+		r.Validators = got.Validators()
 	}
 	return r, nil
 }

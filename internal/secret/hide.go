@@ -1,86 +1,112 @@
 package secret
 
 import (
-	"encoding/base64"
-	"fmt"
-	"regexp"
+	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"apollobar/internal/plain"
 )
 
-// shortest is the least that can be told from ordinary text. Hiding a value of
-// 2 or "main" would change what a page says.
-const shortest = 6
-
-// echo is a text that a server may repeat, and a pattern for the ways in which it may be escaped by then.
-type echo struct {
-	text    string
-	pattern *regexp.Regexp
-}
-
-func newEcho(text string) echo {
-	var pattern strings.Builder
-	for _, r := range text {
-		if r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			pattern.WriteRune(r)
-			continue
-		}
-		itself := regexp.QuoteMeta(string(r))
-		if r == ' ' {
-			itself = "[ +]"
-		}
-		// As in an address, in HTML and in JSON, each perhaps escaped again.
-		fmt.Fprintf(&pattern, `(?:(?:%%(?:25)*[[:xdigit:]]{2}){%d}|&(?:amp;)*#?\w+;|(?:\\+u[[:xdigit:]]{4}){1,2}|\\*%s)`, utf8.RuneLen(r), itself)
-	}
-	return echo{text, regexp.MustCompile(pattern.String())}
-}
-
 func (v *Values) remember(value string) {
-	if len(value) < shortest {
-		return
-	}
-	v.echoes = append(v.echoes, newEcho(value))
-	// Within Basic credentials, the base64 of a value depends on how much comes before it.
-	for lead := range 3 {
-		encoded := base64.RawStdEncoding.EncodeToString(append(make([]byte, lead), value...))
-		v.echoes = append(v.echoes, newEcho(encoded[(lead*8+5)/6:(lead+len(value))*8/6]))
-	}
-	// The longest go first, since one may hold another.
-	slices.SortStableFunc(v.echoes, func(a, b echo) int { return len(b.text) - len(a.text) })
+	v.add(value)
+	v.named = append(v.named, value)
 }
 
-// Spare stops hiding what the person has written out in text. It is no secret
-// then, and a page that had lost it would seem to lack a phrase that it has.
-func (v *Values) Spare(text string) {
-	text = strings.ToLower(text)
-	v.echoes = slices.DeleteFunc(v.echoes, func(e echo) bool { return strings.Contains(text, strings.ToLower(e.text)) })
+func (v *Values) add(value string) {
+	isKnown := slices.ContainsFunc(v.echoes, func(e *echo) bool { return e.value == value })
+	if strings.Trim(strings.TrimSpace(value), "/") != "" && !isKnown { // "/" is the path of every address that has none
+		v.echoes = append(v.echoes, echoesOf(value)...)
+	}
 }
 
-// Hide returns text without the values that were looked up. v may be nil.
-func (v *Values) Hide(text string) string {
+// WithCookies returns v's values and those of these name=value pairs. v may be nil.
+func (v *Values) WithCookies(pairs []string) *Values {
+	var both Values
+	if v != nil {
+		both = Values{slices.Clone(v.echoes), v.named}
+	}
+	both.addCookies(pairs)
+	return &both
+}
+
+// addCookies takes a short value only with its name. The site chose it, and its 1 or "yes" is not every 1 on the page.
+func (v *Values) addCookies(pairs []string) {
+	const shortestAlone = 6
+	for _, pair := range pairs {
+		pair = strings.TrimSpace(pair)
+		_, value, _ := strings.Cut(pair, "=")
+		if value = strings.Trim(value, `"`); len(value) >= shortestAlone {
+			v.add(value)
+			if decoded, err := url.PathUnescape(value); err == nil && utf8.ValidString(decoded) {
+				v.add(decoded)
+			}
+		} else if value != "" {
+			v.add(pair)
+		}
+	}
+}
+
+func (v *Values) known() []*echo {
 	if v == nil {
+		return nil
+	}
+	return v.echoes
+}
+
+// Within reports whether text holds any of the values. v may be nil.
+func (v *Values) Within(text string) bool { return len(v.find(text, shortestInAWord)) > 0 }
+
+// Hide returns text without the values, in any letter case, escaped or cut short. v may be nil.
+func (v *Values) Hide(text string) string {
+	return v.replace(text, shortestCut, func(string, string) string { return plain.Hidden })
+}
+
+func (v *Values) replace(text string, leastCut int, with func(found, value string) string) string {
+	spans := v.find(text, leastCut)
+	if len(spans) == 0 {
 		return text
 	}
-	for _, e := range v.echoes {
-		text = e.pattern.ReplaceAllLiteralString(text, plain.Hidden)
+	var replaced strings.Builder
+	end := 0
+	for _, s := range spans {
+		replaced.WriteString(text[end:s.start])
+		replaced.WriteString(with(text[s.start:s.end], s.value))
+		end = s.end
 	}
-	return text
+	return replaced.String() + text[end:]
 }
 
-// HideBytes is Hide for a page that is yet to be read, so it leaves a value that is
-// a number, which JSON or a price may need. It returns data itself if there is nothing to hide.
-func (v *Values) HideBytes(data []byte) []byte {
-	if v == nil {
-		return data
+// find returns the spans in order. Those that overlap are one, since one value may hold another.
+func (v *Values) find(text string, leastCut int) (merged []span) {
+	echoes := v.known()
+	if len(echoes) == 0 || text == "" {
+		return nil
 	}
-	for _, e := range v.echoes {
-		if strings.Trim(e.text, "0123456789.") != "" && e.pattern.Match(data) {
-			data = e.pattern.ReplaceAllLiteral(data, []byte(plain.Hidden))
+	var cuts []int
+	for rest, found := text, true; found; {
+		if _, rest, found = strings.Cut(rest, ellipsis); found {
+			cuts = append(cuts, len(text)-len(rest)-len(ellipsis))
 		}
 	}
-	return data
+	var spans []span
+	lower := strings.ReplaceAll(strings.ToLower(text), seam, "")
+	for _, e := range echoes {
+		if strings.Contains(lower, e.anchor) {
+			spans = append(spans, e.in(text)...)
+		}
+		for _, i := range cuts {
+			spans = append(spans, e.cutAt(text, i, leastCut)...)
+		}
+	}
+	slices.SortStableFunc(spans, func(a, b span) int { return a.start - b.start })
+	for _, s := range spans {
+		if last := len(merged) - 1; last >= 0 && s.start < merged[last].end {
+			merged[last].end = max(merged[last].end, s.end)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
 }

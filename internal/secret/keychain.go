@@ -28,6 +28,9 @@ const (
 // ErrNoKeychain is wrapped by the error on a system that has none.
 var ErrNoKeychain = errors.New("there is no keychain here")
 
+// ErrNotFound is wrapped by the error for what the keychain does not hold.
+var ErrNotFound = keyring.ErrNotFound
+
 // lookups shares a question that is under way, so that a locked keychain puts up one prompt and not one for each check.
 var lookups singleflight.Group
 
@@ -56,6 +59,13 @@ func Set(ctx context.Context, name, value string) error {
 	case !isOneLine(value):
 		return problem.Errorf(Class, "the secret has a line break or a control character; give the token alone, on one line")
 	}
+	if err := CheckName(name); err != nil {
+		return err
+	}
+	return keep(ctx, name, value)
+}
+
+func keep(ctx context.Context, name, value string) error {
 	return change(ctx, name, func() error {
 		if err := system.Set(service, name, value); err != nil {
 			return err
@@ -70,6 +80,9 @@ func Set(ctx context.Context, name, value string) error {
 
 // Remove deletes a secret.
 func Remove(ctx context.Context, name string) error {
+	if err := CheckName(name); err != nil {
+		return err
+	}
 	err := change(ctx, name, func() error { return system.Delete(service, name) })
 	if errors.Is(err, keyring.ErrNotFound) {
 		return problem.Errorf(Class, "there is no secret named %s; check its spelling", name)
@@ -78,9 +91,6 @@ func Remove(ctx context.Context, name string) error {
 }
 
 func change(ctx context.Context, name string, do func() error) error {
-	if err := CheckName(name); err != nil {
-		return err
-	}
 	done := make(chan singleflight.Result, 1)
 	go func() {
 		err := reach()

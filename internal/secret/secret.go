@@ -4,7 +4,9 @@ package secret
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
+	"html"
 	"net/http"
 	"net/url"
 	"os"
@@ -65,7 +67,9 @@ func isOneLine(value string) bool { return !strings.ContainsFunc(value, unicode.
 
 // Values remembers what was looked up for one use, so as to hide it. The zero value is ready.
 type Values struct {
-	echoes []echo
+	echoes []*echo
+	// named are the values of references, and the parts of one that is an address.
+	named []string
 }
 
 // expand replaces each reference with what write makes of its value, given the
@@ -118,7 +122,7 @@ func (v *Values) Text(ctx context.Context, text string) (string, error) {
 func (v *Values) URL(ctx context.Context, address string) (string, error) {
 	_, rest, _ := strings.Cut(Replace(address, "x"), "://")
 	authority, _, _ := strings.Cut(rest, "/")
-	return v.expand(ctx, address, func(before, value string) string {
+	address, err := v.expand(ctx, address, func(before, value string) string {
 		_, rest, _ := strings.Cut(before, "://")
 		switch {
 		case before == "":
@@ -135,14 +139,50 @@ func (v *Values) URL(ctx context.Context, address string) (string, error) {
 		}
 		return value
 	})
+	// Basic credentials are sent in base64, where a short value has no spelling of its own.
+	if u, bad := url.Parse(address); bad == nil && u.User != nil {
+		if password, _ := u.User.Password(); v.Within(u.User.Username() + ":" + password) {
+			v.add(u.User.Username() + ":" + password)
+		}
+	}
+	return address, err
+}
+
+// Body escapes each value for a request's body of this media type. One may also be the whole body.
+func (v *Values) Body(ctx context.Context, body, mediaType string) (string, error) {
+	whole := strings.TrimSpace(Replace(body, "")) == ""
+	return v.expand(ctx, body, func(_, value string) string {
+		switch mediaType = strings.ToLower(mediaType); {
+		case whole:
+		case strings.Contains(mediaType, "json"):
+			quoted, _ := json.Marshal(value) // a string cannot fail
+			return string(quoted[1 : len(quoted)-1])
+		case strings.Contains(mediaType, "xml"):
+			return html.EscapeString(value)
+		case strings.Contains(mediaType, "urlencoded"):
+			return url.QueryEscape(value)
+		}
+		return value
+	})
 }
 
 // Header returns a copy of header with its references expanded.
 func (v *Values) Header(ctx context.Context, header http.Header) (_ http.Header, err error) {
 	header = header.Clone()
-	for _, values := range header {
+	for name, values := range header {
 		if err = v.each(ctx, values); err != nil {
 			return nil, err
+		}
+		// One value may be a whole header, of which a server repeats only a cookie or the token.
+		for _, value := range values {
+			if !slices.Contains(v.named, value) {
+				continue
+			}
+			if _, token, ok := strings.Cut(value, " "); ok && strings.EqualFold(name, "Authorization") {
+				v.add(token)
+			} else if strings.EqualFold(name, "Cookie") {
+				v.addCookies(strings.Split(value, ";"))
+			}
 		}
 	}
 	return header, nil

@@ -1,7 +1,6 @@
 package secret
 
 import (
-	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"html"
@@ -102,25 +101,27 @@ func TestFillLeavesACommandAndWhatItWasCopiedFrom(t *testing.T) {
 	}
 }
 
-func TestHide(t *testing.T) {
+func TestAValueStaysInItsPlaceInABody(t *testing.T) {
 	t.Setenv("TOKEN", value)
-	t.Setenv("PAGE", "2")
-	var v Values
-	if _, err := v.Text(t.Context(), "${env:TOKEN} ${env:PAGE}"); err != nil {
-		t.Fatal(err)
-	}
-	inJSON, _ := json.Marshal(value)
-	echoes := []string{value, string(inJSON), html.EscapeString(value), url.QueryEscape(value), url.PathEscape(value)}
-	twice, _ := json.Marshal((&url.URL{Path: value}).EscapedPath())
-	echoes = append(echoes, string(twice), url.QueryEscape(url.QueryEscape(value)))
-	for _, user := range []string{"a:", "ab:", "abc:"} {
-		echoes = append(echoes, base64.StdEncoding.EncodeToString([]byte(user+value)))
-	}
-	for _, echo := range echoes {
-		got := v.Hide("2 " + echo)
-		if !strings.HasPrefix(got, "2 ") || len(got) > 24 || string(v.HideBytes([]byte("2 "+echo))) != got {
-			t.Errorf("%s became %s", echo, got)
+	fill := func(body, mediaType string) string {
+		filled, err := new(Values).Body(t.Context(), body, mediaType)
+		if err != nil {
+			t.Fatal(err)
 		}
+		return filled
+	}
+	var object struct{ Key string }
+	if body := fill(`{"key": "${env:TOKEN}"}`, "application/json"); json.Unmarshal([]byte(body), &object) != nil || object.Key != value {
+		t.Errorf("got %s", body)
+	}
+	if form, _ := url.ParseQuery(fill("key=${env:TOKEN}&b=1", "application/x-www-form-urlencoded")); form.Get("key") != value || len(form) != 2 {
+		t.Errorf("got %v", form)
+	}
+	if body := fill("<key>${env:TOKEN}</key>", "text/XML"); body != "<key>"+html.EscapeString(value)+"</key>" {
+		t.Errorf("got %s", body)
+	}
+	if body := fill("${env:TOKEN}", "application/x-www-form-urlencoded"); body != value {
+		t.Errorf("a whole body became %s", body)
 	}
 }
 

@@ -42,6 +42,10 @@ type Key struct {
 	Topic bool
 	// Command says that it makes something run on this machine, so that the dashboard never writes it.
 	Command bool
+	// Acts says that it may change something at a site, so that an assistant needs leave to run commands for it.
+	Acts bool
+	// Personal says that it lends a check the person's own sign-in, so that no assistant ever writes it.
+	Personal bool
 }
 
 // Takes is the sort of value that a key takes.

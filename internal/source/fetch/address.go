@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"net/netip"
 	"net/url"
 	"slices"
@@ -59,6 +60,15 @@ func maySendHeaders(asked, u *url.URL) bool {
 		return false
 	}
 	return asked == u || SameSite(asked, u) && strings.HasSuffix("."+hostname(u), "."+withoutWWW(asked))
+}
+
+// sameServer reports whether u has asked's host and port, or is only its move from http to https.
+func sameServer(asked, u *url.URL) bool {
+	port := func(u *url.URL) string {
+		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
+	}
+	return hostname(u) == hostname(asked) &&
+		(u.Scheme == asked.Scheme && port(u) == port(asked) || u.Scheme == "https" && port(asked) == "80" && port(u) == "443")
 }
 
 // SamePage reports whether final is asked in another spelling: another scheme, www,

@@ -82,6 +82,19 @@ func BadRedirect(u *url.URL) *Error {
 	return Errorf("redirects", "%s redirects to something that is not a web address; watch the address that a browser ends at", u.Host)
 }
 
+// SignedOut is the error of a watch whose sign-in no longer opens its page.
+func SignedOut(asked *url.URL, sign string) *Error {
+	return Errorf(SignedOutClass, "the sign-in to %s has ended (%s); sign in again with: %s", asked.Host, sign, SignInCommand(asked))
+}
+
+// SignedOutClass is the class of each error that signing in again would cure.
+const SignedOutClass = "signed out"
+
+// SignInCommand is the one that signs in to u's site.
+func SignInCommand(u *url.URL) string {
+	return "apollo-watch sign-in " + strings.TrimPrefix(u.Scheme+"://", "https://") + u.Host
+}
+
 // Portal returns an error if answer came from a network's sign-in portal in place of asked.
 func Portal(asked *url.URL, answer *Response) error {
 	if answer.Status == http.StatusNetworkAuthenticationRequired || isRemote(asked) && !isRemote(answer.URL) {

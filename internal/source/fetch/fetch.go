@@ -2,19 +2,14 @@
 package fetch
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"net"
 	"net/http"
-	"net/http/cookiejar"
 	"net/http/httptrace"
 	"net/netip"
 	"net/url"
-	"strings"
 	"time"
-
-	"golang.org/x/net/publicsuffix"
 
 	"apollobar/internal/mac/network"
 	"apollobar/internal/source/body"
@@ -64,10 +59,9 @@ func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
 // Get follows req to its last answer, whose body it leaves in the buffer.
 func (c *Client) Get(ctx context.Context, req Request, into *body.Buffer, progress *Progress) (*Response, error) {
-	var jar http.CookieJar
-	at := req.URL
+	at := &hop{Request: req, url: req.URL, method: cmp.Or(req.Method, http.MethodGet), body: req.Body}
 	for range MaxRedirects + 1 {
-		answer, err := c.getOnce(ctx, req, at, jar, into, progress)
+		answer, err := c.getOnce(ctx, at, into, progress)
 		if err != nil {
 			return nil, err
 		}
@@ -79,26 +73,22 @@ func (c *Client) Get(ctx context.Context, req Request, into *body.Buffer, progre
 			progress.Got(req.URL, answer)
 			return answer, nil
 		}
-		if err := req.Leak(next); err != nil {
+		if err := at.follow(answer, next); err != nil {
 			return nil, err
 		}
-		if jar == nil {
-			jar, _ = cookiejar.New(&cookiejar.Options{PublicSuffixList: publicsuffix.List})
-		}
-		jar.SetCookies(at, (&http.Response{Header: answer.Header}).Cookies())
 		into.Reset()
-		at = next
 	}
 	return nil, TooManyRedirects(req.URL)
 }
 
-func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http.CookieJar, into *body.Buffer, progress *Progress) (*Response, error) {
+func (c *Client) getOnce(ctx context.Context, h *hop, into *body.Buffer, progress *Progress) (*Response, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	request := c.request(req, at, jar)
-	conditional := req.Validators != Validators{} && req.Validators.Address == addressHash(at)
+	at, request := h.url, h.request(c.agent)
+	// Beside any other method, a validator is a precondition.
+	conditional := h.method == http.MethodGet && h.body == "" && h.Validators != Validators{} && h.Validators.Address == addressHash(at)
 	if conditional {
-		req.Validators.addTo(request.Header)
+		h.Validators.addTo(request.Header)
 	}
 
 	progress.Asking(at)
@@ -110,13 +100,17 @@ func (c *Client) getOnce(ctx context.Context, req Request, at *url.URL, jar http
 		return nil, connectError(at, err)
 	}
 	defer response.Body.Close()
+	// The old cookie may be spent already, whatever becomes of the rest.
+	if err := h.Jar.Take(at, response.Header); err != nil {
+		return nil, err
+	}
 
 	answer := &Response{URL: at, Status: response.StatusCode, Header: response.Header}
 	answer.Unchanged = conditional && answer.Status == http.StatusNotModified
 	switch {
 	case answer.OK():
 		progress.Reading()
-		answer.BodyErr = bodyError(at, readBody(response, into, req.StartOnly))
+		answer.BodyErr = bodyError(at, readBody(response, into, h.StartOnly))
 	case !answer.Unchanged:
 		defer time.AfterFunc(asideTimeout, cancel).Stop()
 		_ = readBody(response, into, true) // it can only improve the error
@@ -138,77 +132,4 @@ func (c *Client) traced(ctx context.Context, at *url.URL, progress *Progress) co
 			progress.Connected(peer)
 		},
 	})
-}
-
-func (c *Client) request(req Request, at *url.URL, jar http.CookieJar) *http.Request {
-	request := &http.Request{Method: http.MethodGet, URL: at, Header: http.Header{
-		"User-Agent": {c.agent},
-		"Accept":     {"*/*"},
-	}}
-	if req.MaySend(at) {
-		maps.Copy(request.Header, req.OwnHeader())
-		request.Host = request.Header.Get("Host")
-	}
-	if jar != nil {
-		addCookies(request, jar.Cookies(at))
-	}
-	// A browser mends what people paste; Go would send a space in a query as it is.
-	if query := escapeQuery(at.RawQuery); query != at.RawQuery {
-		escaped := *at
-		escaped.RawQuery = query
-		request.URL = &escaped
-	}
-	return request
-}
-
-// addCookies adds those set on the way here, which replace the watch's own of the same name.
-func addCookies(request *http.Request, cookies []*http.Cookie) {
-	var pairs []string
-	fresh := map[string]bool{}
-	for _, cookie := range cookies {
-		pairs = append(pairs, cookie.String())
-		fresh[cookie.Name] = true
-	}
-	for pair := range strings.SplitSeq(strings.Join(request.Header["Cookie"], ";"), ";") {
-		pair = strings.TrimSpace(pair)
-		if name, _, _ := strings.Cut(pair, "="); pair != "" && !fresh[name] {
-			pairs = append(pairs, pair)
-		}
-	}
-	if len(pairs) > 0 {
-		request.Header.Set("Cookie", strings.Join(pairs, "; "))
-	}
-}
-
-func escapeQuery(query string) string {
-	var escaped strings.Builder
-	for _, b := range []byte(query) {
-		if b <= ' ' || b > '~' || b == '"' || b == '<' || b == '>' {
-			fmt.Fprintf(&escaped, "%%%02X", b)
-		} else {
-			escaped.WriteByte(b)
-		}
-	}
-	return escaped.String()
-}
-
-// redirect returns where answer sends its reader, or nil.
-func redirect(answer *Response, into *body.Buffer) (*url.URL, error) {
-	var target string
-	switch answer.Status {
-	case http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect:
-		target = answer.Header.Get("Location")
-	case http.StatusOK:
-		if target = refreshTarget(answer.Header.Get("Refresh")); target == "" && mayBeHTML(answer.Header) {
-			target = metaRefresh(into.Head(refreshWindow))
-		}
-	}
-	if target == "" {
-		return nil, nil
-	}
-	next, err := answer.URL.Parse(target)
-	if err != nil || next.Host == "" || next.Scheme != "http" && next.Scheme != "https" {
-		return nil, BadRedirect(answer.URL)
-	}
-	return next, nil
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"apollobar/internal/secret"
+	"apollobar/internal/source/cookie"
 )
 
 // MaxRedirects is the most redirects that one request follows.
@@ -21,25 +22,33 @@ const maxRetryAfter = 24 * time.Hour
 // Request asks for one page.
 type Request struct {
 	URL *url.URL
+	// Method is GET if it is empty. Body goes to no other host.
+	Method, Body string
 	// Header is the watch's own, which only its site gets.
 	Header http.Header
 	// Validators, if set, let the server answer 304.
 	Validators Validators
 	// StartOnly says that the start of the body is enough.
 	StartOnly bool
-	// Secrets, if any, are in URL or Header, and go to no other host.
+	// Secrets, if any, are in URL, Header or Body, and go to no other host.
 	Secrets *secret.Values
+	// Jar, if any, has the cookies of a sign-in, and takes those that renew them.
+	Jar *cookie.Jar
 }
 
 // MaySend reports whether the watch's own headers may go to u.
 func (r Request) MaySend(u *url.URL) bool {
-	return maySendHeaders(r.URL, u) && (r.Secrets == nil || hostname(u) == hostname(r.URL))
+	return maySendHeaders(r.URL, u) && (r.Secrets == nil || sameServer(r.URL, u))
 }
 
-// Leak returns an error if asking for u would take one of the request's secrets elsewhere.
-func (r Request) Leak(u *url.URL) error {
-	if address := u.String(); !r.MaySend(u) && r.Secrets.Hide(address) != address {
+// Leak returns an error if asking for u, with these other texts, would take a secret or a sign-in's cookie elsewhere.
+func (r Request) Leak(u *url.URL, carried ...string) error {
+	text := strings.Join(append(carried, strings.TrimPrefix(u.String(), u.Scheme)), "\n")
+	switch {
+	case !r.MaySend(u) && r.Secrets.Within(text):
 		return Errorf("redirects", "the address redirects to %s://%s with a secret in it, and was not followed; if you trust that site, put its address in {url}", u.Scheme, u.Host)
+	case r.Jar != nil && !r.Jar.Serves(u) && r.Jar.Secrets(nil).Within(strings.Replace(text, u.Host, "", 1)):
+		return SignedOut(r.URL, "it redirects to "+u.Host+" with one of its cookies, which was not followed")
 	}
 	return nil
 }

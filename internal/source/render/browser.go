@@ -7,16 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/url"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"github.com/chromedp/chromedp"
 
+	"apollobar/internal/problem"
 	"apollobar/internal/source/body"
 	"apollobar/internal/source/fetch"
 	"apollobar/internal/system/process"
@@ -31,42 +30,61 @@ const (
 
 var errHungUp = errors.New("the browser hung up")
 
-// instance is a running browser with a throwaway profile. It is chromedp's
+// instance is a running browser. It is chromedp's
 // Allocator, since the library's own would start it with os/exec.
 type instance struct {
-	cmd     *process.Cmd
-	kill    context.CancelFunc
-	pipe    *process.Pipe
-	profile string
-	stderr  process.Tail
-	exit    error
+	cmd    *process.Cmd
+	kill   context.CancelFunc
+	pipe   *process.Pipe
+	stderr process.Tail
+	exit   error
 
-	// fail ends the render, with a cause.
-	fail context.CancelCauseFunc
+	cancel  context.CancelCauseFunc
+	failing sync.Once
+	// killFirst is set for a browser that holds secrets. One that is asked to
+	// quit lets go the requests that it had paused, those with a secret too.
+	killFirst atomic.Bool
 	// message counts the bytes of the one being read.
 	message int
 }
 
-func launch(ctx context.Context, program string, asked *url.URL, fail context.CancelCauseFunc) (*instance, error) {
-	profile, err := os.MkdirTemp("", "apollo-bar-browser-")
-	if err != nil {
-		return nil, err
+// drive has work drive a browser, which is gone when it returns. work's context is chromedp's, with no tab yet.
+func (p profile) drive(caller context.Context, program string, flags []string, work func(context.Context, *instance) error) error {
+	ctx, fail := context.WithCancelCause(context.WithoutCancel(caller))
+	defer fail(nil)
+	browser := &instance{stderr: process.Tail{Size: 8 << 10}, cancel: fail}
+	if err := browser.launch(caller, p, program, flags); err != nil {
+		return browserError(program, err.Error())
 	}
+	defer context.AfterFunc(caller, func() { browser.fail(context.Cause(caller)) })()
+	err := func() error {
+		defer browser.close()
+		ctx, _ := chromedp.NewAllocatorContext(ctx, browser)
+		ctx, _ = chromedp.NewContext(ctx, chromedp.WithLogf(func(string, ...any) {}))
+		err := work(ctx, browser)
+		if browser.fail(err); err != nil {
+			return context.Cause(ctx)
+		}
+		return nil
+	}()
+	if _, explained := errors.AsType[*problem.Problem](err); err == nil || explained {
+		return err
+	}
+	if errors.Is(err, errHungUp) {
+		return browserError(program, exitReason(&browser.stderr, browser.exit))
+	}
+	return browserError(program, err.Error())
+}
+
+func (p *instance) launch(ctx context.Context, in profile, program string, flags []string) (err error) {
 	life, kill := context.WithCancel(context.Background())
 	defer context.AfterFunc(ctx, kill)()
-	p := &instance{kill: kill, profile: profile, stderr: process.Tail{Size: 8 << 10}, fail: fail}
-	p.cmd = process.Command(life, program, flags(profile, asked, os.Geteuid() == 0)...)
-	p.cmd.Stderr, p.cmd.Scratch = &p.stderr, profile
-	// These keep crash reports and caches out of the person's own folders.
-	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "BREAKPAD_DUMP_LOCATION"} {
-		p.cmd.Env = append(p.cmd.Env, name+"="+filepath.Join(profile, name))
-	}
+	p.cmd, p.kill = in.command(life, program, flags), kill
+	p.cmd.Stderr = &p.stderr
 	if p.pipe, err = p.cmd.StartWithPipe(); err != nil {
 		kill()
-		os.Remove(profile)
-		return nil, err
 	}
-	return p, nil
+	return err
 }
 
 func (p *instance) Allocate(ctx context.Context, options ...chromedp.BrowserOption) (*chromedp.Browser, error) {
@@ -93,39 +111,28 @@ func (p *instance) Read(b []byte) (int, error) {
 	return n, err
 }
 
-// killFirst makes the end of the render kill the browser, and returns what ends it. One
-// that is asked to quit first lets go the requests that it had paused, those with a secret too.
-func (p *instance) killFirst() context.CancelCauseFunc {
-	var once sync.Once
-	fail := p.fail
-	p.fail = func(cause error) {
-		once.Do(func() {
+// fail ends the work, with the first cause that it is given.
+func (p *instance) fail(cause error) {
+	p.failing.Do(func() {
+		if p.killFirst.Load() {
 			p.cmd.Signal(syscall.SIGKILL)
-			fail(cause)
-		})
-	}
-	return p.fail
+		}
+		p.cancel(cause)
+	})
 }
 
-// close returns when the browser's processes and files are gone.
+// close returns when the browser's processes are gone.
 func (p *instance) close() {
 	defer p.kill()
 	defer time.AfterFunc(quitGrace, p.kill).Stop()
 	p.pipe.Close() // the browser's cue to quit
 	p.exit = p.cmd.Wait()
-	// A killed browser leaves the folder of its socket, which is outside the profile.
-	if socket, err := os.Readlink(filepath.Join(p.profile, "SingletonSocket")); err == nil {
-		os.Remove(socket)
-		os.Remove(filepath.Join(filepath.Dir(socket), "SingletonCookie"))
-		os.Remove(filepath.Dir(socket))
-	}
-	os.RemoveAll(p.profile)
 }
 
-// exitReason says why a closed browser quit by itself.
-func (p *instance) exitReason() string {
+// exitReason says why a browser quit by itself.
+func exitReason(stderr *process.Tail, exit error) string {
 	var last string
-	for line := range strings.Lines(strings.TrimSpace(p.stderr.String())) {
+	for line := range strings.Lines(strings.TrimSpace(stderr.String())) {
 		if !strings.Contains(last, "FATAL") {
 			last = line
 		}
@@ -133,5 +140,5 @@ func (p *instance) exitReason() string {
 	if _, message, ok := strings.Cut(last, "] "); ok {
 		last = message
 	}
-	return cmp.Or(last, fmt.Sprint(cmp.Or[error](p.exit, &process.ExitError{})))
+	return cmp.Or(last, fmt.Sprint(cmp.Or[error](exit, &process.ExitError{})))
 }

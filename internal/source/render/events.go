@@ -52,7 +52,14 @@ func (l *loader) handle(event any) {
 	var err error
 	switch e := event.(type) {
 	case *intercept.EventRequestPaused:
-		err = l.release(e)
+		if leak := l.release(e); leak != nil {
+			go func() { l.fail(cmp.Or(l.keepCookies(), leak)) }() // the request stays paused meanwhile
+		}
+	case *network.EventResponseReceivedExtraInfo:
+		// The old cookie may be spent already, and the browser may not live to the end.
+		if l.req.Jar != nil && headerOf(e.Headers).Get("Set-Cookie") != "" {
+			go l.keepCookies() //nolint:errcheck // the last call reports it
+		}
 	case *intercept.EventAuthRequired:
 		// Closing the browser's password box lets the 401 show.
 		decline := &intercept.AuthChallengeResponse{Response: "CancelAuth"}

@@ -33,12 +33,27 @@ var (
 
 // Find returns the browser's program. configured may be a program's name or path,
 // or an app's name or path; if it is empty, a headless shell is preferred.
-func Find(configured string) (string, error) {
+func Find(configured string) (string, error) { return findIn(appFolders(), configured) }
+
+func appFolders() []string {
 	folders := []string{"/Applications"}
 	if home, err := os.UserHomeDir(); err == nil {
 		folders = append(folders, filepath.Join(home, "Applications"))
 	}
-	return findIn(folders, configured)
+	return folders
+}
+
+// findWindowed is Find for a browser that can show a window.
+func findWindowed(folders []string, configured string) (string, error) {
+	if configured != "" && !slices.Contains(headlessPrograms, filepath.Base(configured)) {
+		return findIn(folders, configured)
+	}
+	for _, name := range slices.Concat(programs, apps, testingApps) {
+		if path, ok := find(name, folders); ok {
+			return path, nil
+		}
+	}
+	return "", problem.Errorf("no browser", "signing in needs Chrome, Chromium, Edge or Brave, and none is installed; install one, or set browser in config.yaml")
 }
 
 func findIn(folders []string, configured string) (string, error) {

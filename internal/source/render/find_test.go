@@ -1,7 +1,6 @@
 package render
 
 import (
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +41,11 @@ func TestFind(t *testing.T) {
 	chromium := install(t, bin, "chromium")
 	expect("", chromium)
 	expect("chromium", chromium)
+	for _, configured := range []string{"", "chrome-headless-shell"} {
+		if got, err := findWindowed(nil, configured); got != chromium {
+			t.Errorf("for a window with %q configured, got %s, %v", configured, got, err)
+		}
+	}
 	for _, configured := range []string{brave, "Brave Browser", "Brave Browser.app", "~/Applications/Brave Browser.app/"} {
 		expect(configured, brave)
 	}
@@ -61,7 +65,7 @@ func TestFind(t *testing.T) {
 
 func TestTheSandboxIsOffOnlyForRoot(t *testing.T) {
 	for _, isRoot := range []bool{false, true} {
-		if slices.Contains(flags("profile", &url.URL{}, isRoot), "--no-sandbox") != isRoot {
+		if slices.Contains(profileFlags("profile", isRoot), "--no-sandbox") != isRoot {
 			t.Errorf("wrong when root is %v", isRoot)
 		}
 	}

@@ -9,29 +9,38 @@ import (
 	"apollobar/internal/mac/network"
 )
 
-func flags(profile string, asked *url.URL, isRoot bool) []string {
-	// Some services have no switch. This address is refused before any connection is made.
-	const nowhere = "http://127.0.0.1:1/"
+// renderFlags start a browser that shows nothing and is driven over a pipe.
+func renderFlags(asked *url.URL) []string {
 	flags := []string{
-		"--headless", "--remote-debugging-pipe", "--user-data-dir=" + profile, "--no-startup-window",
-		"--no-first-run", "--no-default-browser-check", "--use-mock-keychain", "--password-store=basic",
+		"--headless", "--remote-debugging-pipe", "--no-startup-window",
 		"--window-size=1280,2000", "--mute-audio", "--disable-gpu", "--blink-settings=imagesEnabled=false",
 		"--js-flags=--max-old-space-size=1024", "--deny-permission-prompts", "--block-new-web-contents",
+		"--disable-extensions", "--disable-component-extensions-with-background-pages", "--gaia-url=" + nowhere,
+	}
+	if asked.Port() != "" {
+		// Another port is another site, which must not get the watch's cookies.
+		flags = append(flags, "--enable-features=EnablePortBoundCookies")
+	}
+	return flags
+}
 
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-extensions",
-		"--disable-default-apps", "--disable-component-extensions-with-background-pages", "--disable-breakpad",
+// Some services have no switch. This address is refused before any connection is made.
+const nowhere = "http://127.0.0.1:1/"
+
+// profileFlags keep a browser to a profile of ours, and from talking to its maker.
+func profileFlags(profile string, isRoot bool) []string {
+	flags := []string{
+		"--user-data-dir=" + profile, "--no-first-run", "--no-default-browser-check", "--use-mock-keychain", "--password-store=basic",
+
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-default-apps", "--disable-breakpad",
 		"--disable-domain-reliability", "--disable-client-side-phishing-detection", "--disable-field-trial-config", "--no-pings",
-		"--gaia-url=" + nowhere, "--gcm-checkin-url=" + nowhere, "--component-updater=url-source=" + nowhere,
+		"--gcm-checkin-url=" + nowhere, "--component-updater=url-source=" + nowhere,
 		"--disable-features=" + strings.Join([]string{
 			"AutofillServerCommunication", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate",
 			"MediaRouter", "DialMediaRouteProvider", // would ask for access to the local network
 			"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", // would ask for another address than the watch's
 			"MacAppCodeSignClone", // would leave a copy of the app behind when killed
 		}, ","),
-	}
-	if asked.Port() != "" {
-		// Another port is another site, which must not get the watch's cookies.
-		flags = append(flags, "--enable-features=EnablePortBoundCookies")
 	}
 	if isRoot {
 		flags = append(flags, "--no-sandbox") // without which it refuses to start as root

@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"net"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/cdproto"
 	intercept "github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
@@ -31,7 +29,7 @@ func headerOf(fields network.Headers) http.Header {
 func (l *loader) release(e *intercept.EventRequestPaused) error {
 	params := intercept.ContinueRequestParams{RequestID: e.RequestID}
 	if u, err := url.Parse(e.Request.URL); err == nil {
-		if leak := l.req.Leak(u); leak != nil && e.ResourceType == "Document" && e.FrameID == l.frame {
+		if leak := l.req.Leak(u, carried(e.Request)...); leak != nil && e.ResourceType == "Document" && e.FrameID == l.frame {
 			return leak
 		} else if leak != nil {
 			go send(l, intercept.FailRequest, intercept.FailRequestParams{RequestID: e.RequestID, ErrorReason: "BlockedByClient"})
@@ -41,6 +39,19 @@ func (l *loader) release(e *intercept.EventRequestPaused) error {
 	}
 	go send(l, intercept.ContinueRequest, params)
 	return nil
+}
+
+// carried is what a page or its site has put in a request, beside its address.
+func carried(r *network.Request) []string {
+	header := headerOf(r.Headers)
+	texts := []string{header.Get("Cookie"), header.Get("Authorization")}
+	if from, err := url.Parse(header.Get("Referer")); err == nil {
+		texts = append(texts, from.RequestURI())
+	}
+	for _, entry := range r.PostDataEntries {
+		texts = append(texts, string(entry.Bytes))
+	}
+	return texts
 }
 
 // headersFor adds the watch's headers to a request to the watch's own site, and is nil for
@@ -86,7 +97,7 @@ func (l *loader) setCookies() error {
 		return nil
 	}
 	_, err := chromedp.Call(l.ctx, network.SetCookies, network.SetCookiesParams{Cookies: cookies})
-	if _, refused := errors.AsType[*cdproto.Error](err); refused {
+	if isRefusal(err) {
 		return fetch.Errorf("cookie", "the browser refuses the Cookie in {headers}; copy it again, and use an https address")
 	}
 	return err

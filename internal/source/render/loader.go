@@ -57,6 +57,11 @@ type loader struct {
 	header   http.Header
 	progress *fetch.Progress
 
+	// keeping lets no older copy of the cookies be saved over a newer one.
+	keeping sync.Mutex
+	// given says that the browser has the cookies of the sign-in.
+	given bool
+
 	// mu guards what the events keep up to date. load holds it, except while it waits.
 	mu    sync.Mutex
 	frame cdp.FrameID
@@ -112,20 +117,19 @@ func (l *loader) load(into *body.Buffer) (*fetch.Response, error) {
 
 func (l *loader) prepare() error {
 	ctx := l.ctx
-	version, err := chromedp.Call(ctx, browser.GetVersion, cdp.Empty{})
-	if err != nil {
+	// Or chromedp would keep a copy of the page's tree in this process. The first call makes the tab.
+	if err := cmp.Or(errorOf(chromedp.Call(ctx, css.Disable, cdp.Empty{})), errorOf(chromedp.Call(ctx, dom.Disable, cdp.Empty{}))); err != nil {
 		return err
 	}
+	noDownloads := browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: chromedp.FromContext(ctx).BrowserContextID}
 	return cmp.Or(
-		errorOf(chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: browser.SetDownloadBehaviorBehaviorDeny})),
-		// Or chromedp would keep a copy of the page's tree in this process.
-		errorOf(chromedp.Call(ctx, css.Disable, cdp.Empty{})),
-		errorOf(chromedp.Call(ctx, dom.Disable, cdp.Empty{})),
+		errorOf(chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, noDownloads)),
 		errorOf(chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: busyScript})),
 		errorOf(chromedp.Call(ctx, network.Enable, network.EnableParams{MaxResourceBufferSize: new(int64(2 * body.Limit))})),
-		errorOf(chromedp.Call(ctx, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: version.UserAgent + " " + l.Agent})),
+		errorOf(chromedp.Call(ctx, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: l.Agent})),
 		errorOf(chromedp.Call(ctx, intercept.Enable, intercept.EnableParams{HandleAuthRequests: new(true)})),
 		l.setCookies(),
+		l.giveCookies(),
 	)
 }
 
@@ -184,8 +188,7 @@ func (l *loader) awaitsOwnData(cutoff time.Time) bool {
 func (l *loader) evaluate(script string, value any) error {
 	hops, shown := l.hops, l.shown
 	answer, err := call(l, runtime.Evaluate, runtime.EvaluateParams{Expression: script, ReturnByValue: new(true)})
-	_, refused := errors.AsType[*cdproto.Error](err)
-	switch {
+	switch refused := isRefusal(err); {
 	case err != nil && !refused:
 		return err
 	case refused, l.hops != hops, l.shown != shown:
@@ -245,4 +248,10 @@ func (l *loader) read(doc *navigation, into *body.Buffer) (*fetch.Response, erro
 		page.BodyErr, err = fetch.TooLarge(), nil
 	}
 	return page, err
+}
+
+// isRefusal reports whether a browser that is alive and well has declined a command.
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*cdproto.Error](err)
+	return refused
 }

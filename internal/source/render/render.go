@@ -2,13 +2,15 @@
 package render
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"net/url"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 
@@ -35,36 +37,33 @@ func (b Browser) Get(ctx context.Context, req fetch.Request, into *body.Buffer, 
 	if err != nil {
 		return nil, &fetch.Error{Problem: problem.From(err)}
 	}
-	caller := ctx
-	ctx, fail := context.WithCancelCause(context.WithoutCancel(caller))
-	defer fail(nil)
-	browser, err := launch(caller, program, req.URL, fail)
+	profile, err := newProfile()
 	if err != nil {
 		return nil, browserError(program, err.Error())
 	}
-	if req.Secrets != nil {
-		fail = browser.killFirst()
-	}
-	defer context.AfterFunc(caller, func() { fail(context.Cause(caller)) })()
-	page, err := func() (*fetch.Response, error) {
-		defer browser.close()
-		l := &loader{Browser: b, req: req, header: req.OwnHeader(), progress: progress, fail: fail, open: map[network.RequestID]*request{}}
-		ctx, _ := chromedp.NewAllocatorContext(ctx, browser)
-		ctx, _ = chromedp.NewContext(ctx, chromedp.WithListener(l.handle), chromedp.WithRuntimeDisabled(), chromedp.WithLogf(func(string, ...any) {}))
-		l.ctx = ctx
-		page, err := l.load(into)
-		if fail(err); err != nil {
-			return nil, context.Cause(ctx)
+	defer profile.remove()
+	var page *fetch.Response
+	err = profile.drive(ctx, program, renderFlags(req.URL), func(ctx context.Context, running *instance) error {
+		l := &loader{Browser: b, req: req, header: req.OwnHeader(), progress: progress, fail: running.fail, open: map[network.RequestID]*request{}}
+		options := []chromedp.ContextOption{chromedp.WithListener(l.handle), chromedp.WithRuntimeDisabled()}
+		version, err := chromedp.CallBrowser(ctx, browser.GetVersion, cdp.Empty{})
+		if err != nil {
+			return err
 		}
-		return page, nil
-	}()
-	if _, explained := errors.AsType[*fetch.Error](err); err == nil || explained {
-		return page, err
+		if req.Secrets != nil || req.Jar != nil {
+			running.killFirst.Store(true)
+			// Such a tab keeps its cookies and its cache in memory, and not in the profile.
+			options = append(options, chromedp.WithNewBrowserContext())
+		}
+		l.Agent = version.UserAgent + " " + b.Agent
+		l.ctx, _ = chromedp.NewContext(ctx, options...)
+		page, err = l.load(into)
+		return cmp.Or(err, l.keepLastCookies())
+	})
+	if err != nil {
+		return nil, err
 	}
-	if errors.Is(err, errHungUp) {
-		return nil, browserError(program, browser.exitReason())
-	}
-	return nil, browserError(program, err.Error())
+	return page, nil
 }
 
 func browserError(program, reason string) error {
