@@ -79,7 +79,7 @@ func jsonLine(payload any) []byte {
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(payload) // only a time past the year 9999 could fail
-	return plain.JSON(line.Bytes())
+	return line.Bytes()
 }
 
 // escapeMarkup is for Slack and Linux desktops, which know these three entities
