@@ -172,3 +172,12 @@ func onLoopback() *Checker {
 	}
 	return c
 }
+
+func TestASecretInAPagesNameRaisesNoDoubt(t *testing.T) {
+	t.Setenv("ORDER", "Wombatfeather")
+	s := newSite(t, page("<title>Wombatfeather</title><p>Waiting</p>"))
+	w := track(t, urlWatch(s.URL+"/${env:ORDER}", "lacks", "Waiting"))
+	expectHidden(t, w.check(), "Wombatfeather")
+	s.serve(page("<title>Wombatfeather</title><p>Shipped</p>"))
+	expect(t, w.check(), met)
+}

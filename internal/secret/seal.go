@@ -17,12 +17,21 @@ var sealMark = plain.Pattern(plain.Hidden + `\{[\w-]{38,}\}`)
 // seal hides the values in a text that a later check compares with a page. Each is
 // encrypted with itself as the key, so only who has the value can put it back.
 func (v *Values) seal(text string) string {
-	return v.replace(v.open(text), shortestInAWord, func(found, value string) string {
-		// The same text is always sealed the same, so that an unchanged page is not stored again.
-		aead := cipherOf(value)
-		nonce := keyed(value, "nonce "+found)[:aead.NonceSize()]
-		return plain.Hidden + "{" + base64.RawURLEncoding.EncodeToString(aead.Seal(nonce, nonce, []byte(found), nil)) + "}"
-	})
+	var sealed strings.Builder
+	end := 0
+	for _, mark := range append(sealMark().FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
+		sealed.WriteString(v.replace(text[end:mark[0]], shortestInAWord, markOf))
+		sealed.WriteString(text[mark[0]:mark[1]])
+		end = mark[1]
+	}
+	return sealed.String()
+}
+
+// markOf is always the same for the same text, so that an unchanged page is not stored again.
+func markOf(found, value string) string {
+	aead := cipherOf(value)
+	nonce := keyed(value, "nonce "+found)[:aead.NonceSize()]
+	return plain.Hidden + "{" + base64.RawURLEncoding.EncodeToString(aead.Seal(nonce, nonce, []byte(found), nil)) + "}"
 }
 
 // open undoes seal. A value that has since been replaced stays hidden.
