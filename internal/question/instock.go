@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"apollobar/internal/document"
+	"apollobar/internal/document/prose"
 	"apollobar/internal/files/setting"
 	"apollobar/internal/shop"
 )
@@ -43,8 +44,11 @@ func judgeStock(ctx context.Context, p *input) (Result, error) {
 		return Result{}, p.withBestCure(err, page)
 	}
 	v := Result{Met: stock.Available, Name: stock.Name, Seen: titled(stock.Name, stock.Says), Why: stock.Why, Evidence: "In stock"}
-	if offers := list(stock.Offers, 10); offers != "" {
+	if offers := prose.List(stock.Offers, 10); offers != "" {
 		v.Evidence += ": " + offers
 	}
-	return v, nil
+	if stock.Doubt != "" {
+		v.Evidence += "\n" + stock.Why
+	}
+	return v.unsure(stock.Doubt), nil
 }

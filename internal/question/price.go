@@ -2,8 +2,14 @@ package question
 
 import (
 	"context"
+	"math"
+	"strings"
+	"sync"
 
+	"apollobar/internal/document"
+	"apollobar/internal/document/markup"
 	"apollobar/internal/document/number"
+	"apollobar/internal/problem"
 	"apollobar/internal/shop"
 )
 
@@ -12,8 +18,10 @@ type reading struct {
 	shop.Price
 	// seen is a line of what the source says, and shown is the same for a message. It is empty where the number says it all.
 	seen, shown string
-	// page is set for a price that was picked out of a page, which is read further only for a message.
+	// page is set for a price on a page, which is read further only on the way to a yes.
 	page func() *shop.Page
+	// picked says that a selector chose the price, and forSale that a yes means nothing unless it can be paid.
+	picked, forSale bool
 	// doubt adds the cure to an error that comes of several figures.
 	doubt func(error) error
 }
@@ -34,11 +42,19 @@ func (p *input) read(ctx context.Context, t threshold) (reading, error) {
 	if r.Figures, err = p.figures(text, t); err != nil {
 		return reading{}, err
 	}
-	if first := r.Figures[0]; len(first.Readings) == 0 || text != number.Format(first.Value()) {
+	first := r.Figures[0]
+	if len(first.Readings) == 0 || text != number.Format(first.Value()) {
 		r.shown = p.excerpt(text)
 	}
-	if first := r.Figures[0]; number.Agree(r.Figures) && first.Currency != "" && p.IsSelected() {
-		r.page = p.product
+	if !p.IsSelected() || p.Format != document.HTML {
+		return r, nil
+	}
+	if t.isBelow() && p.standsInForPrice(text, first, t) {
+		return reading{}, problem.Errorf(causeNoNumber, "%s reads %s, where %s is not the price; %s", p.Name(), quote(text), quote(first.Text), p.narrowerCure())
+	}
+	// A sum that is to rise is more often a total or a bid than a price.
+	r.page, r.forSale = sync.OnceValue(p.product), t.isBelow() && (first.Currency != "" || aboutPrice().MatchString(p.Expression))
+	if r.picked = number.Agree(r.Figures) && first.Currency != ""; r.picked {
 		if all, _ := number.All(text, ""); len(all) > 1 {
 			// A crossed-out price would not show as such.
 			r.seen = first.Text
@@ -47,9 +63,19 @@ func (p *input) read(ctx context.Context, t threshold) (reading, error) {
 	return r, nil
 }
 
+// standsInForPrice reports whether f is only a number in the words that a shop shows when it names no price, such as the least that it sells.
+func (p *input) standsInForPrice(text string, f number.Figure, t threshold) bool {
+	if f.Currency != "" || f.Percent || len(f.Readings) == 0 {
+		return false
+	}
+	const minWords = 4
+	isStray := f.Value() == math.Trunc(f.Value()) && f.Value() < t.number/2 && len(strings.Fields(text)) >= minWords
+	return shop.IsUnpriced(text) || isStray && aboutPrice().MatchString(p.Expression+" "+markup.Attr(p.Nodes[0], "class")+" "+markup.Attr(p.Nodes[0], "id"))
+}
+
 func (p *input) readOffers(t threshold) (reading, error) {
 	page := p.product()
-	r := reading{doubt: func(err error) error { return p.withBestCure(err, page) }}
+	r := reading{page: func() *shop.Page { return page }, forSale: true, doubt: func(err error) error { return p.withBestCure(err, page) }}
 	var err error
 	if r.Price, err = page.Price(!t.isPlaceholder(0)); err != nil {
 		return reading{}, r.doubt(err)
@@ -72,10 +98,23 @@ func (r reading) line() string {
 
 // finish adds to v what was read. A price that nobody can pay meets no condition.
 func (r reading) finish(v Result) Result {
-	if v.Met && r.page != nil {
-		page := r.page()
-		if r.Name, r.Was = page.Name(), page.Was(*v.Value); r.Name != "" {
+	if v.Met && r.picked {
+		if r.Name, r.Was = r.page().Name(), r.page().Was(*v.Value); r.Name != "" {
 			r.shown = r.line()
+		}
+	}
+	if v.Met && r.Gone {
+		v.Met, v.Why = false, v.Why+", but it is out of stock"
+	} else if v.Met && r.forSale {
+		stock := r.page().StockAt(*v.Value)
+		switch v = v.unsure(stock.Doubt); {
+		case !stock.Available:
+			v.Met, v.Why, r.seen = false, v.Why+", but it is "+stock.Says, r.seen+", "+stock.Says
+			if stock.Why != "" {
+				v.Why += ": " + stock.Why
+			}
+		case stock.Why != "":
+			v.Why += ", but " + stock.Why
 		}
 	}
 	v.Name, v.Seen, v.Evidence = r.Name, r.seen, v.Why
@@ -84,9 +123,6 @@ func (r reading) finish(v Result) Result {
 		v.Evidence = r.shown + "\n" + v.Why
 	case r.shown != "":
 		v.Evidence += "\n" + r.shown
-	}
-	if r.Gone && v.Met {
-		v.Met, v.Why = false, v.Why+", but it is out of stock"
 	}
 	return v
 }

@@ -7,7 +7,6 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
-	"apollobar/internal/document/prose"
 	"apollobar/internal/problem"
 	"apollobar/internal/shop"
 )
@@ -68,16 +67,21 @@ func (p *input) isWholePage() bool {
 
 // product reads the part as the offer of one product.
 func (p *input) product() *shop.Page {
+	// The address that was reached has no fragment, or that of another watch which shares the page.
+	address, _, _ := strings.Cut(p.URL, "#")
+	if _, fragment, ok := strings.Cut(p.question.URL(), "#"); ok {
+		address += "#" + fragment
+	}
 	var page *shop.Page
 	switch {
 	case p.Values != nil:
-		page = shop.InJSON(p.Values, p.URL)
+		page = shop.InJSON(p.Values, address)
 	case p.Nodes != nil:
-		page = shop.InPage(p.Root, p.URL, p.Nodes...)
+		page = shop.InPage(p.Root, address, p.Nodes...)
 	default:
 		// What is not JSON simply has no structured data.
 		values, _ := jq.Decode(p.Body)
-		page = shop.InJSON(values, p.URL)
+		page = shop.InJSON(values, address)
 	}
 	page.Variant, page.Decimal = p.question.Get("variant"), p.question.Get("decimal")
 	return page
@@ -104,12 +108,4 @@ func titled(name, text string) string {
 		return text
 	}
 	return name + ": " + text
-}
-
-// list joins the first few items, and counts the rest.
-func list(items []string, most int) string {
-	if len(items) > most {
-		return fmt.Sprintf("%s and %d more", prose.Start(strings.Join(items[:most], ", "), 300), len(items)-most)
-	}
-	return prose.Start(strings.Join(items, ", "), 300)
 }

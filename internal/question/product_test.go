@@ -118,8 +118,8 @@ func TestInStock(t *testing.T) {
 	examples := map[string]example{
 		"any variant":      {inStock, size(""), met, "In stock: Boots 41 80 EUR"},
 		"variant in stock": {inStock, size("?variant=41"), met, ""},
-		"variant is not":   {inStock, size("?utm_source=a&variant=42"), notYet, "OutOfStock"},
-		"first variant":    {inStock, htmlPage(`<meta property="og:availability" content="oos">` + sizes), met, "1 InStock, 1 OutOfStock"},
+		"variant is not":   {inStock, size("?utm_source=a&variant=42"), notYet, "out of stock"},
+		"first variant":    {inStock, htmlPage(`<meta property="og:availability" content="oos">` + sizes), met, "1 in stock, 1 out of stock"},
 		"variant unlisted": {inStock, size("?variant=43"), causeNoData, "other variants"},
 		"aggregate":        {inStock, boots(`{"lowPrice":5,"availability":"InStock","offers":[{"availability":"SoldOut"}]}`), notYet, ""},
 		"microdata":        {inStock, htmlPage(microdata("Boots", "5", "InStock")), met, ""},
@@ -137,11 +137,15 @@ func TestInStock(t *testing.T) {
 		"only a price":     {inStock, boots(`{"price":5}`), causeNoData, ""},
 		"unknown":          {inStock, boots(`{"availability":"NotInStock"}`), causeNoData, "NotInStock"},
 	}
-	for availability, want := range map[string]string{
-		"InStock": met, "LimitedAvailability": met, "OnlineOnly": met, "OutOfStock": notYet, "SoldOut": notYet,
-		"Discontinued": notYet, "PreOrder": notYet, "BackOrder": notYet, "InStoreOnly": notYet,
+	for availability, words := range map[string]string{
+		"InStock": "in stock", "LimitedAvailability": "in stock", "OnlineOnly": "in stock", "OutOfStock": "out of stock", "SoldOut": "out of stock",
+		"Discontinued": "discontinued", "PreOrder": "on pre-order", "BackOrder": "on back order", "InStoreOnly": "only in store",
 	} {
-		examples[availability] = example{inStock, boots(`{"availability":"https://schema.org/` + availability + `"}`), want, "Boots: " + availability}
+		want := notYet
+		if words == "in stock" {
+			want = met
+		}
+		examples[availability] = example{inStock, boots(`{"availability":"https://schema.org/` + availability + `"}`), want, "Boots: " + words}
 	}
 	try(t, examples)
 }

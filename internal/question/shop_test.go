@@ -32,13 +32,13 @@ func TestStockDataIsHeldToThePage(t *testing.T) {
 	sizes := lamp(`[{"sku":"1","availability":"InStock"},{"sku":"2","availability":"SoldOut"}]`)
 	const button, soldOut = `<button>Add to cart</button>`, `<p>Out of stock</p><button disabled>Sold out</button>`
 	try(t, map[string]example{
-		"sold out":                   {inStock, lampPage(has + soldOut), notYet, `the page says "Out of stock" and "Sold out", though its JSON-LD says InStock`},
+		"sold out":                   {inStock, lampPage(has + soldOut), notYet, `the page says "Out of stock" and "Sold out", though the shop's data says in stock`},
 		"only in words":              {inStock, lampPage(has + `<p>Derzeit nicht verfügbar</p>`), notYet, ""},
 		"to pre-order":               {inStock, lampPage(has + `<button>Pre-order</button>`), notYet, ""},
 		"its price":                  {below(30), lampPage(has + soldOut), notYet, "but it is out of stock"},
-		"the page says both":         {inStock, lampPage(has + `<p>Out of stock</p>` + button), causeUnclear, "Out of stock"},
+		"the page says both":         {inStock, lampPage(has + `<p>Out of stock</p>` + button), Unsure, "says both"},
 		"both, and no data":          {inStock, lampPage(`<p>Out of stock</p>` + button), causeUnclear, `says both: "Out of stock" and "Add to cart"`},
-		"the data lags":              {inStock, lampPage(gone + `<p>In stock</p>` + button), causeUnclear, "OutOfStock"},
+		"the data lags":              {inStock, lampPage(gone + `<p>In stock</p>` + button), Unsure, "the shop's data says"},
 		"a button always":            {inStock, lampPage(gone + button), notYet, ""},
 		"choose a size first":        {inStock, lampPage(has + `<button disabled>Add to cart</button>`), met, ""},
 		"a way of delivery":          {inStock, lampPage(has + button + `<p>Not available</p>`), met, ""},

@@ -9,6 +9,7 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/number"
+	"apollobar/internal/document/prose"
 	"apollobar/internal/files/setting"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
@@ -139,7 +140,7 @@ func readingsOf(figures []number.Figure) string {
 			choices = append(choices, choice)
 		}
 	}
-	return list(choices, 6)
+	return prose.List(choices, 6)
 }
 
 func judgeThreshold(ctx context.Context, p *input) (Result, error) {

@@ -49,6 +49,10 @@ func (p *Page) FindStock() (Find, bool) {
 		return Find{}, false
 	}
 	shown := p.front().Signs()
+	// A link to pre-order leads to a shop, and may well be for the next model.
+	if shown.Stock == offer.Later && p.front().OnlyLinks(shown) {
+		return Find{}, false
+	}
 	// A buy button alone is often there in any case, so it does not outweigh data that is in doubt.
 	if shown.Stock == offer.Unknown || shown.Stock == offer.Unclear || shown.Stock == offer.InStock && !shown.Stated && p.hasMixedStock() {
 		return Find{}, false
@@ -85,7 +89,7 @@ func Summarize(root *html.Node, address string) (Summary, bool) {
 	}
 	if find, ok := p.FindStock(); ok {
 		s.InStock = &find.available
-	} else if stock, err := p.Stock(); err == nil {
+	} else if stock, err := p.Stock(); err == nil && stock.Doubt == "" {
 		s.InStock = &stock.Available
 	}
 	return s, s.Price != "" || s.InStock != nil

@@ -39,7 +39,10 @@ type Page struct {
 	Variant string
 	// Decimal is the decimal mark, or "" if that is unknown.
 	Decimal string
+	// Sheets has the text of those linked style sheets that were fetched, by their addresses.
+	Sheets map[string]string
 
+	root    *html.Node
 	address *url.URL
 	// products are all in the data, and atAddress the same with only the offers that the address picks.
 	products, atAddress []offer.Product
@@ -61,14 +64,14 @@ func InJSON(values []any, address string) *Page { return read(&html.Node{}, addr
 
 func read(root *html.Node, address string, parts []*html.Node, values []any) *Page {
 	u, _ := url.Parse(address) // a command's output has none
-	p := &Page{address: cmp.Or(u, &url.URL{}), parts: parts}
+	p := &Page{root: root, address: cmp.Or(u, &url.URL{}), parts: parts}
 	if len(parts) == 0 || parts[0] == root {
 		p.parts, parts = nil, []*html.Node{root}
 	}
 	p.products, p.err = offer.Read(root, p.address, parts, values, shopfront.IsSuggestion)
 	p.atAddress, p.addressErr = offer.AtAddress(p.products, p.address)
 	p.narrowed = len(offer.All(p.atAddress)) < len(offer.All(p.products))
-	p.front = sync.OnceValue(func() *shopfront.Page { return shopfront.Read(root, p.address, p.dataName()) })
+	p.front = sync.OnceValue(func() *shopfront.Page { return shopfront.Read(root, p.address, p.dataName(), p.Sheets) })
 	return p
 }
 
@@ -97,14 +100,6 @@ func (p *Page) dataName() string {
 		}
 	}
 	return ""
-}
-
-// describe names the product, and the format that tells of it.
-func describe(product offer.Product) string {
-	if product.Name == "" {
-		return product.Format
-	}
-	return document.Quote(product.Name) + " in " + product.Format
 }
 
 // candidates returns each product that the page may be about, once for each format, with the offers that are
@@ -137,7 +132,7 @@ func (p *Page) candidates(wanted, cure string, tells func(offer.Offer) bool) ([]
 		}
 	}
 	if len(found) == 0 {
-		return nil, problem.New(ClassNoData, "the page has no %s in its structured data (JSON-LD, microdata or Open Graph)", wanted).WithCure("%s", cure)
+		return nil, problem.New(ClassNoData, "the page has no %s in its product data", wanted).WithCure("%s", cure)
 	}
 	for _, product := range silent {
 		// The page may be about the product that says nothing, and the others only suggestions.
@@ -145,7 +140,7 @@ func (p *Page) candidates(wanted, cure string, tells func(offer.Offer) bool) ([]
 			return other.Name == "" || other.Format == offer.OpenGraph || strings.EqualFold(other.Name, product.Name) || product.Retells(other) ||
 				product.Format == offer.OpenGraph && len(found) == 1
 		}) {
-			return nil, problem.New(ClassConflict, "the structured data has no %s for %s, only for %s", wanted, document.Quote(product.Name), describe(found[0])).WithCure("%s", cure)
+			return nil, problem.New(ClassConflict, "the shop's data has no %s for %s, only for %s", wanted, document.Quote(product.Name), document.Quote(found[0].Name)).WithCure("%s", cure)
 		}
 	}
 	return found, nil

@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -29,7 +30,7 @@ type Price struct {
 	Contradicted bool
 	// Was is the old price that the page shows beside it, if there is one.
 	Was string
-	// Gone says that it cannot be ordered at all.
+	// Gone says that the data has it out of stock. Whether it can be paid otherwise is for StockAt to say.
 	Gone bool
 }
 
@@ -39,8 +40,9 @@ func (p *Page) Price(free bool) (Price, error) {
 	if err != nil {
 		return Price{}, err
 	}
+	products = withoutEchoes(products, func(o offer.Offer) string { return fmt.Sprint(p.figureOf(o).Readings) })
 	var price Price
-	for i, product := range withoutEchoes(products, func(o offer.Offer) string { return fmt.Sprint(p.figureOf(o).Readings) }) {
+	for i, product := range products {
 		offers := product.Where(func(o offer.Offer) bool { return o.Stock() != offer.SoldOut }).Offers
 		if len(offers) == 0 {
 			offers, price.Gone = product.Offers, true
@@ -57,9 +59,10 @@ func (p *Page) Price(free bool) (Price, error) {
 		}
 	}
 	settle(price.Figures)
-	stock, _ := p.Stock() // a doubt about the stock is none about the price
-	price.Gone = price.Gone || stock.overruled == offer.SoldOut
-	p.holdToShown(&price)
+	// What stands on a size's own option is not the price of the size that is open.
+	if first := products[0]; first.Format != offer.Shown || !p.anyChoice(func(c shopfront.Choice) bool { return c.Price == first.Offers[0].Price }) {
+		p.holdToShown(&price)
+	}
 	return price, nil
 }
 
@@ -77,22 +80,40 @@ func (p *Page) holdToShown(price *Price) {
 	if slices.ContainsFunc(price.Figures, isShown) {
 		// Where formats differ, the one that the shopper sees is right.
 		price.Figures, price.Was = slices.DeleteFunc(price.Figures, func(f number.Figure) bool { return !isShown(f) }), p.front().Was(shown)
-	} else if !p.mayBeRight(price.Figures[0], shown, both[0].Value()) {
+	} else if disowned := p.disowns(price.Figures[0], both[0].Value()); disowned && p.Variant != "" && p.hasOnePrice() {
+		// No selector can be saved for a variant.
+		price.Figures, price.Was = both[:1], p.front().Was(shown)
+	} else if disowned || !p.mayBeRight(price.Figures[0].Value(), shown, both[0].Value()) {
 		price.Figures, price.Was, price.Contradicted = both, p.front().Was(shown), true
 	}
 }
 
-// mayBeRight reports whether the data may be right about its price, though the page puts another first.
-func (p *Page) mayBeRight(data number.Figure, first shopfront.Amount, shown float64) bool {
+// disowns reports whether the page shows the data's number as an old price, one before tax, or one in another currency.
+func (p *Page) disowns(data number.Figure, shown float64) bool {
 	price := data.Value()
-	seen, old := p.front().Shows(price)
-	// The page may show that the data's number is before tax, or before a change of currency.
+	_, old := p.front().Shows(price)
 	isOther := func(f shopfront.Amount) bool {
 		return f.Role == number.Untaxed && price < shown && shown <= maxTax*price || isCode(f.Currency) && isCode(data.Currency) && f.Currency != data.Currency
 	}
-	if old && shown < price || slices.ContainsFunc(p.front().Amounts(price), isOther) {
-		return false
+	return old && shown < price || slices.ContainsFunc(p.front().Amounts(price), isOther)
+}
+
+// hasOnePrice reports whether the data has no two offers that differ in price.
+func (p *Page) hasOnePrice() bool {
+	var figures []number.Figure
+	for _, o := range offer.All(p.products) {
+		for _, text := range []string{o.Price, o.Highest} {
+			if o.Price = text; text != "" {
+				figures = append(figures, p.figureOf(o))
+			}
+		}
 	}
+	return number.Agree(figures)
+}
+
+// mayBeRight reports whether the data may be right about its price, though the page puts another first.
+func (p *Page) mayBeRight(price float64, first shopfront.Amount, shown float64) bool {
+	seen, _ := p.front().Shows(price)
 	// An amount in a sentence, or a very small one, is more often something else than a price that the data has missed.
 	seen = seen || !first.Evident || shown < price && (first.Role == number.Rate || shown < price/maxCut)
 	// The page shows one variant, which need not be the cheapest, nor the one that Variant names. It is the one that the address asks for.
@@ -173,6 +194,7 @@ func (p *Page) figureOf(o offer.Offer) number.Figure {
 	// A price is too short for an error.
 	figures, _ := number.Read(text, p.Decimal)
 	for _, read := range figures {
+		f.Currency = cmp.Or(f.Currency, read.Currency)
 		f.Readings, f.Unsettled = append(f.Readings, read.Readings...), read.Unsettled && len(figures) == 1
 	}
 	return f
@@ -188,6 +210,9 @@ func priceText(o offer.Offer) string {
 	}
 	return prose.Start(o.Price+" "+strings.ToUpper(o.Currency), 40)
 }
+
+// IsUnpriced reports whether text stands in for a price, as "price on request" does.
+func IsUnpriced(text string) bool { return shopfront.IsUnpriced(text) }
 
 // Was returns the old price that the page shows beside a price of this value, or "".
 func (p *Page) Was(value float64) string {

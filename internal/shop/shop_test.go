@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"testing"
 
+	"golang.org/x/net/html"
+
 	"apollobar/internal/document/markup"
 )
 
@@ -14,8 +16,10 @@ func TestSummarize(t *testing.T) {
 		`<script type=application/ld+json>{"@type":"Product","name":"Acme desk lamp","offers":[
 			{"size":"S","price":20,"priceCurrency":"EUR","availability":"SoldOut"},{"size":"L","price":30,"priceCurrency":"EUR","availability":"InStock"}]}</script>`: `{"name":"Acme desk lamp","price":"30 EUR","value":30,"currency":"EUR","in_stock":true,` +
 			`"variants":[{"name":"S","price":"20 EUR","stock":"out of stock"},{"name":"L","price":"30 EUR","stock":"in stock"}]}`,
-		`<p>24,50 €</p><p>Ausverkauft</p>`: `{"name":"Desk lamp","price":"24,50 €","value":24.5,"currency":"€","in_stock":false}`,
-		`<p>A history of lamps.</p>`:       ``,
+		`<p>24,50 €</p><p>Ausverkauft</p>`:                        `{"name":"Desk lamp","price":"24,50 €","value":24.5,"currency":"€","in_stock":false}`,
+		`<p>$24</p><a class=button href=/shop/lamp>Pre-order</a>`: `{"name":"Desk lamp","price":"$24","value":24,"currency":"$"}`,
+		`<p>$24</p><button>Pre-order</button>`:                    `{"name":"Desk lamp","price":"$24","value":24,"currency":"$","in_stock":false}`,
+		`<p>A history of lamps.</p>`:                              ``,
 	} {
 		tree, err := markup.Parse(t.Context(), heading+body)
 		if err != nil {
@@ -45,6 +49,24 @@ func TestIdentity(t *testing.T) {
 		}
 		if name, sku := InPage(tree.Root, "https://shop.example/lamp").Identity(); [2]string{name, sku} != want {
 			t.Errorf("%s: got %q and %q", data, name, sku)
+		}
+	}
+}
+
+func TestVariantAt(t *testing.T) {
+	for box, want := range map[string]string{
+		`<select><option>S<option id=picked>M - Sold out<option>L - Sold out</select>`: "M",
+		`<ul><li>S<li>M <small id=picked>Sold out</small></ul>`:                        "M",
+		`<select><option>1<option id=picked>2<option>3</select>`:                       "",
+		`<ul><li>S<li>M</ul><p id=picked>Sold out</p>`:                                 "",
+	} {
+		tree, err := markup.Parse(t.Context(), `<h1>Desk lamp</h1>`+box)
+		if err != nil {
+			t.Fatal(err)
+		}
+		picked := markup.First(tree.Root, func(n *html.Node) bool { return markup.Attr(n, "id") == "picked" })
+		if got := InPage(tree.Root, "https://shop.example/lamp").VariantAt(picked); got != want {
+			t.Errorf("%s: got %q, want %q", box, got, want)
 		}
 	}
 }

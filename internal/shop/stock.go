@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,17 +26,21 @@ type Availability struct {
 	Why string
 	// Offers has a line, with its price, for each offer that is in stock.
 	Offers []string
-
-	// overruled is the page's bad news, where the data has the product in stock.
-	overruled offer.Stock
+	// Doubt is why it may not be Available after all, in words that stay the same from one check to the next.
+	Doubt string
+	// Sheets are the linked style sheets that could hide what a yes rests on.
+	Sheets []string
 }
 
 // Stock returns the stock in the structured data. Parts of a page that have none are read by their words and buttons.
 func (p *Page) Stock() (Availability, error) {
-	products, err := p.candidates("availability", stockCure, func(o offer.Offer) bool { return o.Availability != "" })
+	products, err := p.candidates("stock", stockCure, func(o offer.Offer) bool { return o.Availability != "" })
 	switch noData := err != nil && problem.From(err).Class == ClassNoData; {
 	case noData && p.parts != nil && p.Variant == "":
 		return p.stockShown()
+	case noData && p.isShownVariant():
+		return Availability{}, problem.Errorf(classUnclear, "the page does not say plainly whether %s is in stock; "+
+			"add {render: true} if a script marks the sizes, or watch the words with {contains} or {lacks}", document.Quote(p.Variant))
 	case noData && p.signs().Stock == offer.Unclear:
 		return Availability{}, problem.New(classUnclear, "the page says both: %s", p.signs().Words).WithCure(stockCure)
 	case err != nil:
@@ -55,31 +60,79 @@ func (p *Page) Stock() (Availability, error) {
 	for _, product := range products {
 		available := slices.ContainsFunc(product.Offers, offer.Offer.IsInStock)
 		if i := slices.IndexFunc(product.Offers, func(o offer.Offer) bool { return o.Stock() == offer.Unknown }); i >= 0 && !available {
-			return Availability{}, problem.New(ClassNoData, "the availability %s in %s is not one that schema.org defines", document.Quote(product.Offers[i].Availability), product.Format).WithCure(stockCure)
+			return Availability{}, problem.New(ClassNoData, "the shop's data gives the stock as %s, which has no known meaning", document.Quote(product.Offers[i].Availability)).WithCure(stockCure)
 		}
 		if available != stock.Available {
-			return Availability{}, problem.New(ClassConflict, "the structured data disagrees: %s says %s, and %s says %s", describe(first), stock.Says, describe(product), availabilities(product.Offers)).WithCure(stockCure)
+			return Availability{}, problem.New(ClassConflict, "the shop's data disagrees with itself: %s is %s, and %s is %s",
+				p.called(first), stock.Says, p.called(product), availabilities(product.Offers)).WithCure(stockCure)
 		}
 	}
-	return p.holdStockToShown(stock, first.Format)
+	if first.Format == offer.Shown {
+		stock.Why = fmt.Sprintf("the page shows %s as %s", document.Quote(first.Offers[0].Size), stock.Says)
+		return stock, nil
+	}
+	return p.holdStockToShown(stock)
+}
+
+func (p *Page) called(product offer.Product) string {
+	return document.Quote(cmp.Or(product.Name, p.Name(), "the product"))
 }
 
 // holdStockToShown compares the data's stock with what a shopper sees.
-func (p *Page) holdStockToShown(stock Availability, format string) (Availability, error) {
-	// The page speaks of the variant that it has open, which need not be the one that the data has in stock.
-	if p.hasMixedStock() && (p.Variant != "" || !p.addressPicks()) {
+func (p *Page) holdStockToShown(stock Availability) (Availability, error) {
+	if p.showsAnother() {
 		return stock, nil
 	}
-	switch shown := p.signs(); {
-	case stock.Available && (shown.Stock == offer.SoldOut || shown.Stock == offer.Later && shown.Stated):
-		why := fmt.Sprintf("the page says %s, though its %s says %s", shown.Words, format, stock.Says)
-		return Availability{Name: stock.Name, Says: shown.Words, Why: why, overruled: shown.Stock}, nil
-	case shown.Stated && (stock.Available && shown.Stock == offer.Unclear || !stock.Available && shown.Stock == offer.InStock):
-		return Availability{}, problem.New(classUnclear, "the page says %s, and its %s says %s", shown.Words, format, stock.Says).WithCure(stockCure)
+	shown := p.signs()
+	against := fmt.Sprintf("the page says %s, though the shop's data says %s", shown.Words, stock.Says)
+	switch {
+	case stock.Available && (shown.Stock == offer.SoldOut && !shown.Inferred || shown.Stock == offer.Later && shown.Stated):
+		return Availability{Name: stock.Name, Says: shown.Words, Why: against}, nil
+	case stock.Available && p.doubtFrom(shown) != "":
+		if stock.Doubt = p.doubtFrom(shown); shown.Stock > offer.InStock {
+			stock.Says, stock.Why = shown.Words, against
+		}
+	case !stock.Available && shown.Stock == offer.InStock && shown.Stated:
+		stock.Available, stock.Says, stock.Why, stock.Doubt = true, shown.Words, against, dataDoubt
+		stock.Offers = []string{stock.Name}
 	case stock.Available && shown.Stock != offer.InStock && p.hasMixedStock() && p.isAtUnlisted():
-		return Availability{}, problem.Errorf(classUnclear, "the address asks for a variant that the page's %s does not list; name it with {variant}", format)
+		return Availability{}, problem.Errorf(classUnclear, "the address asks for a variant that the shop's data does not list; name it with {variant}")
 	}
+	stock.Sheets = p.sheetsUnder(shown)
 	return stock, nil
+}
+
+// showsAnother reports whether the page speaks of the variant that it has open, which need not be one that the data has in stock.
+func (p *Page) showsAnother() bool {
+	return p.hasMixedStock() && (p.Variant != "" || !p.addressPicks())
+}
+
+// The doubts that a price and the stock share.
+const (
+	dataDoubt   = "the shop's data says that it cannot be had now"
+	buttonDoubt = "its buy button cannot be pressed"
+)
+
+// doubtFrom returns how signs speak against a yes, if they do but are too weak to make it a no.
+func (p *Page) doubtFrom(shown shopfront.Signs) string {
+	switch {
+	case shown.Stock == offer.Unclear && shown.Stated:
+		return "the page says both that it can be bought and that it is out of stock"
+	case shown.Inferred && shown.Stock == offer.SoldOut:
+		return "the page has no buy button, and shows signs of being sold out"
+	case shown.Inferred && shown.Stock == offer.Disabled && !p.awaitsChoice():
+		return buttonDoubt
+	case slices.ContainsFunc(p.front().Choices(), isAllGone):
+		return "the page shows every size or colour as sold out"
+	}
+	return ""
+}
+
+func (p *Page) sheetsUnder(shown shopfront.Signs) []string {
+	if !shown.HasGoodNews() || p.Sheets != nil {
+		return nil
+	}
+	return p.front().Sheets()
 }
 
 func (p *Page) signs() shopfront.Signs {
@@ -90,6 +143,12 @@ func (p *Page) signs() shopfront.Signs {
 }
 
 func (p *Page) stockShown() (Availability, error) {
+	if c, group, ok := p.choiceAt(p.parts[0]); ok && len(p.parts) == 1 {
+		if stock := p.stockOf(c, group); stock.String() != "" {
+			name := strings.TrimPrefix(p.Name()+", "+c.Name, ", ")
+			return Availability{Name: name, Available: stock == offer.InStock, Says: stock.String(), Why: fmt.Sprintf("the page shows %s as %v", document.Quote(c.Name), stock), Offers: []string{name}}, nil
+		}
+	}
 	shown := p.signs()
 	switch shown.Stock {
 	case offer.Unknown:
@@ -99,8 +158,11 @@ func (p *Page) stockShown() (Availability, error) {
 		return Availability{}, problem.Errorf(classUnclear, "the selected part says both: %s; make {select} narrower, or leave one out with {ignore}", shown.Words)
 	}
 	price, _ := p.front().Price()
-	offers := []string{strings.TrimSpace(p.Name() + " " + price.Text)}
-	return Availability{Name: p.Name(), Available: shown.Stock == offer.InStock, Says: shown.Words, Why: "the page says " + shown.Words, Offers: offers}, nil
+	stock := Availability{Name: p.Name(), Available: shown.Stock == offer.InStock, Says: shown.Words, Why: "the page says " + shown.Words}
+	if stock.Available {
+		stock.Offers, stock.Doubt, stock.Sheets = []string{strings.TrimSpace(stock.Name + " " + price.Text)}, p.doubtFrom(shown), p.sheetsUnder(shown)
+	}
+	return stock, nil
 }
 
 func (p *Page) hasMixedStock() bool {
@@ -121,8 +183,8 @@ func availabilities(offers []offer.Offer) string {
 	var kinds []string
 	counts := map[string]int{}
 	for _, o := range offers {
-		if counts[o.Availability]++; counts[o.Availability] == 1 {
-			kinds = append(kinds, o.Availability)
+		if counts[o.Says()]++; counts[o.Says()] == 1 {
+			kinds = append(kinds, o.Says())
 		}
 	}
 	if len(kinds) > 1 {

@@ -20,28 +20,51 @@ type Variant struct {
 	Name string `json:"name"`
 	// Price has its currency.
 	Price string `json:"price,omitempty"`
-	// Stock is "in stock", "to order" or "out of stock", or "" if the data does not say.
+	// Stock is "in stock", "to order" or "out of stock", or "" if the shop does not say.
 	Stock string `json:"stock,omitempty"`
 
 	offer offer.Offer
+	// shown is what the page says of it, where the data does not.
+	shown *offer.Offer
 	// wholes are all that it goes by, folded, and parts are those and the pieces of them.
 	wholes, parts []string
 }
 
 func (v Variant) String() string { return strings.TrimSuffix(v.Name+" ("+v.Stock+")", " ()") }
 
-var stockWords = map[offer.Stock]string{offer.InStock: "in stock", offer.Later: "to order", offer.SoldOut: "out of stock"}
-
-// Variants returns those in the structured data, if there are at least two.
+// Variants returns the product's, if there are at least two: those in its data, and those that the page only shows.
 func (p *Page) Variants() []Variant {
-	if variants := p.variants(); len(variants) > 1 {
-		return variants
+	inData, shown := p.variants()
+	if len(shown) > 0 && !slices.ContainsFunc(inData, func(v Variant) bool { return v.Name != v.offer.SKU }) || len(inData) < 2 {
+		inData = nil // codes mean nothing to a person
 	}
-	return nil
+	variants := append(inData, shown...)
+	if price, ok := p.FindPrice(); ok && p.hasOnePrice() {
+		for i := range inData {
+			variants[i].Price = price.figure.Text
+		}
+	}
+	return variants
 }
 
-// variants returns those of the format that lists the most.
-func (p *Page) variants() []Variant {
+// variants returns those in the data, with what the page adds to them, and those of which the data knows nothing.
+func (p *Page) variants() (inData, shown []Variant) {
+	inData = p.dataVariants()
+	for _, group := range p.front().Choices() {
+		if len(inData) > 1 && p.link(inData, group) {
+			continue
+		}
+		for _, c := range group {
+			v := p.variantOf(p.offerOf(c, group))
+			v.Name, v.shown = c.Name, &v.offer
+			shown = append(shown, v)
+		}
+	}
+	return inData, shown
+}
+
+// dataVariants returns those of the format that lists the most.
+func (p *Page) dataVariants() []Variant {
 	var most []Variant
 	for _, format := range []string{offer.JSONLD, offer.Microdata} {
 		var variants []Variant
@@ -66,7 +89,7 @@ func (p *Page) variants() []Variant {
 func (p *Page) variantOf(o offer.Offer) Variant {
 	wholes := []string{fold(o.SKU), fold(o.Name), fold(p.ownName(o))}
 	parts := slices.Concat(wholes, []string{fold(o.Size), fold(o.Colour)}, partsOf(o.Name), partsOf(p.ownName(o)))
-	return Variant{Price: priceText(o), Stock: stockWords[o.Stock()], offer: o, wholes: wholes, parts: parts}
+	return Variant{Price: priceText(o), Stock: o.Stock().String(), offer: o, wholes: wholes, parts: parts}
 }
 
 // identity is the same for the offers of one variant, as in several currencies.
@@ -130,11 +153,14 @@ func matching(variants []Variant, name string) []Variant {
 
 // onlyVariant returns the products with only the offers of the variant that p.Variant names.
 func (p *Page) onlyVariant() (products []offer.Product, err error) {
-	variants := p.variants()
-	found := matching(variants, p.Variant)
+	inData, shown := p.variants()
+	variants, found := slices.Concat(inData, shown), matching(inData, p.Variant)
+	if len(found) == 0 {
+		found = matching(shown, p.Variant)
+	}
 	switch {
 	case len(variants) == 0:
-		return nil, problem.Errorf(ClassVariant, "the page's structured data lists no variants; "+
+		return nil, problem.Errorf(ClassVariant, "the page lists no variants; "+
 			"leave {variant} out, and watch the address that the shop has for that variant, or pick it out with {select}").WithKey("variant")
 	case len(found) == 0:
 		return nil, problem.Errorf(ClassVariant, "the product has no variant %s, only %s; give {variant} one of those", document.Quote(p.Variant), listOf(variants)).WithKey("variant")
@@ -145,6 +171,9 @@ func (p *Page) onlyVariant() (products []offer.Product, err error) {
 		if product = product.Where(func(o offer.Offer) bool { return identityOf(o) == identityOf(found[0].offer) }); len(product.Offers) > 0 {
 			products = append(products, product)
 		}
+	}
+	if found[0].shown != nil {
+		products = append(products, offer.Product{Name: p.Name(), Format: offer.Shown, Offers: []offer.Offer{*found[0].shown}})
 	}
 	return products, nil
 }
@@ -168,7 +197,7 @@ func (p *Page) nameOf(o offer.Offer, product offer.Product) string {
 	} else if own != "" && (len(product.Offers) > 1 || p.Variant != "" || p.addressPicks()) {
 		name += ", " + own
 	}
-	if o.Size != "" && p.Variant != "" && !slices.Contains(strings.Fields(fold(name)), fold(o.Size)) {
+	if o.Size != "" && p.Variant != "" && !strings.Contains(" "+fold(name)+" ", " "+fold(o.Size)+" ") {
 		name += ", " + o.Size
 	}
 	return prose.Start(name, maxName)

@@ -25,19 +25,24 @@ func Read(root *html.Node, address *url.URL, parts []*html.Node, values []any, i
 	linked, linkedOK := productsIn(JSONLD, m.linked)
 	items, itemsOK := productsIn(Microdata, m.items)
 	if !linkedOK || !itemsOK {
-		return nil, errors.New("has structured data with more than 200,000 references")
+		return nil, errors.New("has product data with more than 200,000 references")
 	}
 	s := subjectOf(root, address, m.openGraph["og:title"])
 	products, sure := s.own(append(linked, items...))
 	if isStray := func(p Product) bool { return p.stray && !s.names(p, true) }; len(linked)+len(items) > 1 {
 		products = slices.DeleteFunc(products, isStray)
 	}
+	for _, p := range products {
+		for i, o := range p.Offers {
+			p.Offers[i].headed = len(p.Offers) > 1 && o.Name != "" && slices.ContainsFunc(s.headings, func(heading string) bool { return strings.EqualFold(heading, o.Name) })
+		}
+	}
 	if !sure && m.broken != nil {
 		// The page's own product may be the one that cannot be read.
 		products = slices.DeleteFunc(products, func(p Product) bool { return p.Name != "" })
 	}
 	if products = append(products, m.openGraphProduct()...); len(products) == 0 && m.broken != nil {
-		return nil, fmt.Errorf("has JSON-LD that cannot be read (%w)", m.broken)
+		return nil, fmt.Errorf("has product data that cannot be read (%w)", m.broken)
 	}
 	return products, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html"
 	"slices"
+	"strings"
 )
 
 const (
@@ -157,6 +158,9 @@ func (g *graph) variant(t thing, base Offer, depth int) Offer {
 	}
 	base.Name = cmp.Or(base.Name, html.UnescapeString(t.text("name")))
 	base.Colour, base.Size, base.SKU = cmp.Or(name("color"), base.Colour), cmp.Or(name("size"), base.Size), cmp.Or(t.text("sku"), base.SKU)
+	if id := t.text("@id"); t.is("Product") && strings.Contains(id, "/") && !strings.Contains(id, "#") {
+		base.urls = append(slices.Clip(base.urls), id)
+	}
 	base.urls = append(slices.Clip(base.urls), t.text("url"))
 	return base
 }

@@ -16,6 +16,8 @@ const (
 	JSONLD    = "JSON-LD"
 	Microdata = "microdata"
 	OpenGraph = "Open Graph"
+	// Shown is no format: it marks a size or colour that is read from the page itself.
+	Shown = "the page"
 )
 
 // Product is what one piece of structured data says is for sale.
@@ -48,6 +50,8 @@ type Offer struct {
 	Availability string
 
 	urls []string
+	// headed says that the page's heading is its name.
+	headed bool
 }
 
 // Stock is what a shop's data, a button or a line of text says to a buyer. The worse the news, the greater.
@@ -63,17 +67,42 @@ const (
 	Unclear // in stock, and not
 )
 
-// Stock returns what the offer's availability means.
-func (o Offer) Stock() Stock {
+// String is what a person is told.
+func (s Stock) String() string {
+	return map[Stock]string{InStock: "in stock", Later: "to order", Disabled: "out of stock", SoldOut: "out of stock"}[s]
+}
+
+// meaning returns what the offer's availability means, and how a person says that where the Stock alone would not do.
+func (o Offer) meaning() (Stock, string) {
 	switch strings.Join(strings.FieldsFunc(strings.ToLower(o.Availability), func(r rune) bool { return !unicode.IsLetter(r) }), "") {
 	case "instock", "limitedavailability", "onlineonly", "available", "true":
-		return InStock
-	case "preorder", "presale", "backorder", "onbackorder", "madetoorder", "availablefororder", "pending", "instoreonly":
-		return Later
-	case "outofstock", "outstock", "oos", "soldout", "discontinued", "reserved", "unavailable", "notavailable", "false":
-		return SoldOut
+		return InStock, ""
+	case "preorder", "presale":
+		return Later, "on pre-order"
+	case "backorder", "onbackorder":
+		return Later, "on back order"
+	case "instoreonly":
+		return Later, "only in store"
+	case "madetoorder", "availablefororder", "pending", "toorder":
+		return Later, ""
+	case "discontinued":
+		return SoldOut, "discontinued"
+	case "outofstock", "outstock", "oos", "soldout", "reserved", "unavailable", "notavailable", "false":
+		return SoldOut, ""
 	}
-	return Unknown
+	return Unknown, o.Availability
+}
+
+// Stock returns what the offer's availability means.
+func (o Offer) Stock() Stock {
+	stock, _ := o.meaning()
+	return stock
+}
+
+// Says returns the offer's availability in a person's words.
+func (o Offer) Says() string {
+	stock, words := o.meaning()
+	return cmp.Or(words, stock.String())
 }
 
 // IsInStock reports whether the offer can be sent now.

@@ -1,6 +1,7 @@
 package offer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/url"
@@ -20,9 +21,20 @@ func isVariantKey(key string) bool {
 // minSKU is the least length at which a sku in any parameter is no coincidence.
 const minSKU = 3
 
-// AtAddress leaves the offers of the variant that the page's address picks, as "?variant=42" does.
+// parameters returns those of an address, with its fragment as one more.
+func parameters(address *url.URL) url.Values {
+	query := address.Query()
+	if inner, err := url.ParseQuery(address.Fragment); err == nil && strings.Contains(address.Fragment, "=") {
+		maps.Copy(query, inner)
+	} else if address.Fragment != "" {
+		query.Set("#", address.Fragment)
+	}
+	return query
+}
+
+// AtAddress leaves the offers of the variant that the page's address picks, as "?variant=42" and "#size-42" do.
 func AtAddress(products []Product, address *url.URL) ([]Product, error) {
-	products, query := slices.Clone(products), address.Query()
+	products, query := slices.Clone(products), parameters(address)
 	for _, key := range slices.Sorted(maps.Keys(query)) {
 		isVariant := isVariantKey(key)
 		want := query.Get(key)
@@ -50,7 +62,7 @@ func AtAddress(products []Product, address *url.URL) ([]Product, error) {
 		switch {
 		case slices.ContainsFunc(offers, picked):
 		case isVariant && slices.ContainsFunc(offers, keyed):
-			return nil, fmt.Errorf("has structured data only for other variants than the %s in its address", key)
+			return nil, fmt.Errorf("has product data only for other variants than the %s in its address", key)
 		default:
 			continue
 		}
@@ -68,26 +80,43 @@ func AtAddress(products []Product, address *url.URL) ([]Product, error) {
 	}
 	// Some shops give each colour a path. Others serve one product under several, so a path that no offer has says nothing.
 	for i := range products {
-		products[i].Offers = prefer(products[i].Offers, func(o Offer) bool { return o.isAt(address) })
+		products[i].Offers = withoutOtherModels(prefer(products[i].Offers, func(o Offer) bool { return o.isAt(address) }), address)
 	}
 	return products, nil
 }
 
-// isAt reports whether the offer's address, or else its variant's, has this path. One with no address may be anywhere.
-func (o Offer) isAt(address *url.URL) bool {
-	for _, link := range slices.Backward(o.urls) {
-		if u, err := address.Parse(link); err == nil && link != "" {
-			return strings.TrimSuffix(u.Path, "/") == strings.TrimSuffix(address.Path, "/")
-		}
+// withoutOtherModels drops the offers that have another name and another address than the one that the page is headed
+// with. One whose address has parameters is only the variant that is open.
+func withoutOtherModels(offers []Offer, address *url.URL) []Offer {
+	i := slices.IndexFunc(offers, func(o Offer) bool { return o.headed && !strings.Contains(o.link(), "?") })
+	if i < 0 {
+		return offers
 	}
-	return true
+	return prefer(offers, func(o Offer) bool {
+		u, err := address.Parse(o.link())
+		return o.headed || o.Size != offers[i].Size && o.isAt(address) || o.link() == "" || o.link() == offers[i].link() || err == nil && o.isAt(address) && NamesVariant(u.Query())
+	})
+}
+
+// link returns the offer's address, or else its variant's, or "".
+func (o Offer) link() (link string) {
+	for _, u := range o.urls {
+		link = cmp.Or(u, link)
+	}
+	return link
+}
+
+// isAt reports whether the offer's link has this path. One with none may be anywhere.
+func (o Offer) isAt(address *url.URL) bool {
+	u, err := address.Parse(o.link())
+	return err != nil || strings.TrimSuffix(u.Path, "/") == strings.TrimSuffix(address.Path, "/")
 }
 
 // parameter returns what the offer's address, or else its variant's, gives for key.
 func (o Offer) parameter(key string) string {
 	for _, link := range slices.Backward(o.urls) {
-		if u, err := url.Parse(strings.ReplaceAll(link, "&amp;", "&")); err == nil && u.Query().Get(key) != "" {
-			return u.Query().Get(key)
+		if u, err := url.Parse(strings.ReplaceAll(link, "&amp;", "&")); err == nil && parameters(u).Get(key) != "" {
+			return parameters(u).Get(key)
 		}
 	}
 	return ""

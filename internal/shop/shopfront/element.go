@@ -123,28 +123,6 @@ func (p *Page) suggestedBy(n *html.Node) []*html.Node {
 	return boxes
 }
 
-// isControl reports whether n is a button, or is made to work as one.
-func isControl(n *html.Node) bool {
-	switch n.DataAtom {
-	case atom.Button:
-		return true
-	case atom.Input:
-		return slices.Contains([]string{"submit", "button", "image"}, strings.ToLower(markup.Attr(n, "type")))
-	case atom.A:
-		if strings.HasPrefix(markup.Attr(n, "href"), "javascript:") || markup.Attr(n, "onclick") != "" || isNamed(n, cartNames) {
-			return shortText(n, maxLabel) != ""
-		}
-	}
-	if n.Type != html.ElementNode || markup.Attr(n, "role") != "button" && !isNamed(n, buttonNames) {
-		return false
-	}
-	// The box around a button is often named after it.
-	isInner := func(c *html.Node) bool {
-		return c.DataAtom == atom.Button || c.DataAtom == atom.Input || c.DataAtom == atom.A
-	}
-	return shortText(n, maxLabel) != "" && markup.First(n, isInner) == nil
-}
-
 // leadsAway reports whether n is a link to another page.
 func (p *Page) leadsAway(n *html.Node) bool {
 	href := strings.TrimSpace(markup.Attr(n, "href"))

@@ -42,12 +42,17 @@ type Page struct {
 	// prices and signs are those of the product, the nearest first.
 	prices []Amount
 	signs  []sign
-	rules  func() []displayRule
+	// suggested has the boxes that follow a heading such as "You may also like".
+	suggested map[*html.Node]bool
+	rules     func() []displayRule
+	choices   func() [][]Choice
 }
 
 // Read looks over the page at address. Name is the product's in its structured data, if it has one.
-func Read(root *html.Node, address *url.URL, name string) *Page {
-	blank := Page{root: root, address: address, rules: sync.OnceValue(func() []displayRule { return displayRules(root) })}
+// Sheets has the text of those linked style sheets that were fetched, by their addresses.
+func Read(root *html.Node, address *url.URL, name string, sheets map[string]string) *Page {
+	blank := Page{root: root, address: address, suggested: map[*html.Node]bool{}, choices: func() [][]Choice { return nil }}
+	blank.rules = sync.OnceValue(func() []displayRule { return blank.displayRules(sheets) })
 	// A page may repeat its title for another size of screen, far from the price.
 	first := &blank
 	for i, title := range blank.findTitles(name) {
@@ -75,6 +80,7 @@ func (p Page) around(title *html.Node) *Page {
 		p.signs = p.signsIn(p.lines, nil)
 		slices.SortStableFunc(p.signs, func(a, b sign) int { return a.at.compare(b.at) })
 	}
+	p.choices = sync.OnceValue(p.findChoices)
 	return &p
 }
 
@@ -135,14 +141,13 @@ func (p *Page) linesOf(part *html.Node) []line {
 			text.WriteString(piece + " ")
 		}
 	}
-	suggested := map[*html.Node]bool{}
 	var walk func(*html.Node)
 	walk = func(n *html.Node) {
 		holdsTitle := p.holdsTitle(n)
 		switch {
 		case n.Type == html.TextNode:
 			add(n, n.Data)
-		case n.Type == html.ElementNode && !holdsTitle && (suggested[n] || isUnseen(n) || n != part && isElsewhere(n)):
+		case n.Type == html.ElementNode && !holdsTitle && (isUnseen(n) || n != part && (p.suggested[n] || isElsewhere(n))):
 		case current.control == nil && !holdsTitle && isControl(n):
 			end()
 			current.control = n
@@ -160,7 +165,7 @@ func (p *Page) linesOf(part *html.Node) []line {
 			end()
 		default:
 			for _, box := range p.suggestedBy(n) {
-				suggested[box] = true
+				p.suggested[box] = true
 			}
 			breaks := current.control == nil && (markup.BreaksLine(n) || n == p.title)
 			if breaks {

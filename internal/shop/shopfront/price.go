@@ -1,6 +1,7 @@
 package shopfront
 
 import (
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -67,8 +68,29 @@ func (p *Page) findPrices() []Amount {
 		prices[i].listed = shapes[p.shapeOf(prices[i].node)] >= minList && !isNamedByID(prices[i].node)
 	}
 	prices = slices.DeleteFunc(prices, func(price Amount) bool { return p.isOnCard(price.node, nil) })
+	p.markUntaxed(prices)
 	slices.SortStableFunc(prices, func(a, b Amount) int { return a.at.compare(b.at) })
 	return prices
+}
+
+// taxRates are the common rates of VAT, in percent. A quarter and a tenth are left out, since so many sales have them.
+var taxRates = []float64{7, 7.7, 8.1, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25.5, 27}
+
+// markUntaxed finds a price before tax by the one beside it, which is the same to the cent with tax added.
+func (p *Page) markUntaxed(prices []Amount) {
+	isPlain := func(a Amount) bool { return a.Role == number.Plain && !a.aside && !a.struck && !a.listed }
+	for i, net := range prices {
+		for _, gross := range prices[max(0, i-2):min(len(prices), i+3)] {
+			isRate := func(rate float64) bool {
+				// A sixth off is also a common sale, whose new price has no label.
+				return math.Abs(net.Value()*(1+rate/100)-gross.Value()) < 0.0111 && (net.captioned || gross.captioned && rate != 20)
+			}
+			if isPlain(net) && isPlain(gross) && net.Value() >= 5 && abs(net.at.offset-gross.at.offset) <= beside && slices.ContainsFunc(taxRates, isRate) &&
+				!p.isNamedUsual(gross) && !p.isNamedNear(net.node, 1, currentNames) && !currentNames.in(words(p.lines[p.titleLine+net.at.offset].text)) {
+				prices[i].Role = number.Untaxed
+			}
+		}
+	}
 }
 
 // isNamedByID reports whether n has an id that no template could have counted out.
@@ -171,11 +193,14 @@ func (p *Page) Price() (Amount, bool) {
 	return best, true
 }
 
+// IsUnpriced reports whether text stands in for a price, as "price on request" does.
+func IsUnpriced(text string) bool { return unpriced.in(words(text)) }
+
 // isUnpricedBefore reports whether the page says, between the title and price, that the product has none. Price is then another thing's.
 func (p *Page) isUnpricedBefore(price Amount) bool {
 	return slices.ContainsFunc(p.lines[p.titleLine:p.titleLine+max(0, price.at.offset)], func(l line) bool {
 		text := words(l.text)
-		return unpriced.in(text) || free.in(text) && free.covers(text) && isNamed(l.pieces[0].Parent, priceNames)
+		return IsUnpriced(l.text) || free.in(text) && free.covers(text) && isNamed(l.pieces[0].Parent, priceNames)
 	})
 }
 
@@ -188,7 +213,8 @@ func (p *Page) replaces(second, first Amount) bool {
 	alike := second.Value() > first.Value()/10
 	reduced := second.Value() < first.Value() && alike
 	// An instalment or a charge, in words that are not known.
-	slight := first.captioned && !second.captioned && first.Value() < second.Value()/3 && isNamed(second.node, priceNames) && !isNamed(first.node, priceNames)
+	slight := first.captioned && !second.captioned &&
+		(first.Value() < second.Value()/10 && second.at.offset < 0 || first.Value() < second.Value()/3 && isNamed(second.node, priceNames) && !isNamed(first.node, priceNames))
 	return first.Currency == "" && second.Currency != "" || first.Role == number.Rate || first.Role == number.Untaxed || isUsual(first) && alike || slight ||
 		reduced && p.isNamedNear(second.node, 1, currentNames) && !p.isNamedNear(first.node, 1, currentNames)
 }

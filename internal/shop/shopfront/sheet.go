@@ -14,7 +14,7 @@ import (
 )
 
 // maxRules bounds the work, since each is matched against all that holds a button.
-const maxRules = 5000
+const maxRules = 20_000
 
 // displayRule is a rule of a style sheet that shows or hides what it matches.
 type displayRule struct {
@@ -26,18 +26,52 @@ type displayRule struct {
 
 var cssComment = plain.Pattern(`(?s)/\*.*?(?:\*/|$)`)
 
-// displayRules reads the page's own style elements. A rule for some screens only may show an element, but never hides one.
-func displayRules(root *html.Node) []displayRule {
+// sheetOf returns the address of the style sheet that n links, or "".
+func (p *Page) sheetOf(n *html.Node) string {
+	if n.DataAtom != atom.Link || !strings.EqualFold(strings.TrimSpace(markup.Attr(n, "rel")), "stylesheet") || isOff(n) {
+		return ""
+	}
+	u, err := p.address.Parse(strings.TrimSpace(markup.Attr(n, "href")))
+	if err != nil || *u == *p.address {
+		return ""
+	}
+	return u.String()
+}
+
+// Sheets returns the addresses of the style sheets that the page links.
+func (p *Page) Sheets() (links []string) {
+	for n := range p.root.Descendants() {
+		if link := p.sheetOf(n); link != "" {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+// beforeScripts matches a selector for the time before a page's scripts have run.
+var beforeScripts = plain.Pattern(`(?i)no-?js|cloak|loading|:not\([^)]*(?:js|load|init|ready|hydrat)`)
+
+// displayRules reads the page's style elements and the linked sheets. A rule for some screens only may show an element, but never hides one.
+func (p *Page) displayRules(sheets map[string]string) []displayRule {
 	var rules []displayRule
-	for n := range root.Descendants() {
-		if n.DataAtom != atom.Style {
+	for n := range p.root.Descendants() {
+		var css string
+		if n.DataAtom == atom.Style {
+			css = markup.Content(n, math.MaxInt)
+		} else if sheets != nil {
+			css = sheets[p.sheetOf(n)]
+		}
+		if !strings.Contains(css, "display") {
 			continue
 		}
 		depth, always := 0, slices.Contains([]string{"", "all", "screen"}, markup.Attr(n, "media"))
-		for block := range strings.SplitSeq(cssComment().ReplaceAllString(markup.Content(n, math.MaxInt), ""), "}") {
+		for block := range strings.SplitSeq(cssComment().ReplaceAllString(css, ""), "}") {
 			depth = max(0, depth+strings.Count(block, "{")-1)
 			open := strings.LastIndexByte(block, '{')
-			if open < 0 || len(rules) > maxRules || !strings.Contains(block[open:], "display") {
+			if len(rules) > maxRules {
+				return nil // a rule that is not read might show what the others hide
+			}
+			if open < 0 || !strings.Contains(block[open:], "display") {
 				continue
 			}
 			display := markup.Property(block[open+1:], "display")
@@ -45,8 +79,12 @@ func displayRules(root *html.Node) []displayRule {
 				continue
 			}
 			important := strings.Count(strings.ReplaceAll(block, " ", ""), "display:"+display+"!")
-			selectors, _ := cascadia.ParseGroup(strings.TrimSpace(block[strings.LastIndexByte(block[:open], '{')+1 : open])) // what cannot be read matches nothing
-			for _, selector := range selectors {
+			// What ends in a semicolon, such as @charset, is no part of the selector after it.
+			for text := range strings.SplitSeq(block[strings.LastIndexAny(block[:open], "{;")+1:open], ",") {
+				selector, err := cascadia.Parse(strings.TrimSpace(text))
+				if err != nil || display == "none" && beforeScripts().MatchString(text) {
+					continue
+				}
 				specificity := selector.Specificity()
 				rules = append(rules, displayRule{selector, display == "none", append([]int{important}, specificity[:]...)})
 			}
@@ -55,7 +93,7 @@ func displayRules(root *html.Node) []displayRule {
 	return rules
 }
 
-// isStyledAway reports whether the page's own style sheets hide n. What hides the title too does so only until a script has run.
+// isStyledAway reports whether the page's style sheets hide n. What hides the title too does so only until a script has run.
 func (p *Page) isStyledAway(n *html.Node) bool {
 	return markup.Within(n, func(n *html.Node) bool {
 		if p.holdsTitle(n) || markup.Property(markup.Attr(n, "style"), "display") != "" {

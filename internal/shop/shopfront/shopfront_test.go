@@ -36,7 +36,7 @@ func read(t testing.TB, source string) *Page {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Read(tree.Root, lampAddress, "")
+	return Read(tree.Root, lampAddress, "", nil)
 }
 
 func (p *Page) pick(t testing.TB, selector string) []*html.Node {
@@ -219,7 +219,7 @@ var states = map[string]offer.Stock{
 	`<button>Where to buy</button>`:       offer.Unknown,
 	`<button hidden>Add to cart</button>`: offer.Unknown,
 
-	`<button style="opacity: 0">Add to cart</button>`:            offer.Unknown,
+	`<button style="opacity: 0">Add to cart</button>`:            offer.Disabled,
 	`<div style="opacity: 0"><button>Add to cart</button></div>`: offer.InStock, // fades in
 	`<button aria-hidden=true>Add to cart</button>`:              offer.InStock, // hidden from screen readers only
 	`<div class=accessories><button>Add to cart</button></div>`:  offer.Unknown,
@@ -258,7 +258,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		p := Read(tree.Root, lampAddress, "")
+		p := Read(tree.Root, lampAddress, "", nil)
 		if price, ok := p.Price(); ok {
 			if selector := p.PriceSelector(price); selector != "" && p.priceAt(t, selector) != price.Value() {
 				t.Errorf("%q does not read as %q", selector, price.Text)

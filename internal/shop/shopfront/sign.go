@@ -28,6 +28,8 @@ type sign struct {
 	vague bool
 	// outranks says that the line is the shop's own report of the stock, which counts for more than the state of a button.
 	outranks bool
+	// inferred says that it is the markup that tells, and no word that is known.
+	inferred bool
 	at       place
 }
 
@@ -57,35 +59,23 @@ func signOf(l line) sign {
 	label := words(l.text)
 	rest, buys := buy.cut(label)
 	adds := addToCart.in(label) || add.covers(label) && add.in(label) && isNamed(l.control, cartNames)
-	switch adds = adds && !strings.Contains(l.text, "{"); {
+	adds = adds && !strings.Contains(l.text, "{")
+	switch known := adds || buys && fillers.covers(rest); {
 	case notifyMe.in(label) && !priceNames.in(label):
 		s.stock, s.vague = offer.SoldOut, true
 	case s.stock > offer.InStock:
 		s.vague = false
-	case !adds && (!buys || !fillers.covers(rest)):
+	case !known && !isForCart(l.control):
 		s.isButton = false
 	case markup.Within(l.control, isDisabled):
-		s.stock, s.vague, s.text = offer.Disabled, false, s.text+" (disabled)"
-	default:
+		s.stock, s.vague, s.inferred, s.text = offer.Disabled, false, !known, s.text+" (disabled)"
+	case known || submits(l.control) && !negations.in(label) && !strings.Contains(l.text, "{"):
 		s.stock, s.vague = offer.InStock, !adds
+	default:
+		// Some shops only change the words on it.
+		s.isButton = false
 	}
 	return s
-}
-
-// isDisabled reports whether n is a control that cannot be pressed, or makes those in it so.
-func isDisabled(n *html.Node) bool {
-	if slices.ContainsFunc(n.Attr, func(a html.Attribute) bool {
-		// A whole page is inert behind a dialog, which says nothing of its stock.
-		return a.Key == "disabled" || a.Key == "inert" && isControl(n) || a.Key == "aria-disabled" && a.Val == "true" ||
-			a.Key == "data-disabled" && (a.Val == "" || a.Val == "true")
-	}) {
-		return true
-	}
-	isState := func(class string) bool {
-		// "disabled:grey" is how it would look if it were.
-		return !strings.Contains(class, ":") && disabledNames.in(identifierWords(class))
-	}
-	return slices.ContainsFunc(strings.Fields(markup.Attr(n, "class")), isState) && (n.DataAtom == atom.Input || isNamed(n, buttonNames) || isControl(n))
 }
 
 // signsIn returns the signs among lines that are about the product, and not

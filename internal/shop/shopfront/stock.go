@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
@@ -21,6 +22,8 @@ type Signs struct {
 	Words string
 	// Stated says that the claim rests on more than a buy button or a bare "unavailable".
 	Stated bool
+	// Inferred says that its bad news is read from the markup alone.
+	Inferred bool
 
 	signs []sign
 }
@@ -34,20 +37,57 @@ func (p *Page) Signs() Signs {
 	})
 	button, hasButton := nearestButton(signs)
 	hasButton = hasButton && (button.at.distance() <= nearTitle || hasPrice && p.follows(button, price))
-	return sumOf(slices.DeleteFunc(signs, func(s sign) bool {
+	signs = slices.DeleteFunc(signs, func(s sign) bool {
 		byButton := hasButton && abs(s.at.offset-button.at.offset) <= 2*beside
-		return !byButton && (s.isButton || s.at.distance() > nearTitle && slotOf(s.node) == nil)
-	}))
+		return !byButton && (s.isButton || s.at.distance() > nearTitle && slotOf(s.node) == nil) || s.stock > offer.InStock && p.isOnOneOfSeveral(s.node, nil)
+	})
+	return p.withHints(sumOf(p.withoutAsides(signs)), p.lines[max(0, p.titleLine-beside):min(len(p.lines), p.titleLine+nearTitle)], nil)
 }
 
-// withoutHidden returns the signs that a shopper is shown. Bad news that is hidden beside good news that is not still counts, since a script may reveal it.
+// isHidden reports whether a style keeps s from a shopper.
+func (p *Page) isHidden(s sign) bool {
+	// Only a button's own transparency counts: a box around one fades in.
+	return markup.Struck(s.node) || p.isStyledAway(s.node) || s.isButton && markup.Property(markup.Attr(s.node, "style"), "opacity") == "0"
+}
+
+// withoutHidden returns the signs that a shopper is shown. Bad news that is hidden beside good news that is not still counts,
+// since a script may reveal it. Where all good news is hidden, a buy button is as good as disabled.
 func (p *Page) withoutHidden(signs []sign) []sign {
-	isHidden := func(s sign) bool {
-		// Only a button's own transparency counts: a box around one fades in.
-		return markup.Struck(s.node) || p.isStyledAway(s.node) || s.isButton && markup.Property(markup.Attr(s.node, "style"), "opacity") == "0"
+	if !slices.ContainsFunc(signs, func(s sign) bool { return s.stock == offer.InStock && p.isHidden(s) }) {
+		return slices.Clone(signs)
 	}
-	hidesGood := slices.ContainsFunc(signs, func(s sign) bool { return s.stock == offer.InStock && isHidden(s) })
-	return slices.DeleteFunc(slices.Clone(signs), func(s sign) bool { return hidesGood && isHidden(s) })
+	shown := slices.DeleteFunc(slices.Clone(signs), p.isHidden)
+	if i := slices.IndexFunc(signs, isLiveButton); i >= 0 && !slices.ContainsFunc(shown, func(s sign) bool { return s.stock == offer.InStock }) {
+		hidden := signs[i]
+		hidden.stock, hidden.inferred, hidden.text = offer.Disabled, true, hidden.text+" (hidden)"
+		shown = append(shown, hidden)
+	}
+	return shown
+}
+
+func isLiveButton(s sign) bool { return s.isButton && s.stock == offer.InStock }
+
+// withoutAsides drops the bad news in a sidebar, if the buy button is outside it. Otherwise the sidebar may be where one buys.
+func (p *Page) withoutAsides(signs []sign) []sign {
+	isAside := func(s sign) bool {
+		return markup.Within(s.node, func(n *html.Node) bool {
+			return (n.DataAtom == atom.Aside || markup.Attr(n, "role") == "complementary") && !p.holdsTitle(n)
+		})
+	}
+	if !slices.ContainsFunc(signs, func(s sign) bool { return isLiveButton(s) && !isAside(s) }) {
+		return signs
+	}
+	return slices.DeleteFunc(signs, func(s sign) bool { return s.stock > offer.InStock && isAside(s) })
+}
+
+// HasGoodNews reports whether a line or a button says that the product is in stock, whatever the others say.
+func (sum Signs) HasGoodNews() bool {
+	return slices.ContainsFunc(sum.signs, func(s sign) bool { return s.stock == offer.InStock })
+}
+
+// OnlyLinks reports whether the signs are all links to other pages, as on a maker's page about a product.
+func (p *Page) OnlyLinks(sum Signs) bool {
+	return !slices.ContainsFunc(sum.signs, func(s sign) bool { return !markup.Within(s.node, p.leadsAway) })
 }
 
 // slotOf returns the element close around n whose id says that it is for the stock, or nil.
@@ -75,6 +115,7 @@ func (p *Page) follows(button sign, price Amount) bool {
 // SignsIn returns the signs in parts, all of which count.
 func (p *Page) SignsIn(parts []*html.Node) Signs {
 	var signs []sign
+	var all []line
 	for _, part := range parts {
 		if markup.Within(part, markup.Hidden) {
 			continue
@@ -87,12 +128,13 @@ func (p *Page) SignsIn(parts []*html.Node) Signs {
 			}
 		}
 		found := p.withoutHidden(p.signsIn(lines, part))
+		found = slices.DeleteFunc(found, func(s sign) bool { return s.stock > offer.InStock && p.isOnOneOfSeveral(s.node, part) })
 		if isDisabled(part) && !slices.ContainsFunc(found, func(s sign) bool { return s.stock > offer.InStock }) {
 			found = []sign{{stock: offer.Disabled, text: prose.Start(markup.Text(part), maxLabel) + " (disabled)", node: part, isButton: true}}
 		}
-		signs = append(signs, found...)
+		signs, all = append(signs, found...), append(all, lines...)
 	}
-	return sumOf(signs)
+	return p.withHints(sumOf(p.withoutAsides(signs)), all[:min(len(all), linesAfter)], parts)
 }
 
 // sumOf returns what the signs say together.
@@ -120,6 +162,7 @@ func sumOf(signs []sign) Signs {
 	sum.Stated = slices.ContainsFunc(signs, func(s sign) bool {
 		return s.stock == sum.Stock && !s.vague && (!s.isButton || s.stock != offer.InStock) && s.stock != offer.Disabled
 	})
+	sum.Inferred = sum.Stock > offer.Later && !slices.ContainsFunc(signs, func(s sign) bool { return s.stock == sum.Stock && !s.inferred })
 	// A plain "on backorder" outweighs a buy button, which is there to take the order.
 	if (sum.Stock >= offer.Disabled || sum.Stock == offer.Later && !sum.Stated) && slices.ContainsFunc(signs, func(s sign) bool { return s.stock == offer.InStock && (s.isButton || !s.vague) }) {
 		sum.Stock = offer.Unclear

@@ -43,14 +43,14 @@ func TestStockAsShopSystemsPutIt(t *testing.T) {
 		`<button class="btn btn--inactive">Add to cart</button>`:                  offer.Disabled,
 		`<p><s>In stock</s></p>`:                                                  offer.Unknown,
 
-		`<style>.a, /* } */ .buy { display: none }</style>` + boxed:                                   offer.Unknown,
+		`<style>.a, /* } */ .buy { display: none }</style>` + boxed:                                   offer.Disabled,
 		`<style>.summary .buy{display:none} .buy{display:flex}</style><p>Sold out</p>` + boxed:        offer.SoldOut,
-		`<style>.buy{display:none!important} .summary .buy{display:flex}</style>` + boxed:             offer.Unknown,
+		`<style>.buy{display:none!important} .summary .buy{display:flex}</style>` + boxed:             offer.Disabled,
 		`<style>.buy{display:none} .summary .buy{display:flex}</style>` + boxed:                       offer.InStock,
 		`<style>.buy{display:none} @media (min-width:9px){.buy{display:flex}}</style>` + boxed:        offer.InStock,
 		`<style>@media print{.a{top:0} .buy{display:none}} .buy::after{display:none}</style>` + boxed: offer.InStock,
 		`<style media=print>.buy{display:none}</style>` + boxed:                                       offer.InStock,
-		`<style>.buy,.gone{display:none}</style><p class=gone>Sold out</p>` + boxed:                   offer.Unknown,
+		`<style>.buy,.gone{display:none}</style><p class=gone>Sold out</p>` + boxed:                   offer.Disabled,
 		`<style>main{display:none}</style>` + boxed:                                                   offer.InStock,
 		`<style>p{display:none}</style><p style="display:block">` + button:                            offer.InStock,
 

@@ -1,5 +1,7 @@
 package shopfront
 
+import "slices"
+
 // What shops say of their stock, in the main European languages and a few others.
 var (
 	// addToCart is the label of a button that takes an order.
@@ -34,7 +36,7 @@ var (
 	sold        = phrases(`sold, verkauft, vendu, vendue, vendido, vendida, venduto, venduta, verkocht`)
 	unavailable = phrases(`unavailable, indisponible*, indisponível, indisponibil, niedostępn*, nedostupn*, недоступ*`)
 	// notifyMe is the label of what stands in for a buy button.
-	notifyMe = phrases(`notify me, email me when, email when available, join the waitlist, join waitlist, get notified, back in stock alert, restock alert,
+	notifyMe = phrases(`notify me, notify when, notify if, email me when, email when available, join the waitlist, join waitlist, get notified, back in stock alert, restock alert,
 		verfügbarkeitsalarm, alertez moi, être alerté, houd mij op de hoogte, bevaka, benachrichtigen, benachrichtige mich, prévenez moi, me prévenir, m'alerter,
 		avísame, avisarme, avvisami, avise me, powiadom*`)
 	later = phrases(`pre order*, preorder*, back order*, backorder*, coming soon, back soon, restocking soon, awaiting stock, will be released,
@@ -58,13 +60,16 @@ var (
 	// partly marks a remark on one size or one way of delivery, which may or may not be the only one.
 	partly = phrases(`delivery, shipping, size, sizes, variant*, option*, color*, colour*, größe*, taille*, talla*, taglia, maat`)
 	// fillers may stand beside words for stock without changing their sense.
-	fillers = phrases(`this, the, is, are, it, item, items, product*, availability, stock, status, currently, now, today, online, only, left, more, than, over, low, last, few, yes, hurry, sorry,
+	fillers = phrases(`this, the, is, are, it, item, items, product*, availability, stock, status, currently, temporarily, now, today, online, only, left, more, than, over, low, last, few, yes, hurry, sorry,
 		unit, units, piece, pieces, pcs, and, ready, to, for, ship, ships, shipping, order, dispatch, immediate*, longer, yet, ticket, tickets, with,
 		dieser, artikel, produkt, ist, verfügbarkeit, sofort, jetzt, nur, noch, mehr, stück, derzeit, zurzeit, zur, zeit, aktuell, leider, und, versandfertig, dieses, bei,
 		ce, cet, article*, produit*, est, disponibilité, actuellement, maintenant, il, reste, plus, que, exemplaire*, s, en, ligne, cours, immédiate*,
 		este, artículo, está, disponibilidad, actualmente, ahora, ya, solo, sólo, queda*, unidad*, entrada*, prodotto, articolo, è, disponibilità, attualmente, ora, subito, ancora, al, moment*, pezzi,
 		produto, disponibilidade, agora, direct, nog, stuks, tijdelijk, meer, via, dostępność, teraz, szt, chwilowo, ks, st, stk, kpl, tk, finns, nu, nå, nyt, есть, товар, шт, сейчас`)
 )
+
+// prompts start the line of a drop-down that is no choice.
+var prompts = phrases(`select*, choose, pick, please, wähl*, auswählen, bitte, choisi*, sélection*, elige, selecciona*, scegli, seleziona, escolh*, kies, wybierz, välj, vælg, velg, valitse`)
 
 // suggestions are the words of a heading over other products.
 var suggestions = phrases(`also like, also bought, also viewed, also need, may like, might like, bought together, well with, complete the look, recently viewed, recommended for you,
@@ -74,10 +79,26 @@ var suggestions = phrases(`also like, also bought, also viewed, also need, may l
 
 // What the ids and classes of elements say.
 var (
-	cartNames     = phrases(`add to cart, addtocart, add to bag, add to basket, add cart, btn cart, atc, buy`)
+	cartNames      = phrases(`add to cart, addtocart, add to bag, add to basket, add cart, btn cart, atc, buy`)
+	addToCartNames = phrases(`add to cart, addtocart, add to bag, addtobag, add to basket, addtobasket, add 2 cart, add2cart, add cart, addcart, cart add, basket add, tocart, btn buy, buy button, buy btn, buy now`)
+	// otherControlNames are those of the controls that stand with a buy button, and are often named after it.
+	otherControlNames = phrases(`wish*, compare, favo*, qty, quantity, minus, plus, bundle, view, close, notif*`)
+	notifyNames       = phrases(`notify*, back in stock, backinstock, restock*, waitlist, wait list, stock alert, stockalert, alert stock, stock notif*, mailalert*, availability alert, availability notif*`)
+	// productFields are the names of a form's field that says which product it is for.
+	productFields = phrases(`product*, variant*, sku, article*`)
+	soldOutNames  = phrases(`sold out, soldout, out of stock, outofstock, out stock, outstock, no stock, nostock, not in stock, oos, unavailable, not available, notavailable`)
 	stockNames    = phrases(`availab*, stock, inventory`)
 	disabledNames = phrases(`disabled, inactive, invisible, not allowed, sold out, soldout, out of stock, outofstock, unavailable`)
 	choiceNames   = phrases(`sizes, size list, size item, size select*, size pick*, size button, size btn, swatch*, variant, variants, option, options, colours, colors`)
+
+	sizeNames    = phrases(`size*, taille*, talla*, groesse*, maat`)
+	variantNames = slices.Concat(sizeNames, phrases(`swatch*, variant*, variation*, attribute*, colour*, color, colors, option1, option2, product option*`))
+	// otherChoiceNames are those of what is chosen beside a variant, or only lists the sizes.
+	otherChoiceNames = phrases(`qty, quantity, country, currency, language, sort*, filter*, review*, rating*, guide, chart, pagination, subscri*, shipping, delivery`)
+	goneChoiceNames  = slices.Concat(soldOutNames, phrases(`disabled, not allowed, crossed`))
+	selectedNames    = phrases(`selected, active, checked, current`)
+	// spokenNames are those of text that is only for screen readers.
+	spokenNames = phrases(`visually hidden, visuallyhidden, sr only`)
 
 	priceNames = phrases(`price*, pricing, amount, money, preis*, prix, precio*, prezzo, preco, prijs, pris, cena, hinta, hind`)
 	// usualNames are those of a price that gives way to one beside it.
@@ -85,7 +106,7 @@ var (
 	comparedNames = phrases(`with list, with old, with compare, has list, has old, has compare`)
 	currentNames  = phrases(`sale, special, new, now, current, final, offer, promo, reduced, discounted`)
 	// otherPriceNames are those of amounts that are not what anyone pays for the product.
-	otherPriceNames = phrases(`shipping, delivery, saving*, save, member*, loyalty, club, subscri*, financ*, install*, instal, monthly, klarna, afterpay, affirm, coupon, reward*,
+	otherPriceNames = phrases(`ship, shipping, delivery, saving*, save, member*, loyalty, club, subscri*, financ*, install*, instal, monthly, klarna, afterpay, affirm, coupon, reward*,
 		unit price, price per, ppu, subtotal, seller`)
 	// otherPriceWords are the same, in the text beside the amount.
 	otherPriceWords = phrases(`member*, club, subscri*, coupon, code, voucher, trade in, used, refurbished, gift, lowest, extended warranty, protection plan, eco part*, éco part*, mitglied*, gutschein, gebraucht, abo, occasion, usato, usado, najniższa`)
