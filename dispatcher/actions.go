@@ -3,6 +3,7 @@ package dispatcher
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/internal/files/watch"
@@ -32,6 +33,15 @@ const (
 	Update Action = "update"
 	// Remove deletes the entry of ID and forgets it.
 	Remove Action = "remove"
+	// AddAll appends Drafts in one edit, all or none. Changed lists those added, and Kept those that were there.
+	AddAll Action = "add-all"
+	// Prune removes, in one edit, the watches that retired OlderThan ago or more. Kept lists those whose news forbids it.
+	Prune Action = "prune"
+	// Redirect moves the messages that wait for Channel to the channel To.
+	Redirect Action = "redirect"
+	// RenameChannel is Redirect for a channel that config.yaml now calls To. It also
+	// changes the watches that name it, but for the invalid ones, which are Kept.
+	RenameChannel Action = "rename-channel"
 	// Retire stops ID and drops its pending messages.
 	Retire Action = "retire"
 	// Revive arms a retired ID again, unless its `until` has passed. Of an unsure one, it accepts the page.
@@ -52,7 +62,7 @@ const (
 // ReadOnly reports whether the action leaves every file as it is, and so needs no lock.
 func (a Action) ReadOnly() bool { return a == Try || a == SendTest }
 
-// Request asks for an Action.
+// Request asks for an Action. It can be compared with ==.
 type Request struct {
 	Action  Action           `json:"action"`
 	ID      string           `json:"id,omitempty"`
@@ -65,6 +75,12 @@ type Request struct {
 	Guess bool `json:"guess,omitempty"`
 	// Unique has Add and Update save nothing if there is a Twin.
 	Unique bool `json:"unique,omitempty"`
+
+	To        string         `json:"to,omitempty"`
+	Drafts    *[]watch.Draft `json:"drafts,omitempty"`
+	OlderThan time.Duration  `json:"older_than,omitempty"`
+	// DryRun has AddAll and Prune only say what they would do.
+	DryRun bool `json:"dry_run,omitempty"`
 }
 
 // Reply is what came of a Request.
@@ -79,8 +95,13 @@ type Reply struct {
 	Same bool `json:"same,omitempty"`
 	// Send is set by SendTest.
 	Send *notifiers.Result `json:"send,omitempty"`
-	// Pending is set by Tell, if some channel has yet to take the message.
+	// Pending is set by Tell and Redirect, if some channel has yet to take a message.
 	Pending []Pending `json:"pending,omitempty"`
+	// Changed and Kept are the ids that a change to many watches did and did not touch.
+	Changed []string `json:"changed,omitempty"`
+	Kept    []string `json:"kept,omitempty"`
+	// Moved counts the messages of a Redirect.
+	Moved int `json:"moved,omitempty"`
 	// Checked counts the checks of a Tick, and Faults are those that remain after it.
 	Checked int     `json:"checked,omitempty"`
 	Faults  []Fault `json:"faults,omitempty"`
@@ -134,6 +155,12 @@ func (d *Dispatcher) act(ctx context.Context, req Request) (Reply, error) {
 		return d.write(req)
 	case Remove:
 		return Reply{}, d.remove(req.ID)
+	case AddAll:
+		return d.addAll(req)
+	case Prune:
+		return d.prune(req)
+	case Redirect, RenameChannel:
+		return d.move(ctx, req)
 	case DismissFaults:
 		d.dismissFaults(req.Key)
 		return Reply{}, nil

@@ -53,6 +53,7 @@ func (d *Dispatcher) resumeSends(leftovers []sender.Receipt) {
 		d.spent = append(d.spent, receipt)
 		d.changes.Soon()
 	}
+	d.followMoves(slices.Clone(d.outbox.Messages())...)
 }
 
 // attempt runs send without the mutex, and returns how long until it is overlong.
@@ -76,6 +77,7 @@ func (d *Dispatcher) attempt(del *outbox.Delivery, timeout time.Duration, send f
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		defer d.requestStep()
+		defer d.followMoves(del.Message())
 		if !report.Started {
 			d.outbox.Cancel(del)
 			return

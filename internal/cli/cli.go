@@ -105,7 +105,7 @@ Exit status: 0 for success, 1 for "not yet" or a red icon, 2 for any other failu
 		c.actOn(dispatcher.Revive, "Arm a retired watch again"),
 		c.dismiss(),
 		c.actOn(dispatcher.Remove, "Delete a watch from watches.yaml, and forget it"),
-		c.prune(), c.edit(), c.validate())
+		c.prune(), c.redirect(), c.edit(), c.validate())
 	group("The agent", c.status(), c.tick(), c.serve(), c.dashboard(), c.mcp())
 	group("Set-up", c.doctor(), c.secret(), c.signIn(), c.signOut(), c.install(), c.uninstall())
 	return root

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"time"
+
 	"github.com/spf13/cobra"
 
 	"apollobar/dispatcher"
@@ -71,33 +73,22 @@ func (c *cli) prune() *cobra.Command {
 		Example: "  apollo-watch prune --dry-run\n  apollo-watch prune --older-than 30d",
 		Args:    noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			s := c.client.Snapshot(cmd.Context())
-			if err := untrustworthy(s); err != nil {
+			reply, err := c.client.Do(cmd.Context(), dispatcher.Request{Action: dispatcher.Prune, OlderThan: olderThan.Truncate(time.Millisecond), DryRun: dryRun})
+			if err != nil {
 				return err
 			}
-			pruned, kept := 0, 0
-			for _, w := range s.Watches {
-				switch {
-				case w.Status != dispatcher.Retired, olderThan.Duration > 1 && (w.RetiredAt == nil || s.Now.Sub(*w.RetiredAt) < olderThan.Duration):
-				case w.Unread || len(w.Pending) > 0:
-					kept++
-				case dryRun:
-					c.out.say("Would remove %s.", w.ID)
-					pruned++
-				default:
-					reply, err := c.client.Do(cmd.Context(), dispatcher.Request{Action: dispatcher.Remove, ID: w.ID})
-					if err != nil {
-						return err
-					}
-					c.out.say("%s", present.Commands.Done(dispatcher.Remove, w.ID, reply))
-					pruned++
+			for _, id := range reply.Changed {
+				if dryRun {
+					c.out.say("Would remove %s.", id)
+				} else {
+					c.out.say("%s", present.Commands.Done(dispatcher.Remove, id, reply))
 				}
 			}
-			if pruned == 0 {
+			if len(reply.Changed) == 0 {
 				c.out.say("There is nothing to remove.")
 			}
-			if kept > 0 {
-				c.out.say("Kept %s with unread or undelivered news; see `apollo-watch dismiss --help`.", present.Count(kept, "watch", "watches"))
+			if len(reply.Kept) > 0 {
+				c.out.say("Kept %s with unread or undelivered news; see `apollo-watch dismiss --help`.", present.Count(len(reply.Kept), "watch", "watches"))
 			}
 			return nil
 		},

@@ -25,7 +25,7 @@ func (o *Outbox) Ask(messages []*Message, urgency Urgency) {
 // wait is zero or less if d, the head of its lane, should be tried now.
 func (o *Outbox) wait(d *Delivery, now time.Time) time.Duration {
 	switch q := d.lane.queue; {
-	case o.routes.Unsure && !slices.ContainsFunc(d.message.Alerts, Alert.isFault):
+	case o.routes.Unsure && !slices.ContainsFunc(d.message.Alerts, Alert.isFault), d.Move != nil, o.behindMove(d):
 		return clock.Forever
 	case d.asked > IfDue:
 		return 0

@@ -76,6 +76,10 @@ type Delivery struct {
 	LastAttempt  time.Time        `json:"last_attempt,omitzero"`
 	// Reported says that an alert has covered its being stuck.
 	Reported bool `json:"reported,omitempty"`
+	// Elsewhere counts the attempts on the channels that it was moved from, so that no receipt's name comes twice.
+	Elsewhere int `json:"elsewhere,omitempty"`
+	// Move is where it goes if the attempt that is under way fails.
+	Move *Move `json:"move,omitempty"`
 
 	message *Message
 	lane    *lane
@@ -105,7 +109,7 @@ func (d *Delivery) Message() *Message { return d.message }
 
 // Receipt names the receipt of d's next attempt.
 func (d *Delivery) Receipt() sender.Receipt {
-	return sender.ReceiptFor(d.message.Key, d.Channel, d.Attempts+1)
+	return sender.ReceiptFor(d.message.Key, d.Channel, d.Elsewhere+d.Attempts+1)
 }
 
 // Outstanding reports that the channel has not taken the message.

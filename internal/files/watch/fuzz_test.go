@@ -116,16 +116,25 @@ func FuzzAppendThenRemove(f *testing.F) {
 	f.Fuzz(checkAppendThenRemove)
 }
 
+func changed(doc editable, change Change) (string, error) {
+	err := doc.apply(change)
+	return doc.text, err
+}
+
+func (l list) has(id string) bool {
+	return slices.ContainsFunc(l.entries, func(e Entry) bool { return e.ID == id })
+}
+
 func checkAppendThenRemove(t *testing.T, text string) {
 	doc := openText(t, text)
-	longer, err := doc.appended(NewDraft("id", "sentinel", "run", "x"))
+	longer, err := changed(doc, Change{Add: []Draft{NewDraft("id", "sentinel", "run", "x")}})
 	if err != nil {
-		if doc.flow == nil && doc.find("sentinel") < 0 {
+		if doc.flow == nil && !doc.has("sentinel") {
 			t.Fatal(err)
 		}
 		return
 	}
-	restored, err := openText(t, longer).removed("sentinel")
+	restored, err := changed(openText(t, longer), Change{Remove: []string{"sentinel"}})
 	if dropsBrackets := doc.flow != nil && len(doc.flow.Items) == 0; err != nil || restored != text && !dropsBrackets {
 		t.Fatalf("became %q and then %q: %v", longer, restored, err)
 	}
@@ -145,14 +154,14 @@ func checkWrite(t *testing.T, text, value string) {
 		d = NewDraft("id", "sentinel", "run", value)
 	}
 	doc := openText(t, text)
-	if _, err := d.Watch(time.UTC); err != nil || doc.find(d.ID()) >= 0 {
+	if _, err := d.Watch(time.UTC); err != nil || doc.has(d.ID()) {
 		return
 	}
 	if got := readOne(t, d.YAML()); got.Problem != nil || got.Draft.json() != d.json() {
 		t.Fatalf("%s reads as %+v: %v", d.YAML(), got.Draft, got.Problem)
 	}
 	for _, e := range doc.entries {
-		if _, err := doc.updated(e.ID, d); err != nil && !strings.Contains(summary(doc.entries), "!") {
+		if _, err := changed(doc, Change{Update: map[string]Draft{e.ID: d}}); err != nil && !strings.Contains(summary(doc.entries), "!") {
 			t.Fatal(err)
 		}
 	}

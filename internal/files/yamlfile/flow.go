@@ -83,42 +83,51 @@ func quotedSize(text string) int {
 	return size
 }
 
-// Add is the whole text with item put last in f.
-func (f Flow) Add(item string) string {
+// Add is the whole text with items put last in f.
+func (f Flow) Add(items ...string) string {
 	if len(f.Items) == 0 {
-		return f.source[:f.Start+1] + item + f.source[f.Start+1:]
+		return f.source[:f.Start+1] + strings.Join(items, ", ") + f.source[f.Start+1:]
 	}
-	last, gap := f.Items[len(f.Items)-1], " "
+	last, gap := f.Items[len(f.Items)-1], ", "
 	if margin := last.Margin(); strings.Trim(margin, blanks) == "" {
-		gap = Newline(f.source) + margin
+		gap = "," + Newline(f.source) + margin
 	}
-	return f.source[:last.End] + "," + gap + item + f.source[last.End:]
+	return f.source[:last.End] + gap + strings.Join(items, gap) + f.source[last.End:]
 }
 
-// Delete is the whole text without the item of f that starts at an offset, and
-// without one comma. Comments stay.
-func (f Flow) Delete(start int) string {
+// Delete is the whole text without the items of f that start at these offsets,
+// which are in order, and without a comma for each. Comments stay.
+func (f Flow) Delete(starts ...int) string {
+	var text strings.Builder
+	at, anyKept := 0, false
+	cut := func(start, end int) {
+		text.WriteString(f.source[at:start])
+		at = end
+	}
 	for i, item := range f.Items {
-		if item.Start != start {
+		if len(starts) == 0 || item.Start != starts[0] {
+			anyKept = true
 			continue
 		}
-		before, after := f.source[:item.Start], f.source[item.End:]
+		starts = starts[1:]
 		comma := f.commaAfter(item)
-		if i > 0 {
+		if anyKept {
 			comma = f.commaAfter(f.Items[i-1])
 		}
 		switch {
 		case comma < 0:
+			cut(item.Start, item.End)
 		case comma > item.Start:
-			after = f.source[item.End:comma] + strings.TrimLeft(f.source[comma+1:], blanks)
+			cut(item.Start, item.End)
+			cut(comma, len(f.source)-len(strings.TrimLeft(f.source[comma+1:], blanks)))
 		case strings.Trim(f.source[comma+1:item.Start], spaces) == "":
-			before = f.source[:comma]
+			cut(comma, item.End)
 		default:
-			before = f.source[:comma] + f.source[comma+1:item.Start]
+			cut(comma, comma+1)
+			cut(item.Start, item.End)
 		}
-		return before + after
 	}
-	return f.source
+	return text.String() + f.source[at:]
 }
 
 func (f Flow) commaAfter(item Piece) int {
