@@ -204,7 +204,7 @@ func TestUpdatesKeepAHalfTypedForm(t *testing.T) {
 	r := newRig(t, "", nil)
 	tb := r.open("/add?condition=below")
 	tb.sees("label[for=value]", "Number")
-	tb.chooseCondition("exists")
+	tb.choose("#condition", "exists")
 	tb.until("!" + element("#value") + ".checkVisibility() && !" + element("#select") + ".checkVisibility()")
 	tb.click("#test-log")
 	tb.sees("#tested-log", "Sent and accepted. See")

@@ -68,12 +68,15 @@ func (s *site) pick(r *http.Request) outcome {
 		return refused(http.StatusConflict, "this copy of the page is too old; press Choose… again")
 	}
 	number, _ := strconv.Atoi(r.PostForm.Get("piece")) // 0 is no piece
-	c, _ := findCondition(r.PostForm.Get("condition"))
+	isList := question.AnyIs(r.PostForm["condition"], question.Items)
 	part, err := document.Read(r.Context(), page, func(ctx context.Context, d *document.Document) (locate.Narrowing, error) {
-		return locate.Pick(ctx, d, number, c.ReadsItems())
+		return locate.Pick(ctx, d, number, isList)
 	})
 	if err != nil {
 		return rejected(err)
 	}
-	return outcome{Set: url.Values{part.Key: {part.Value}}.Encode(), Piece: part.Box}
+	// A watch reads either a part or a size.
+	set := url.Values{"select": {""}, "variant": {""}}
+	set.Set(part.Key, part.Value)
+	return outcome{Set: set.Encode(), Piece: part.Box}
 }

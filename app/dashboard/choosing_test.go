@@ -79,7 +79,7 @@ func TestEachKindOfPickSurvivesAnUnrelatedChange(t *testing.T) {
 			serve("", "shut")
 			tb := r.open("/add?condition=changes")
 			if c.condition != "" {
-				tb.chooseCondition(c.condition)
+				tb.choose("#condition", c.condition)
 			}
 			tb.fill("#url", r.web.URL+"/page")
 			tb.fill("#title", "x")
@@ -174,7 +174,7 @@ func TestAPartIsChosenAgainAsAList(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "- {id: x, url: WEB/page, select: '#jobs', contains: Vet}\n", map[string]string{"/page": "<html><p>Hi<ul id=jobs><li>Cook<li>Clerk</ul>"})
 	tb := r.open("/watch/x/edit")
-	tb.chooseCondition("new_item")
+	tb.choose("#condition", "new_item")
 	tb.pointAt("Cook")
 	tb.sees("#trial", "2 items")
 }

@@ -47,12 +47,18 @@ func (c condition) IsOptional() bool { return c.Takes != setting.Text }
 // ReadsItems reports whether the part to read is the items of a list.
 func (c condition) ReadsItems() bool { return c.Is(question.Items) }
 
+// ofItems words the conditions that can be asked of each item of a list.
+var ofItems = map[string]string{
+	"contains": "mention…", "lacks": "do not mention…", "matches": "match a pattern…",
+	"below": "cost less than…", "above": "cost more than…", "earlier_than": "have a date before…",
+}
+
+// OfItems follows "Only those that", or is empty.
+func (c condition) OfItems() string { return ofItems[c.Name] }
+
 // Uses names the fields that it has a use for, with spaces between.
 func (c condition) Uses() string {
 	var names []string
-	if c.Label != "" {
-		names = append(names, "value")
-	}
 	for _, key := range fieldKeys() {
 		if c.uses(key.Name) {
 			names = append(names, key.Name)

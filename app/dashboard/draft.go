@@ -13,7 +13,7 @@ import (
 	"apollobar/internal/problem"
 )
 
-// draftOf lays a posted form, less its condition and channels, over base, which is a page watch
+// draftOf lays a posted form, less its conditions, schedule and channels, over base, which is a page watch
 // or empty. What the form does not show, or shows and leaves alone, stays exactly as it was typed.
 func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *problem.Problem) {
 	d := base
@@ -38,10 +38,6 @@ func draftOf(posted url.Values, base watch.Draft) (watch.Draft, *problem.Problem
 		return d, problem.Of("url", "paste the address of the page to watch")
 	}
 	d.Set("repeat", switched(posted.Has("repeat"), d.Get("repeat")))
-	if every := posted.Get("every"); every != "" {
-		d.Set("every", every)
-		d.Set("cron", "")
-	}
 	if posted.Has("drop_headers") {
 		d.SetList("headers", nil)
 	}
@@ -95,24 +91,25 @@ func sameServer(was, now string) bool {
 	return errA == nil && errB == nil && a.Host != "" && strings.EqualFold(a.Host, b.Host) && (a.Scheme == b.Scheme || b.Scheme == "https")
 }
 
-// setConditions takes the first condition and its value from their own fields, and any others from the rows under them.
+// setConditions takes a condition and its value from each row of the form.
 func setConditions(d *watch.Draft, posted url.Values) (mistake *problem.Problem) {
-	was := *d
-	names := append([]string{posted.Get("condition")}, posted["also"]...)
-	values := append([]string{posted.Get("value")}, posted["also_value"]...)
+	was, names, values := *d, posted["condition"], posted["value"]
+	if len(names) == 0 {
+		return problem.Of("condition", "choose what to wait for")
+	}
 	for _, c := range conditions() {
 		d.Set(c.Name, "")
 	}
 	var chosen []condition
 	for i, name := range names {
 		c, ok := findCondition(name)
-		if !ok || i >= len(values) {
+		if !ok {
 			return problem.Of("condition", "choose what to wait for")
 		} else if d.Get(name) != "" {
 			return problem.Of(name, "that is asked twice; take one of the two away")
 		}
 		before := conditionsOf(&was)
-		value, bad := typed(url.Values{name: values[i:]}, name, before[min(i, len(before)-1)].Value)
+		value, bad := typed(url.Values{name: values[min(i, len(values)):]}, name, before[min(i, len(before)-1)].Value)
 		switch on, _ := c.Switched(was.Get(name)); {
 		case c.Takes == setting.Text && value == "":
 			bad = problem.Of(name, "type the %s, such as %s", strings.ToLower(c.Label), c.Example)

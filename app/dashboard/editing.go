@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"apollobar/internal/files/watch"
@@ -32,14 +33,14 @@ func (s *site) submit(work func(context.Context, submission) outcome) http.Handl
 			return *refusal
 		}
 		d, channels := &sub.draft, s.dispatcher.Snapshot().Channels
-		if mistake := cmp.Or(setConditions(d, r.PostForm), setChannels(d, r.PostForm["notify"], channels)); mistake != nil {
+		if mistake := cmp.Or(setConditions(d, r.PostForm), setSchedule(d, r.PostForm), setChannels(d, r.PostForm["notify"], channels)); mistake != nil {
 			return sub.rejected(mistake)
 		}
 		return work(r.Context(), sub)
 	})
 }
 
-// submissionOf reads a form, less its condition and channels. Its base is nothing, or an entry that is certainly a page watch.
+// submissionOf reads a form, less its conditions, schedule and channels. Its base is nothing, or an entry that is certainly a page watch.
 func (s *site) submissionOf(r *http.Request) (submission, *outcome) {
 	sub := submission{replaces: r.PathValue("id"), posted: r.PostForm}
 	for key := range r.PostForm {
@@ -69,11 +70,11 @@ func (s *site) submissionOf(r *http.Request) (submission, *outcome) {
 	return sub, nil
 }
 
-// rejected puts the problem of a further condition beside its own row.
+// rejected puts the problem of a condition beside its own row.
 func (sub submission) rejected(err error) outcome {
 	o := rejected(err)
-	if key := problem.From(err).Key; slices.Contains(sub.posted["also"], key) {
-		o.Field = "also-" + key
+	if row := slices.Index(sub.posted["condition"], problem.From(err).Key); row > 0 && o.Field != "" {
+		o.Field += "-" + strconv.Itoa(row+1)
 	}
 	return o
 }
@@ -95,7 +96,7 @@ func rejected(err error) outcome {
 		o.Field = "every"
 	case mistake.Key == "headers":
 		o.Field = "drop_headers"
-	case slices.Contains(append(textKeys(), "condition", "value", "every", "notify"), mistake.Key):
+	case slices.Contains(append(textKeys(), "condition", "value", "every", "days", "to", "notify"), mistake.Key):
 		o.Field = mistake.Key
 	}
 	return o

@@ -100,16 +100,17 @@ func TestSavingAnUntouchedFormChangesNoByte(t *testing.T) {
     | .price
   above: 1,5
   decimal: ","
-  cron: "0 9 * * mon"
+  cron: "0 9 1 * *"
   repeat: yes
   render: no
   notify: [hook, log]
   after: 2099-01-01
 - {id: b, url: WEB/page, new_item: On, select: ul, every: 90 minutes, notify: log, timeout: 5s, after: 2099-01-01}
+- {id: c, url: WEB/page, contains: c, cron: "*/15  9-17 * * 1-5", after: 2099-01-01}
 - {id: é.1, url: WEB/page, contains: "token=abc", every: hourly, link: "https://example.com/?key=1", after: 2099-01-01}
 `
 	r := newRig(t, watches, nil)
-	for _, id := range []string{"a", "b", "é.1"} {
+	for _, id := range []string{"a", "b", "c", "é.1"} {
 		if o := r.post(watchPath(id)+"/edit/save", r.editForm(id)); o.Failed || r.watches() != watches {
 			t.Errorf("%s gave %+v, and saved\n%s", id, o, r.watches())
 		}

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"apollobar/dispatcher"
 	"apollobar/internal/files/setting"
@@ -29,13 +28,12 @@ type form struct {
 	// Text has the keys that are typed as they are in watches.yaml.
 	Text map[string]string
 	// Fields are the question's own, but for its address and the part to read.
-	Fields     []field
-	Conditions []condition
-	// Condition is the first that is chosen, and Also are the others.
-	Condition condition
-	Also      []condition
-	Intervals []choice
-	Channels  []channel
+	Fields []field
+	// Conditions are on offer, and Chosen are the watch's.
+	Conditions, Chosen []condition
+	Intervals          []choice
+	Hours              hoursFields
+	Channels           []channel
 
 	Repeat, Headers bool
 	// More opens the fields that most watches leave alone.
@@ -61,8 +59,8 @@ type field struct {
 func (f field) IsSwitch() bool { return f.Takes == setting.Switch }
 func (f field) IsOn() bool     { return setting.IsOn(f.Value) }
 
-// Picks reports whether the field names the part to read, as only one at a time may.
-func (f field) Picks() bool { return question.Picks(f.Name) }
+// Picks reports whether the field names a part of the page, as only one at a time may. A size outlasts a change of condition.
+func (f field) Picks() bool { return question.Picks(f.Name) && f.Name != "variant" }
 
 // IsCode reports whether the field holds an expression.
 func (f field) IsCode() bool { return f.Syntax == yamlfile.Code }
@@ -83,7 +81,7 @@ func (s *site) addPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	f.Heading, f.Path, f.Back = "Add Watch", "/add", "/"
 	tab := s.frontTabOf(r)
 	f.Text["url"], f.Look, f.Trouble = tab.Address, tab.Address != "", tab.Trouble
-	f.Condition, _ = findCondition(r.URL.Query().Get("condition"))
+	f.Chosen[0], _ = findCondition(r.URL.Query().Get("condition"))
 	return page{template: "form", frame: frame{Title: f.Heading}, content: f}
 }
 
@@ -125,17 +123,15 @@ func (s *site) versionOf(d *watch.Draft) string { return s.digest(d.YAML()) }
 
 func formOf(d *watch.Draft, channels []dispatcher.Channel) form {
 	f := form{
-		Text: map[string]string{}, Conditions: conditions(), Intervals: intervalsOf(d), Channels: channelsOf(d, channels),
+		Text: map[string]string{}, Conditions: conditions(), Chosen: conditionsOf(d), Intervals: intervalsOf(d), Hours: hoursFieldsOf(d), Channels: channelsOf(d, channels),
 		Repeat: setting.IsOn(d.Get("repeat")), Headers: len(d.List("headers")) > 0,
 	}
 	for _, key := range textKeys() {
 		f.Text[key] = inField(key, d.Get(key))
 	}
-	chosen := conditionsOf(d)
-	for i := range chosen {
-		chosen[i].Value = inField("value", chosen[i].Value)
+	for i, c := range f.Chosen {
+		f.Chosen[i].Value = inField("value", c.Value)
 	}
-	f.Condition, f.Also = chosen[0], chosen[1:]
 	f.More = d.Get("link")+d.Get("after")+d.Get("until")+d.Get("timeout") != ""
 	for _, key := range fieldKeys() {
 		if shown := (field{key, inField(key.Name, d.Get(key.Name))}); key.Name != "url" && key.Name != "select" {
@@ -155,29 +151,6 @@ func inField(key, value string) string {
 		value = shown(value)
 	}
 	return strings.TrimSpace(strings.ReplaceAll(plain.Text(value), "\n", " "))
-}
-
-// intervalsOf offers the usual intervals. The one with an empty Value leaves the schedule as it is.
-func intervalsOf(d *watch.Draft) []choice {
-	choices := []choice{
-		{Value: "1m", Label: "Every minute"}, {Value: "5m", Label: "Every 5 minutes"}, {Value: "15m", Label: "Every 15 minutes"},
-		{Value: "30m", Label: "Every 30 minutes"}, {Value: "1h", Label: "Every hour"}, {Value: "6h", Label: "Every 6 hours"},
-		{Value: "1d", Label: "Every day"}, {Value: "7d", Label: "Every week"},
-	}
-	if d.Get("cron") != "" {
-		return append(choices, choice{Label: "On its schedule: " + plain.Line(d.Get("cron"), 40), Selected: true})
-	}
-	interval, _ := setting.ParseDuration(d.Get("every")) // zero matches no choice
-	if d.Get("every") == "" {
-		interval = time.Hour
-	}
-	for i, c := range choices {
-		if every, _ := setting.ParseDuration(c.Value); every == interval {
-			choices[i] = choice{Label: c.Label, Selected: true}
-			return choices
-		}
-	}
-	return append(choices, choice{Label: "Every " + plain.Line(d.Get("every"), 40), Selected: true})
 }
 
 func channelsOf(d *watch.Draft, known []dispatcher.Channel) []channel {

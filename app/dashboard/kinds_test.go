@@ -53,13 +53,13 @@ func TestChannelsAreTickedHoweverTheyWereTyped(t *testing.T) {
 
 func TestFormTakesSeveralConditionsAndDatesFromNow(t *testing.T) {
 	r := newRig(t, "", nil)
-	form := r.formWith("title=t", "condition=contains", "value=Open", "until=tomorrow")
-	form["also"], form["also_value"] = []string{"lacks", "changes"}, []string{"", ""}
-	if o := r.post("/add/save", form); o.Field != "also-lacks" {
+	form := r.formWith("title=t", "until=tomorrow")
+	form["condition"], form["value"] = []string{"contains", "lacks", "changes"}, []string{"Open", "", ""}
+	if o := r.post("/add/save", form); o.Field != "value-2" {
 		t.Errorf("a missing phrase gave %+v", o)
 	}
-	form["also_value"][0] = "Sold out"
+	form["value"][1] = "Sold out"
 	r.post("/add/save", form)
 	wantText(t, r.watches(), "  contains: Open\n  lacks: Sold out\n  changes: true\n  until: "+time.Now().AddDate(0, 0, 1).Format(time.DateOnly))
-	wantText(t, r.get("/watch/t/edit").body, "also=lacks")
+	wantText(t, r.get("/watch/t/edit").body, `value="Sold out"`)
 }

@@ -54,6 +54,7 @@ func (s *site) parseTemplates() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
 		"href":  func(path ...string) string { return s.href(strings.Join(path, "")) },
 		"count": present.Count,
+		"join":  strings.Join,
 	}).ParseFS(assets.Dashboard, "dashboard/templates/*.html")
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"net/url"
 	"strings"
 
 	"apollobar/internal/document"
@@ -12,14 +11,12 @@ import (
 	"apollobar/internal/files/config"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
+	"apollobar/internal/question"
 	"apollobar/internal/secret"
 	"apollobar/internal/shop"
 )
 
-const (
-	maxName     = 80
-	maxVariants = 40
-)
+const maxName = 80
 
 // proposal is what a page is, and what could be awaited of it.
 type proposal struct {
@@ -28,24 +25,8 @@ type proposal struct {
 	Offers      []offer
 	// Variants are a product's sizes or colours.
 	Variants []offer
-}
-
-// offer is a button that fills the form in.
-type offer struct {
-	Label, Note string
-	// Then is the id of the control to go on with.
-	Then string
-	// Fields are set, by their names.
-	Fields url.Values
-}
-
-func offerOf(label, condition, then string) offer {
-	return offer{Label: label, Then: then, Fields: url.Values{"condition": {condition}, "value": {""}}}
-}
-
-func (o offer) with(name, value string) offer {
-	o.Fields.Set(name, value)
-	return o
+	// found has the part to read for each condition that needs one.
+	found map[string]question.Found
 }
 
 // propose answers a pasted address, or words in place of one.
@@ -69,7 +50,7 @@ func (s *site) propose(r *http.Request) outcome {
 			return rejected(mistake)
 		}
 	}
-	s.names.keep(sub.draft.Get("url"), p.Name)
+	s.proposals.keep(sub.draft.Get("url"), proposal{Name: p.Name, found: p.found})
 	return s.fragment("proposal", p)
 }
 
@@ -117,6 +98,7 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 	case document.HTML:
 		if summary, ok := shop.Summarize(page.Root, page.URL); ok {
 			p = proposalOfProduct(summary, p.Name)
+			p.found = partsOfProduct(shop.InPage(page.Root, page.URL))
 			// A price alone may be on any page, so that gets the usual offers too.
 			if summary.InStock != nil {
 				p.Offers = append(p.Offers, onePart)
@@ -131,7 +113,7 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 		p.About, p.Offers = "A page with a feed", append(p.Offers, offerOf("A new item in its feed", "new_item", "try").with("url", feed))
 	}
 	p.Offers = append(p.Offers,
-		offerOf("Any change", "changes", "try"), onePart,
+		offerOf("Any change", "changes", "try").with("select", ""), onePart,
 		offerOf("A phrase appears…", "contains", "value"), offerOf("It answers a question…", "ask", "value"))
 	_, err := page.Text()
 	if err = cmp.Or(err, page.Unfinished()); err != nil {
@@ -141,24 +123,22 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 }
 
 func proposalOfProduct(s shop.Summary, title string) proposal {
-	p := proposal{Name: cmp.Or(plain.Line(shown(s.Name), maxName), title), About: cmp.Or(shown(s.Price), "A product")}
+	p := proposal{Name: cmp.Or(plain.Line(shown(s.Name), maxName), title), About: cmp.Or(shown(s.Price), "A product"), Variants: variantOffers(s.Variants)}
 	if s.InStock != nil && *s.InStock {
 		p.About += ", in stock"
 	} else if s.InStock != nil {
-		p.About, p.Offers = p.About+", out of stock", []offer{offerOf("Back in stock", "in_stock", "try")}
+		p.About, p.Offers = p.About+", out of stock", []offer{offerOf("Back in stock", "in_stock", "try").keeping("drops", "below")}
 	}
 	if s.Price != "" {
-		p.Offers = append(p.Offers, offerOf("Any drop in price", "drops", "try"), offerOf("A price below…", "below", "value"))
-	}
-	for _, v := range s.Variants[:min(len(s.Variants), maxVariants)] {
-		o := offerOf(plain.Line(v.Name, 40), "in_stock", "try")
-		if v.Stock == "in stock" || v.Stock == "" {
-			o.Fields.Set("condition", "drops")
-		}
-		o.Note = cmp.Or(v.Stock, v.Price)
-		p.Variants = append(p.Variants, o.with("variant", v.Name))
+		p.Offers = append(p.Offers, offerOf("Any drop in price", "drops", "try").keeping("in_stock"), offerOf("A price below…", "below", "value").keeping("in_stock"))
 	}
 	return p
+}
+
+func partsOfProduct(page *shop.Page) map[string]question.Found {
+	price, _ := page.FindPrice()
+	stock, _ := page.FindStock()
+	return map[string]question.Found{"below": {Find: price}, "above": {Find: price}, "drops": {Find: price}, "in_stock": {Find: stock}}
 }
 
 // nameOf is what a page calls itself, or its product.

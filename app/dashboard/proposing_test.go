@@ -27,7 +27,8 @@ func (tb *tab) paste(address string) {
 func (tb *tab) takeOffer(label string) {
 	tb.t.Helper()
 	tb.sees("#proposal", label)
-	tb.run(fmt.Sprintf(`[...document.querySelectorAll("[data-offer]")].find(b => b.textContent.startsWith(%s)).id = "offer"`, literal(label)))
+	tb.run(fmt.Sprintf(`document.getElementById("offer")?.removeAttribute("id");
+		[...document.querySelectorAll("[data-then]")].find(b => b.textContent.startsWith(%s)).id = "offer"`, literal(label)))
 	tb.click("#offer")
 }
 
@@ -196,22 +197,31 @@ func TestAValueDoesNotFollowIntoAnotherKindOfCondition(t *testing.T) {
 	t.Parallel()
 	tb := newRig(t, "", nil).open("/add?condition=below")
 	tb.fill("#value", "300")
-	tb.chooseCondition("above")
+	tb.choose("#condition", "above")
 	tb.want(element("#value") + `.value === "300"`)
-	tb.chooseCondition("new_item")
+	tb.choose("#condition", "new_item")
 	tb.want(element("#value") + `.value === ""`)
-	tb.chooseCondition("below")
+	tb.choose("#condition", "below")
 	tb.want(element("#value") + `.value === "300"`)
 }
 
-func TestAnAddressIsFoundInSharedText(t *testing.T) {
+func TestAPastedAddressIsTidied(t *testing.T) {
 	t.Parallel()
-	r := newRig(t, "", nil)
+	r := newRig(t, "", map[string]string{"/a_(b)": "<p>Hello", "/inc.": "<p>Hello"})
 	tb := r.open("/add")
-	tb.fill("#url", "Look at this lamp! "+r.web.URL+"/page")
+	for pasted, want := range map[string]string{
+		"Look at this lamp! WEB/page": "/page", "WEB/page.": "/page", `"WEB/page"`: "/page", "“WEB/page”.": "/page", "'WEB/page'": "/page",
+		"See it (WEB/page).": "/page", "WEB/a_(b)": "/a_(b)", "<WEB/a_(b)>,": "/a_(b)",
+	} {
+		tb.paste(strings.Replace(pasted, "WEB", r.web.URL, 1))
+		tb.sees("#proposal", "Any change")
+		tb.holds("#url", r.web.URL+want)
+	}
+	tb.paste(r.web.URL + "/inc.")
+	tb.sees("#proposal", "no such page")
+	tb.fill("#url", r.web.URL+"/inc.")
 	tb.click("#look")
 	tb.sees("#proposal", "Any change")
-	tb.want(element("#url") + ".value === " + literal(r.web.URL+"/page"))
 }
 
 func TestAPlaceOnThePageMakesNoNewQuestion(t *testing.T) {

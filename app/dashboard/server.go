@@ -82,10 +82,10 @@ type site struct {
 	revisions revisions
 	// jobs holds each slow *job by its id.
 	jobs sync.Map
-	// trials are by question, names by address, and drawn pages by a random name.
-	trials recent[*question.Memory]
-	names  recent[string]
-	drawn  recent[document.Raw]
+	// trials are by question, proposals by address, and drawn pages by a random name.
+	trials    recent[*question.Memory]
+	proposals recent[proposal]
+	drawn     recent[document.Raw]
 	// frontTabs are by the random name in a link of Watch This Page.
 	frontTabs recent[frontTab]
 	// saving keeps a free id free until it is used.

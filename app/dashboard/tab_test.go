@@ -169,12 +169,18 @@ func (tb *tab) fill(selector, text string) {
 	tb.run(fmt.Sprintf(`%[1]s.focus(); %[1]s.select(); document.execCommand("insertText", false, %s)`, element(selector), literal(text)))
 }
 
-func (tb *tab) chooseCondition(value string) {
-	tb.t.Helper()
-	tb.run(fmt.Sprintf(`%[1]s.value = %s; %[1]s.dispatchEvent(new Event("input", {bubbles: true}))`, element("#condition"), literal(value)))
-}
-
 func (tb *tab) press(keys string) {
 	tb.t.Helper()
 	tb.do(chromedp.KeyEvent(keys))
+}
+
+func (tb *tab) holds(selector, value string) {
+	tb.t.Helper()
+	tb.until(element(selector) + "?.value === " + literal(value))
+}
+
+// choose sets a drop-down.
+func (tb *tab) choose(selector, value string) {
+	tb.t.Helper()
+	tb.run(fmt.Sprintf(`%[1]s.value = %s; %[1]s.dispatchEvent(new Event("input", {bubbles: true}))`, element(selector), literal(value)))
 }

@@ -2,7 +2,7 @@
 "use strict";
 
 // choose(panel, pick, close) brings a drawn page to life. pick gets a request's
-// address and body, and returns the server's outcome.
+// address and body, and returns the server's outcome. settle picks what is ringed, and says whether it could.
 function choose(panel, pick, close) {
   const [outline, find, status] = ["outline", "find-part", "pointed"].map((id) => document.getElementById(id));
   const pieces = [...outline.querySelectorAll("[data-piece]")];
@@ -52,19 +52,34 @@ function choose(panel, pick, close) {
     return words.length ? pieces.filter((piece) => has(piece) && ![...piece.children].some((child) => child.dataset.piece && has(child))) : lines;
   }
 
-  async function commit() {
-    if (!current) return;
-    const asked = current;
+  // The last piece that was sent, and whether it could be picked.
+  let sent = { piece: null, picked: true };
+
+  async function send(asked) {
     const outcome = await pick(panel.dataset.pick, { page: panel.dataset.page, piece: asked.dataset.piece });
-    if (current !== asked) return;
-    if (outcome.failed) return say(outcome.text, true);
+    if (current !== asked) return !outcome.failed;
+    if (outcome.failed) {
+      say(outcome.text, true);
+      return false;
+    }
     point(outline.querySelector(`[data-piece="${outcome.piece}"]`));
+    sent.piece = current;
     if (current !== asked) say(`Widened to what can be found again: ${status.textContent}`);
+    return true;
   }
 
-  panel.addEventListener("click", ({ target }) => {
+  function commit() {
+    sent = { piece: current, picked: !current || send(current) };
+  }
+
+  function settle() {
+    if (current !== sent.piece) commit();
+    return sent.picked;
+  }
+
+  panel.addEventListener("click", async ({ target }) => {
     const piece = target.closest("[data-piece]");
-    if (target.id === "chosen") return close();
+    if (target.id === "chosen") return (await settle()) && close();
     else if (piece) begin(piece);
     else if (target.id === "wider") wider();
     else if (target.id === "narrower") narrower();
@@ -89,4 +104,5 @@ function choose(panel, pick, close) {
   const title = outline.querySelector(".title");
   if (title?.offsetTop > outline.clientHeight / 2) outline.scrollTop = title.offsetTop - 8;
   find.focus();
+  return { settle };
 }

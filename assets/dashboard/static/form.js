@@ -5,85 +5,12 @@
   const form = document.getElementById("form");
   if (!form) return;
   const byID = (id) => document.getElementById(id);
-  const trial = byID("trial");
-  const values = () => new URLSearchParams(new FormData(form));
-  const fields = [...form.querySelectorAll("[data-field]")];
-  // Those that name the part to read, as only one at a time may.
-  const pickers = fields.filter((field) => "picks" in field.dataset).map((field) => byID(field.dataset.field));
-  // What a Try depends on, and what that was at the last one.
-  const question = () => JSON.stringify(["url", "condition", "also", "also_value", "after", ...fields.map((field) => field.dataset.field)].map((name) => values().getAll(name)));
+  const draft = openDraft(form);
+  const [address, trial] = [byID("url"), byID("trial")];
+  // The question of the last Try.
   let tried = null;
-  // The title that was filled in from the page, which the next page may replace.
-  let proposedTitle = "";
-  const chosen = () => byID("condition").selectedOptions[0].dataset;
-  // The condition that the value and the part were given for, and the values given for others, by their labels.
-  let givenFor;
-  const setAside = {};
-  let partIsTyped = false;
-
-  function refresh() {
-    const about = (givenFor = chosen());
-    const uses = about.uses.split(" ");
-    for (const row of byID("others").children) {
-      const [select, input] = row.querySelectorAll("[name]");
-      const other = select.selectedOptions[0].dataset;
-      uses.push(...other.uses.split(" ").filter((name) => name !== "value"));
-      [input.hidden, input.placeholder, input.ariaLabel] = [!other.label, other.example, other.label];
-      [select.id, input.id] = other.label ? ["", "also-" + select.value] : ["also-" + select.value, ""];
-    }
-    for (const field of fields) field.hidden = !uses.includes(field.dataset.field);
-    byID("value").labels[0].textContent = about.label;
-    byID("value").placeholder = about.example;
-    byID("condition-hint").textContent = about.hint;
-
-    // A part that is named among the rarer fields shows here too.
-    const picker = pickers.find((input) => input.value && input.id !== "select" && !input.closest("[hidden]"));
-    byID("picked").hidden = !picker;
-    byID("picked").children[0].textContent = picker?.labels[0].textContent;
-    byID("picked").children[1].textContent = picker?.value;
-    byID("select").placeholder = picker ? "The part that you chose" : "The whole page";
-    trial.classList.toggle("stale", tried !== null && tried !== question());
-  }
-
-  // The history keeps what was typed, for Reload and Back. Safari refuses more than a few writes a second.
-  function remember(typed = String(values())) {
-    try {
-      history.replaceState(typed, "");
-    } catch {}
-  }
-
-  function addCondition(name, value = "") {
-    const row = byID("other").content.firstElementChild.cloneNode(true);
-    const [select, input] = row.querySelectorAll("[name]");
-    select.append(...byID("condition").cloneNode(true).options);
-    [select.value, input.value] = [name, value];
-    byID("others").append(row);
-    return select;
-  }
-
-  function restore() {
-    let typed = new URLSearchParams(history.state ?? "");
-    if (typed.get("version") === form.elements.version.value) {
-      for (const control of form.querySelectorAll("[name]")) {
-        if (control.type === "checkbox") control.checked = typed.getAll(control.name).includes(control.value);
-        else control.value = typed.get(control.name) ?? control.value;
-      }
-    } else typed = new URLSearchParams(byID("others").dataset.chosen);
-    typed.getAll("also").forEach((name, i) => addCondition(name, typed.getAll("also_value")[i]));
-  }
-
-  function fill(set) {
-    for (const [name, value] of new URLSearchParams(set)) if (name) byID(name).value = value;
-    refresh();
-    remember();
-  }
-
-  function fillPart(set) {
-    for (const input of pickers) input.value = "";
-    partIsTyped = false;
-    clearError();
-    fill(set);
-  }
+  // The page that Choose… drew, while it is open.
+  let chooser = null;
 
   function clearError() {
     byID("form-error")?.remove();
@@ -108,140 +35,165 @@
     error.scrollIntoView({ block: "nearest" });
   }
 
+  // An address comes with the words, quotes and full stop of the text that it was copied from. What is put back stays.
+  function tidyAddress() {
+    const text = address.value.trim();
+    if (text === address.defaultValue || text === draft.notes.untidy) return;
+    const inner = text.match(/^[^/]*[\s<"'“‘„«(](https?:\/\/[^\s>"”“»]+)/i)?.[1] ?? text.replace(/^["'“‘„«<](.*)["'”“’»>][.,]?$/, "$1");
+    const end = inner === text ? /[.,]$/ : inner.includes("(") ? /[.,'’]+$/ : /[.,'’)]+$/;
+    if (inner.replace(end, "") === text) return;
+    draft.notes.untidy = text;
+    draft.fill({ url: inner.replace(end, "") });
+  }
+
   const shown = {
     proposal(panel) {
-      if (byID("title").value === proposedTitle) fill({ title: (proposedTitle = panel.dataset.name) });
-      if (document.activeElement.id === "url") panel.querySelector("button")?.focus();
+      Object.assign(draft.notes, { page: address.value, proposal: panel.outerHTML });
+      draft.fill(draft.isTyped("title") ? "" : { title: panel.dataset.name });
+      if (document.activeElement === address) panel.querySelector("button")?.focus();
     },
-    parts: (panel) => choose(panel, pick, closeChooser),
+    parts(panel) {
+      chooser = choose(panel, pick, () => {
+        closeChooser();
+        byID("try").focus();
+      });
+    },
   };
 
-  function submit(button) {
+  function closeChooser() {
+    chooser = null;
+    byID("parts").replaceChildren();
+  }
+
+  // A press by the person takes the part that is ringed. One made for them leaves the ring free to move.
+  function submit(button, { pressed = true } = {}) {
     return actions.whileBusy(button, async () => {
-      await picking; // or Save would leave out the part that was just pointed at
-      // What an app shares has words around the address.
-      const shared = byID("url").value.match(/^[^/]*[\s<](https?:\/\/[^\s>]+)/i);
-      if (shared) fill({ url: shared[1] });
+      if (pressed && chooser && button.id !== "choose" && !(await chooser.settle())) return;
+      tidyAddress();
       const into = button.dataset.into && byID(button.dataset.into);
-      const [asked, address] = [question(), byID("url").value];
+      const [asked, askedOf] = [draft.question(), address.value];
       clearError();
+      if (button.id === "choose") closeChooser();
       into?.replaceChildren(Object.assign(document.createElement("p"), { className: "hint", textContent: "Reading the page…" }));
       if (into === trial) tried = null;
-      refresh();
-      const outcome = await actions.post(button.dataset.submit, values());
+      draft.update();
+      const outcome = await actions.post(button.dataset.submit, draft.values());
       if (outcome.next) {
-        remember(null);
+        draft.forget();
         location.assign(outcome.next);
         // Stay busy until the page has gone, so that a double click saves once.
         return new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
       }
-      if (into && into !== trial && address !== byID("url").value) return into.replaceChildren();
+      if (into && askedOf !== address.value) return into.replaceChildren();
       if (into) into.innerHTML = outcome.html ?? "";
+      const unchanged = asked === draft.question();
+      if (unchanged) draft.fill(outcome.set, { found: true });
       if (outcome.failed) return showError(outcome, button);
-      if (into === trial) {
-        const unchanged = asked === question();
-        fill(unchanged ? outcome.set : {});
-        tried = unchanged ? question() : asked;
-      }
-      refresh();
+      if (into === trial) tried = unchanged ? draft.question() : asked;
       shown[into.id]?.(into.firstElementChild);
-      if (into !== trial || !byID("outline")) into.scrollIntoView({ block: "nearest" });
+      draft.update();
+      if (into !== trial || !chooser) into.scrollIntoView({ block: "nearest" });
     });
   }
 
   // A busy button ignores a press, so one that is pressed for the person waits until it is free.
   async function submitSoon(button, isWanted) {
     while (button.getAttribute("aria-busy")) await new Promise((resolve) => setTimeout(resolve, 100));
-    if (isWanted()) submit(button);
+    if (isWanted()) submit(button, { pressed: false });
   }
 
   function tryIfWhole() {
-    const value = byID("value");
-    submitSoon(byID("try"), () => tried !== question() && (value.value || "optional" in chosen()));
+    submitSoon(byID("try"), () => tried !== draft.question() && draft.conditions().every(({ isWhole }) => isWhole));
+  }
+
+  function look() {
+    const pasted = address.value;
+    submitSoon(byID("look"), () => pasted === address.value);
   }
 
   let picking;
-  async function pick(address, piece) {
-    const mine = (picking = actions.post(address, new URLSearchParams({ ...piece, condition: byID("condition").value })));
+  async function pick(to, piece) {
+    const from = chooser;
+    const mine = (picking = actions.post(to, new URLSearchParams([...Object.entries(piece), ...draft.conditions().map(({ name }) => ["condition", name])])));
     const outcome = await mine;
-    if (mine === picking && !outcome.failed) {
-      fillPart(outcome.set);
+    if (mine === picking && from === chooser && !outcome.failed) {
+      clearError();
+      draft.fill(outcome.set);
       tryIfWhole();
     }
     return outcome;
   }
 
-  function closeChooser() {
-    byID("parts").replaceChildren();
-    byID("try").focus();
-  }
-
   function takeOffer(button) {
-    for (const other of byID("proposal").querySelectorAll("button")) other.setAttribute("aria-pressed", other === button);
-    const set = Object.fromEntries(new URLSearchParams(button.dataset.offer));
-    // An offer may lead to another address, such as a feed's. The next one leads back.
-    const panel = button.closest(".proposal").dataset;
-    panel.address ??= byID("url").value;
-    byID("parts").replaceChildren();
-    fillPart({ url: panel.address, ...set });
-    const next = byID(button.dataset.then);
+    closeChooser();
+    clearError();
+    const next = byID(offerOf(button, draft).press());
     if (next.id === "try") tryIfWhole();
     else if (next.dataset.submit) submit(next);
     else next.focus();
+    if (trial.contains(button)) next.focus();
   }
 
-  // A price left behind would be awaited as a phrase, and a whole list taken for one item.
-  function changeCondition() {
-    const [was, now] = [givenFor, chosen()];
-    setAside[was.label] = byID("value").value;
-    byID("value").value = setAside[now.label] ?? "";
-    if ("items" in now && !partIsTyped && pickers.some((input) => input.value && now.uses.split(" ").includes(input.id))) {
-      fillPart({});
-      submit(byID("choose"));
-    }
+  function addCondition() {
+    const asked = draft.conditions();
+    const likely = draft.isList() ? ["contains", "below", "earlier_than"] : asked[0].about.uses.includes("variant") ? ["in_stock", "below", "above"] : ["contains", "lacks"];
+    clearError();
+    draft.setConditions([...asked, { name: likely.find((name) => !asked.some((other) => other.name === name)) ?? "matches" }]);
+    draft.update();
+    draft.conditions().at(-1).select.focus();
   }
 
-  function look() {
-    const address = byID("url").value;
-    submitSoon(byID("look"), () => address === byID("url").value);
+  function dropCondition(dropped) {
+    clearError();
+    draft.setConditions(draft.conditions().filter(({ row }) => row !== dropped));
+    draft.update();
+    draft.conditions().at(-1).select.focus();
   }
 
+  form.addEventListener("drafted", () => {
+    trial.classList.toggle("stale", tried !== null && tried !== draft.question());
+    for (const button of form.querySelectorAll("[data-then]")) button.setAttribute("aria-pressed", offerOf(button, draft).isTaken());
+  });
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
     if (button?.dataset.submit) submit(button);
-    else if (button?.dataset.offer) takeOffer(button);
-    else if (button?.id === "and") {
-      addCondition(byID("condition").value === "below" ? "in_stock" : "below").focus();
-      fill();
-    } else if (button?.matches("[data-drop]")) {
-      button.closest(".other").remove();
-      fill();
-    } else if (button?.id === "unpick") {
-      fillPart({});
+    else if (button?.dataset.then) takeOffer(button);
+    else if (button?.matches("[data-and]")) addCondition();
+    else if (button?.matches("[data-drop]")) dropCondition(button.closest(".condition"));
+    else if (button?.id === "unpick") {
+      closeChooser();
+      clearError();
+      draft.fill({ select: "" });
       byID("choose").focus();
     }
   });
   form.addEventListener("input", ({ target, inputType }) => {
-    if (target.id === "url") {
-      byID("parts").replaceChildren();
-      byID("proposal").replaceChildren();
-      if (byID("title").value === proposedTitle) byID("title").value = proposedTitle = "";
-      if (byID("look") && /^insertFrom(Paste|Drop)/.test(inputType)) look();
+    if (!target.name) return;
+    const hadPart = draft.part();
+    if (target === address || target.closest("[data-picks]")) closeChooser();
+    if (target === address) {
+      tried = null;
+      for (const panel of [byID("proposal"), trial]) panel.replaceChildren();
     }
-    if (target.id === "condition") changeCondition();
-    if (pickers.includes(target)) partIsTyped = true;
     if (target.closest("[aria-invalid]")) clearError();
-    fill();
+    draft.typed(target);
+    if (target === address && /^insertFrom(Paste|Drop)/.test(inputType)) {
+      draft.notes.untidy = "";
+      tidyAddress();
+      if (byID("look")) look();
+    }
+    // The part would have been taken for one item.
+    if (target.name === "condition" && hadPart && !draft.part() && draft.isList()) submit(byID("choose"));
   });
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     if (event.metaKey || event.ctrlKey) submit(byID("save"));
-    else if (event.target.id === "url" && byID("look") && !byID("value").value) look();
+    else if (event.target === address && byID("look") && !byID("value").value) look();
     else return;
     event.preventDefault();
   });
-  restore();
-  refresh();
-  if ("look" in byID("url").dataset && byID("url").value === byID("url").defaultValue) look();
+  byID("proposal").innerHTML = draft.notes.proposal;
+  draft.update();
+  if ("look" in address.dataset && address.value === address.defaultValue && !draft.notes.proposal) look();
 })();
