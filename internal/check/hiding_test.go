@@ -181,3 +181,31 @@ func TestASecretInAPagesNameRaisesNoDoubt(t *testing.T) {
 	s.serve(page("<title>Wombatfeather</title><p>Shipped</p>"))
 	expect(t, w.check(), met)
 }
+
+func TestANewValueOfASecretIsNoNews(t *testing.T) {
+	items := []string{"First"}
+	s := newSite(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		for _, item := range items {
+			fmt.Fprintf(w, `<li><a href="/%s?k=%s">%[1]s for %[2]s</a></li>`, item, r.FormValue("k"))
+		}
+	})
+	for kind, part := range map[string]string{"changes": "", "new_item": "li"} {
+		w := track(t, urlWatch(s.URL+"/?k=${env:KEY}", kind, ""))
+		w.watch.Set("select", part)
+		step := func(value, news string, listed ...string) {
+			t.Helper()
+			t.Setenv("KEY", value)
+			items = listed
+			r := w.check()
+			if expectHidden(t, r, "hunter"); r.Met != (news != "") || !strings.Contains(r.Evidence, news) || strings.Contains(r.Evidence, "First") {
+				t.Errorf("%s with %s and %q: got %s", kind, value, listed, asJSON(r))
+			}
+		}
+		step("hunter2", "", "First")
+		step("hunter3", "", "First")
+		step("hunter3", "Second for •••", "First", "Second")
+		step("hunter4", "Third for •••", "First", "Second", "Third")
+		step("hunter5", "", "First", "Second", "Third")
+	}
+}

@@ -31,8 +31,10 @@ type Baseline struct {
 	// State is any other kind's own value, as JSON.
 	State string `json:"state,omitempty"`
 
-	// Unmasked says that it was made of a page with its secrets still in it, as no early release did.
-	Unmasked bool `json:"unmasked,omitempty"`
+	// Secrets is the stamp of those that the page may have repeated. Early releases masked them, and kept none.
+	Secrets uint32 `json:"secrets,omitempty"`
+	// Masked is the baseline of the page with those masked, as JSON and without its text, if that is another.
+	Masked string `json:"masked,omitempty"`
 }
 
 // stateOf returns the value that baselineOf was given, or the zero one if there is none or it is damaged.

@@ -47,37 +47,6 @@ func (q Question) Revealed(ctx context.Context, secrets *secret.Values) (Questio
 	return q, nil
 }
 
-// judgeMasked makes no news of a baseline that an earlier release made of the page with its secrets
-// masked. It is compared with the page as that release saw it, and then replaced.
-func (p *input) judgeMasked(ctx context.Context, r Result) Result {
-	if p.secrets == nil {
-		return r
-	}
-	if r.Baseline != p.old {
-		r.Baseline.Unmasked = true
-	}
-	q, raw := p.question, p.raw
-	if !r.Met || p.old.Unmasked || p.old.Digest == "" && !p.old.Listed || len(q.clauses) > 1 {
-		return r
-	}
-	sought := q.clauses[0].text
-	for _, v := range q.Values {
-		if !q.Source().Has(v.Key) {
-			sought += " " + v.Text
-		}
-	}
-	raw.Body = []byte(p.secrets.Mask(string(raw.Body), sought))
-	if u, err := url.Parse(raw.URL); err == nil {
-		u = &url.URL{Scheme: u.Scheme, Host: u.Host, Path: p.secrets.Mask(u.Path, sought), RawQuery: p.secrets.Mask(u.RawQuery, sought)}
-		raw.URL = p.secrets.Mask(u.String(), sought)
-	}
-	if masked, err := q.Judge(ctx, raw, p.old); err == nil {
-		masked.Memory, masked.doubt = r.Memory, r.doubt
-		return masked
-	}
-	return r
-}
-
 // forModel is q with no secret in it.
 func (p *input) forModel(q model.Question) model.Question {
 	hidden := secret.Hidden(p.secrets, q)

@@ -65,12 +65,7 @@ func inBase64(value string) (spellings [3]string) {
 }
 
 func newEcho(value, text, flags string) *echo {
-	e := &echo{value: value, text: text, spellings: []string{text}}
-	for run := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !isNeverEscaped(r) }) {
-		if len(run) > len(e.anchor) {
-			e.anchor = run
-		}
-	}
+	e := &echo{value: value, text: text, anchor: strings.ToLower(longestUnescaped(text)), spellings: []string{text}}
 	e.pattern = sync.OnceValue(func() *regexp.Regexp {
 		var parts []string
 		for _, r := range strings.Join(strings.Fields(text), " ") {
@@ -83,6 +78,16 @@ func newEcho(value, text, flags string) *echo {
 		return regexp.MustCompile(flags + strings.Join(parts, seam+"*"))
 	})
 	return e
+}
+
+// longestUnescaped is the longest run of text that is the same however that is escaped.
+func longestUnescaped(text string) (longest string) {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isNeverEscaped(r) }) {
+		if len(run) > len(longest) {
+			longest = run
+		}
+	}
+	return longest
 }
 
 func isNeverEscaped(r rune) bool {

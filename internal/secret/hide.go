@@ -25,9 +25,15 @@ func (v *Values) add(value string) {
 func (v *Values) WithCookies(pairs []string) *Values {
 	var both Values
 	if v != nil {
-		both = Values{slices.Clone(v.echoes), v.named}
+		both = Values{echoes: slices.Clone(v.echoes), named: slices.Clone(v.named)}
 	}
 	both.addCookies(pairs)
+	for _, pair := range pairs {
+		const shortestToken = 16 // which no page has by chance
+		if _, value, _ := strings.Cut(pair, "="); len(value) >= shortestToken {
+			both.named = append(both.named, value)
+		}
+	}
 	return &both
 }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"apollobar/internal/plain"
 )
 
@@ -12,19 +14,8 @@ import (
 // a part of its syntax: short ones, numbers, and any that spared spells out. Earlier releases
 // made their baselines of pages masked in just this way, so its rules must not change. v may be nil.
 func (v *Values) Mask(text, spared string) string {
-	const shortest = 6
-	if v == nil {
-		return text
-	}
-	var spellings []string
-	for _, value := range v.named {
-		if encoded := inBase64(value); len(value) >= shortest {
-			spellings = append(append(spellings, value), encoded[:]...)
-		}
-	}
-	slices.SortStableFunc(spellings, func(a, b string) int { return len(b) - len(a) })
-	for _, s := range spellings {
-		if strings.Trim(s, "0123456789.") == "" || strings.Contains(strings.ToLower(spared), strings.ToLower(s)) {
+	for _, s := range v.maskable() {
+		if !strings.Contains(text, longestUnescaped(s)) || strings.Contains(strings.ToLower(spared), strings.ToLower(s)) {
 			continue
 		}
 		var pattern strings.Builder
@@ -34,4 +25,25 @@ func (v *Values) Mask(text, spared string) string {
 		text = regexp.MustCompile(pattern.String()).ReplaceAllLiteralString(text, plain.Hidden)
 	}
 	return text
+}
+
+// Stamp changes when one of the values that Mask hides does. It is never zero, and too short to name a value.
+func (v *Values) Stamp() uint32 {
+	return uint32(xxhash.Sum64String(strings.Join(slices.Sorted(slices.Values(v.maskable())), "\n")))%(1<<24) + 1
+}
+
+// maskable puts the longest first, since one may hold another.
+func (v *Values) maskable() (spellings []string) {
+	const shortest = 6
+	if v == nil {
+		return nil
+	}
+	for _, value := range v.named {
+		if len(value) >= shortest {
+			encoded := inBase64(value)
+			spellings = append(append(spellings, value), encoded[:]...)
+		}
+	}
+	slices.SortStableFunc(spellings, func(a, b string) int { return len(b) - len(a) })
+	return slices.DeleteFunc(spellings, func(s string) bool { return strings.Trim(s, "0123456789.") == "" })
 }

@@ -68,7 +68,7 @@ func isOneLine(value string) bool { return !strings.ContainsFunc(value, unicode.
 // Values remembers what was looked up for one use, so as to hide it. The zero value is ready.
 type Values struct {
 	echoes []*echo
-	// named are the values of references, and the parts of one that is an address.
+	// named are those that Mask knows: the values of references, the parts of one that is an address, and long cookies.
 	named []string
 }
 
