@@ -7,7 +7,6 @@ import (
 	"context"
 	"strings"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"apollobar/internal/document/markup"
@@ -44,7 +43,7 @@ func (t Target) first(ctx context.Context, ways ...[]string) (selector string, m
 		for _, selector := range way[:min(len(way), maxTries)] {
 			if selector[0] == '/' {
 				matches, _ = markup.XPath(ctx, t.Root, selector)
-			} else if matcher, err := cascadia.Parse(selector); err == nil {
+			} else if matcher, err := markup.CompileSelector(ctx, selector); err == nil {
 				matches, _ = markup.Select(ctx, t.Root, matcher)
 			} else {
 				continue

@@ -50,7 +50,7 @@ func search(ctx context.Context, p *document.Part, key, selector string) ([]*htm
 	if err != nil {
 		return nil, err
 	}
-	matcher, err := cascadia.ParseGroup(selector)
+	matcher, err := markup.CompileSelector(ctx, selector)
 	if err != nil {
 		return nil, problem.Errorf("bad selector", "%s %s is not a CSS selector (%v); correct it", key, quote(selector), err).WithKey(key)
 	}

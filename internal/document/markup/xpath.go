@@ -55,9 +55,17 @@ func XPath(ctx context.Context, root *html.Node, expression string) (nodes []*ht
 	if err != nil {
 		return nil, err
 	}
-	switch result := compiled.Evaluate(&cursor{ctx: ctx, root: root, place: place{root, onNode}}).(type) {
+	start, picked := cursor{ctx: ctx, root: root, numbers: map[place]uint64{}, place: place{root, onNode}}, map[place]bool{}
+	if paths := plainPaths(expression); paths != nil {
+		for _, path := range paths {
+			for _, at := range path.follow(start) {
+				picked[at] = true
+			}
+		}
+		return inOrder(nil, root, picked, false), nil
+	}
+	switch result := compiled.Evaluate(&start).(type) {
 	case *xpath.NodeIterator:
-		picked := map[place]bool{}
 		for result.MoveNext() {
 			picked[result.Current().(*cursor).place] = true
 		}
@@ -107,7 +115,19 @@ const onNode = -1
 type cursor struct {
 	ctx  context.Context
 	root *html.Node
+	// numbers are the identities given out so far.
+	numbers map[place]uint64
 	place
+}
+
+// Identity saves the library from counting a node's siblings each time that it meets it.
+func (c *cursor) Identity() uint64 {
+	number, known := c.numbers[c.place]
+	if !known {
+		number = uint64(len(c.numbers))
+		c.numbers[c.place] = number
+	}
+	return number
 }
 
 func (c *cursor) stopIfLate() {
