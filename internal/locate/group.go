@@ -220,7 +220,7 @@ func holds(outer, inner *html.Node) bool {
 func (s *survey) score(items []*html.Node) (score float64, linked int) {
 	shapes, links, sizes := map[string]int{}, map[string]int{}, make([]int, len(items))
 	for i, n := range items {
-		shapes[s.shapeOf(n)]++
+		shapes[s.wayToText(n)]++
 		links[s.tallies[n].link]++
 		sizes[i] = s.tallies[n].text
 	}
@@ -231,7 +231,7 @@ func (s *survey) score(items []*html.Node) (score float64, linked int) {
 			t.link = ""
 		}
 		weight := t.weight() * math.Sqrt(float64(min(t.text, usual))/float64(max(t.text, usual)))
-		switch alike := shapes[s.shapeOf(n)]; {
+		switch alike := shapes[s.wayToText(n)]; {
 		case len(items) > 1 && alike == 1, n.Data == "p", n.Data == "section" && (t.headings > 2 || len(items) < 6), len(items) == 1 && n.Data != "li" && n.Data != "tr" && t.text > 300:
 			weight /= 5
 		case t.link != "" && (alike > 2 || alike == 2 && links[t.link] == 1 && t.pictures > 0):
@@ -246,11 +246,11 @@ func (s *survey) score(items []*html.Node) (score float64, linked int) {
 	return score, linked
 }
 
-// shapeOf is the tags that lead to n's first text.
-func (s *survey) shapeOf(n *html.Node) (shape string) {
+// wayToText is the tags that lead to n's first text.
+func (s *survey) wayToText(n *html.Node) string {
 	for child := n.FirstChild; child != nil; child = child.NextSibling {
 		if s.tallies[child].text > 0 {
-			return child.Data + " " + s.shapeOf(child)
+			return child.Data + " " + s.wayToText(child)
 		}
 	}
 	return ""

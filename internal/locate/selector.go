@@ -1,6 +1,6 @@
 // Package locate makes selectors that will still pick a part of a page when the
-// page around it has changed: for a part that was found, such as a price, and
-// for one that a person points at in the page's outline.
+// page around it has changed: for a part that was found, such as a price or the
+// page's list, for one that a person points at, and for a line to be ignored.
 package locate
 
 import (
@@ -62,7 +62,9 @@ func (t Target) byName(wanted tells) (selectors []string) {
 	for _, n := range t.Elements {
 		own, scopes := namesOf(n, wanted), []string{}
 		for outer := range n.Ancestors() {
-			if around := namesOf(outer, wanted|what); len(around) > 0 && len(scopes) < 2*maxScopes {
+			if len(scopes) == 2*maxScopes {
+				break
+			} else if around := namesOf(outer, wanted|what); len(around) > 0 {
 				scopes = append(scopes, around[0].css+" ", around[0].css+" > ")
 			}
 		}
