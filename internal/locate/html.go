@@ -11,7 +11,7 @@ import (
 	"apollobar/internal/plain"
 )
 
-var tagLooks = map[string]string{"ul": "list", "ol": "list", "li": "item", "table": "table", "tr": "row", "td": "cell", "th": "cell"}
+var tagLooks = map[string]string{"ul": "list", "ol": "list", "li": "item", "option": "item", "table": "table", "tr": "row", "td": "cell", "th": "cell"}
 
 // headerName is that of an element that is made for holding a heading and what goes with it.
 var headerName = plain.Pattern(`\b(?:hgroup|head|header|heading)\b`)
@@ -24,7 +24,7 @@ func (o *Outline) readElement(n *html.Node) *Box {
 	}
 	b := &Box{Look: tagLooks[n.Data], Struck: markup.Struck(n), Children: children, nodes: []*html.Node{n}}
 	switch {
-	case len(n.Data) == 2 && n.Data[0] == 'h' && '1' <= n.Data[1] && n.Data[1] <= '6':
+	case isHeading(n):
 		b.Look, b.rank = "heading", int(n.Data[1]-'0')
 	case b.Look != "":
 	case markup.BreaksLine(n), n.Type == html.DocumentNode:
@@ -144,14 +144,30 @@ func (b *Box) row() *html.Node {
 	return nil
 }
 
-// isItem reports whether b is an item of a list, or one of several boxes of a class that start with a name.
+// isItem reports whether b is one of several that start with their names: an item of a list, a choice, or a box among others of its class.
 func (b *Box) isItem() bool {
-	if b.Look != "block" || b.nodes == nil || b.parent == nil || markup.Attr(b.nodes[0], "class") == "" {
-		return b.Look == "item"
+	if b.nodes == nil || b.parent == nil || len(b.Children) == 0 {
+		return false
 	}
-	return alike(b.nodes[0], b.parent.row()) && strings.ContainsFunc(b.parts()[0].words(), unicode.IsLetter)
+	isChoice := func(n *html.Node) bool { return n.Data == "button" || n.Data == "label" }
+	return b.Look == "item" || markup.Within(b.nodes[len(b.nodes)-1], isChoice) ||
+		b.Look == "block" && markup.Attr(b.nodes[0], "class") != "" && alike(b.nodes[0], b.parent.row()) && strings.ContainsFunc(b.parts()[0].words(), unicode.IsLetter)
 }
 
-func alike(n, other *html.Node) bool {
-	return other != nil && n.Data == other.Data && markup.Attr(n, "class") == markup.Attr(other, "class")
+func alike(n, other *html.Node) bool { return other != nil && kindOf(n) == kindOf(other) }
+
+// comesAndGoes reports whether b is a note on an item, such as "Sold out", that leaves nothing in its place when it goes.
+func (b *Box) comesAndGoes() bool {
+	item := b.parent
+	if b.nodes == nil || item == nil || item.parent == nil || item.Look != "row" && !item.isItem() || item.parts()[0] == b || strings.ContainsFunc(b.words(), unicode.IsDigit) {
+		return false
+	}
+	filled := func(b *Box) int {
+		return len(slices.DeleteFunc(b.parts(), func(part *Box) bool { return part.Look == "cell" && len(part.Children) == 0 }))
+	}
+	own := filled(item)
+	return slices.ContainsFunc(b.nodes, func(n *html.Node) bool { return n.Data == "small" }) ||
+		slices.ContainsFunc(item.parent.parts(), func(other *Box) bool {
+			return other.Number > 0 && other.tag() == item.tag() && filled(other) == own-1 && item.parts()[own-1] == b
+		})
 }

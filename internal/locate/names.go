@@ -63,7 +63,7 @@ func namesOf(n *html.Node, wanted tells) (names []name) {
 	for _, a := range n.Attr {
 		css, test := "["+a.Key+`="`+a.Val+`"]`, "@"+a.Key+"='"+a.Val+"'"
 		switch {
-		case slices.Contains([]string{"itemprop", "data-testid", "data-test", "data-qa", "name"}, a.Key) && lasts(a.Val):
+		case slices.Contains([]string{"itemprop", "data-testid", "data-test-id", "data-test", "data-qa", "name"}, a.Key) && lasts(a.Val):
 			add(what, n.Data+css, test)
 		case slices.Contains([]string{"data-id", "data-sku", "data-size", "data-variant"}, a.Key) && a.Val != "" && identifier().MatchString("_"+a.Val):
 			add(which, css, test)

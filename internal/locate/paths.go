@@ -21,7 +21,7 @@ const (
 )
 
 var (
-	beforeMark   = plain.Pattern(`^.*?: |^.*? [–—-] `)
+	beforeNote   = plain.Pattern(`^(.+?)( [–—-] | \()`)
 	openingWords = plain.Pattern(`^((?:[^ \d]+ ){4})|^((?:[^ \d]+ )*)[^ ]*\d`)
 )
 
@@ -79,7 +79,7 @@ func (b *Box) underHeading(ctx context.Context, root *html.Node) []string {
 	place, test := slices.Index(others, b.nodes[0]), b.test()
 	if opening := b.opening(); opening != "" {
 		test = startsWith(opening)
-	} else if place != 0 || test == "" {
+	} else if test == "" {
 		return nil
 	}
 	same := after + "[" + test + "]" + under
@@ -105,8 +105,8 @@ func (b *Box) byLabel() []string {
 		label = parts[0].rowLabel()
 	case len(parts) > 1 && (parts[0].isLabel() || parts[0].Number > 0 && b.isItem()):
 		label = parts[0]
-	case parts[0].Number == 0 && b.leadingWords() != "" && len(b.leadingWords()) <= maxLabel:
-		return []string{"//" + tag + "[" + startsWith(b.leadingWords()) + "]"}
+	case parts[0].Number == 0:
+		return between("//"+tag+"[", b.leadingWords(), "]")
 	}
 	if label == nil || label.test() == "" {
 		return nil
@@ -114,16 +114,26 @@ func (b *Box) byLabel() []string {
 	return []string{label.path() + "/ancestor::" + tag + "[1]"}
 }
 
-// leadingWords are the label in b's own text. They keep the mark or space that ends it, so that size 42 is not also 42.5.
-func (b *Box) leadingWords() string {
+// leadingWords returns tests for the label in b's own text. Size 42 is not also 42.5, and is still 42 when "- Sold out" has gone.
+func (b *Box) leadingWords() (tests []string) {
 	parts := b.parts()
-	text := strings.TrimSuffix(prose.SingleSpaced(parts[0].Text+"."), ".")
-	if label := beforeMark().FindString(text); strings.HasSuffix(label, ": ") || label != "" && b.Look == "item" {
-		return strings.TrimSpace(label)
-	} else if b.Look == "item" && len(parts) > 1 {
-		return text
+	text := prose.SingleSpaced(parts[0].Text)
+	label, _, hasColon := strings.Cut(strings.TrimSuffix(prose.SingleSpaced(parts[0].Text+"."), "."), ": ")
+	if b.tag() == "option" {
+		text += " - " // one that has no note may get one
 	}
-	return ""
+	switch noted := beforeNote().FindStringSubmatch(text); {
+	case hasColon && len(label) <= maxLabel:
+		return []string{startsWith(label + ":")}
+	case !b.isItem():
+	case noted != nil && len(noted[1]) <= maxLabel:
+		for _, end := range []string{" ", noted[2]} {
+			tests = append(tests, "starts-with(concat(normalize-space(),"+literal(end)+"),"+literal(noted[1]+end)+")")
+		}
+	case len(text) <= maxLabel && len(parts) > 1:
+		return []string{"text()[normalize-space()=" + literal(text) + "]"}
+	}
+	return tests
 }
 
 func (b *Box) byRowAndColumn() []string {

@@ -35,31 +35,50 @@ func Pick(ctx context.Context, d *document.Document, number int, items bool) (Na
 		return Narrowing{}, problem.Errorf(problem.Invalid, "the page has no such part; press Choose… again")
 	}
 	b := o.boxes[number-1]
+	if b.comesAndGoes() {
+		b = b.parent
+	}
 	for items && b != nil && !b.isList() {
 		b = b.parent
 	}
 	if b == nil {
 		return Narrowing{}, problem.Errorf(NoList, "that is not in a list; point at one of the items that come and go")
 	}
-	for {
+	for pointed := b; ; b = b.parent {
 		var part Narrowing
 		if d.Format == document.JSON {
 			part, err = b.filter()
 		} else if b != o.Root || items {
 			part, err = b.locate(ctx, d.Root, items)
 		}
-		if !errors.Is(err, errNoHold) || items || b.parent == o.Root {
-			part.Box = b.Number
-			return part, err
+		if errors.Is(err, errNoHold) && !items && b.parent != o.Root {
+			continue
 		}
-		b = b.parent
+		if part.Box = b.Number; b != pointed && part.Key == "select" {
+			return pointed.within(ctx, d.Root, part), nil
+		}
+		return part, err
 	}
+}
+
+// within narrows the selector of a box around b down to b, if a sure name marks it there.
+func (b *Box) within(ctx context.Context, root *html.Node, around Narrowing) Narrowing {
+	var selectors []string
+	for _, n := range b.nodes {
+		for _, own := range namesOf(n, what) {
+			selectors = append(selectors, around.Value+" "+own.css)
+		}
+	}
+	if selector, _ := (Target{Root: root, Fits: b.is}).first(ctx, selectors); selector != "" {
+		return Narrowing{Key: "select", Value: selector, Box: b.Number}
+	}
+	return around
 }
 
 // locate returns the first way to mark b that picks it and nothing else: a sure name, words nearby, or any selector.
 func (b *Box) locate(ctx context.Context, root *html.Node, items bool) (Narrowing, error) {
 	t := Target{Root: root, Elements: b.nodes, Fits: b.is}
-	selector, matches := t.first(ctx, t.byName(which|what), b.paths(ctx, root), t.byName(what|perhapsWhat), t.byPath(), t.byName(which|looks))
+	selector, matches := t.first(ctx, t.byName(which|what), b.paths(ctx, root), t.byName(what|perhapsWhat), t.byPath(), t.byName(which|what|looks))
 	if selector == "" {
 		return Narrowing{}, cmp.Or(ctx.Err(), error(errNoHold))
 	}

@@ -1,6 +1,7 @@
 package locate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,7 +73,7 @@ func read(t *testing.T, body string, part Narrowing) string {
 			}
 		}
 		if err != nil || part.Key != "" && len(p.Nodes)+len(p.Values) == 0 {
-			return "", fmt.Errorf("it matches nothing: %w", err)
+			return "", cmp.Or(err, errors.New("it matches nothing"))
 		} else if err := p.AsMarkup(ctx); err != nil {
 			return "", err
 		}
@@ -128,6 +129,10 @@ func TestAPickHoldsWhenThePageChanges(t *testing.T) {
 		"a header":               {`<section><header><h2>Gym</h2><p>a</header><p>b</section><section><header><h2>Pool</h2><p>«c|d»</header><p>«Shut|Open»</section>`, "Pool c Shut", "Pool d Open"},
 		"headers in a row":       {`<div class=heading><h2>Pool</h2><a>«edit|Edit»</a></div><p>«Shut|Open»<div class=heading><h2>Spa</h2><a>edit</a></div><p>«c|d»`, "Pool edit Shut", "Pool Edit Open"},
 
+		"an option":                {`<select><option>S<option« disabled|»>M« - Sold out|»<option>L - Sold out</select>`, "M - Sold out", "M"},
+		"an option with brackets":  {`<select><option>X (none)<option>XL «(none)|- 2 left»<option>XXL (none)</select>`, "XL (none)", "XL - 2 left"},
+		"a short second paragraph": {`<h2>Pool</h2><p>It is big.<p>«Shut|Open»<h2>Spa</h2><p>Shut today`, "Shut", "Open"},
+
 		"by its currency": {`[{"currency":"EUR","rate":«1|2»},{"currency":"GBP","rate":«7|6»}]`, "7", "6"},
 		"a JSON item":     {`{"items":[«{"id":1,"price":5},|»{"id":2,"price":«7|6»}]}`, "7", "6"},
 		"by its name":     {`[«|{"tag_name":"b","n":0},»{"tag_name":"a \"\\(1)","x y":{"é":«7|6»}},{"tag_name":"c"}]`, "7", "6"},
@@ -146,6 +151,72 @@ func TestAPickHoldsWhenThePageChanges(t *testing.T) {
 				t.Errorf("%v\nreads %q and then %q, want %q", part, was, is, c.want)
 			}
 		})
+	}
+}
+
+func TestANoteThatComesAndGoesIsPickedWithItsRow(t *testing.T) {
+	for _, page := range []string{
+		`<ul><li>S<li>M« <small>Sold out</small>|»<li>L <small>Sold out</small></ul>`,
+		`<ul><li>M«<small>Sold out</small>|»<li>ML<small>Sold out</small></ul>`,
+		`<ul><li><b>S</b><li><b>M</b>«<span class=stock>Sold out</span>|»</ul>`,
+		`<table><tr><td>S<td><tr><td>M<td>«<small>Sold out</small>|»<tr><td>L<td><small>Sold out</small></table>`,
+		`<div class=size><b>S</b></div><div class="size «sold-out|»"><b>M</b>«<small>Sold out</small>|»</div><div class=size><b>L</b></div>`,
+		`<form><label><input type=radio>S</label><label><input type=radio>M« <small>Sold out</small>|»</label></form>`,
+	} {
+		before, after := versions("<h1>Shirt</h1>" + page)
+		part, err := point(t, before, "Sold out", false)
+		if was, is := read(t, before, part), read(t, after, part); err != nil || strings.ReplaceAll(was, " ", "") != "MSoldout" || is != "M" {
+			t.Errorf("%s: %v, %v reads %q and then %q", page, part, err, was, is)
+		}
+	}
+}
+
+func TestAPriceThatOnlyItsLooksMarkIsPicked(t *testing.T) {
+	twice := `<div class=_1a>` + strings.Repeat("<div class=_3c>", 6) + `<p><b class=price>$«9|8»</b> <s>$12</s>` + strings.Repeat("</div>", 7)
+	for _, page := range []string{
+		`<div class=_1a><h1>Lamp</h1><div class="_2b _3c"><div class=_4d>Oak</div><div class=_5e>$«9|8»</div></div></div><div class=_6f>Shade $2</div>`,
+		twice + strings.Replace(twice, "_1a", "_2b", 1),
+		`<button><div>Oak</div><div class=price>$«9|8»</div></button><button><div>Ash</div><div class=price>$7</div></button>`,
+	} {
+		before, after := versions(page)
+		part, err := point(t, before, "$9", false)
+		if was, is := read(t, before, part), read(t, after, part); err != nil || was != "$9" || is != "$8" {
+			t.Errorf("%v, %v reads %q and then %q", part, err, was, is)
+		}
+	}
+}
+
+// meter counts how often it is asked whether to stop, which is at every step of a search.
+type meter struct {
+	context.Context
+	steps int
+}
+
+func (m *meter) Err() error {
+	m.steps++
+	return m.Context.Err()
+}
+
+func TestThePickOfASectionGrowsWithThePage(t *testing.T) {
+	steps := func(headings int) int {
+		var page strings.Builder
+		for i := range headings {
+			fmt.Fprintf(&page, "<h2>Day %d</h2>Shut", i)
+		}
+		tree, err := markup.Parse(t.Context(), page.String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		d, m := &document.Document{Format: document.HTML, Root: tree.Root}, &meter{Context: t.Context()}
+		o, _ := Of(m, d)
+		section := o.Root.Children[1]
+		if part, err := Pick(m, d, section.Number, false); err != nil || part.Box != section.Number {
+			t.Fatalf("got %v, %v", part, err)
+		}
+		return m.steps
+	}
+	if few, many := steps(750), steps(7500); many > 11*few {
+		t.Errorf("750 headings take %d steps, and 7,500 take %d", few, many)
 	}
 }
 
