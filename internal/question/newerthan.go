@@ -36,7 +36,7 @@ var newerThanCondition = &Condition{
 
 const maxVersionText = 1 << 20
 
-func judgeNewerThan(_ context.Context, p *input) (Result, error) {
+func judgeNewerThan(ctx context.Context, p *input) (Result, error) {
 	goal, _ := typedVersion(p.clause.text)
 	text, err := p.Text()
 	if err != nil {
@@ -46,7 +46,10 @@ func judgeNewerThan(_ context.Context, p *input) (Result, error) {
 	if len(text) > maxVersionText {
 		return Result{}, problem.Errorf("too large", "%s is over the limit of 1 MiB for finding a version; "+narrow, p.Name())
 	}
-	found, isList := versionsIn(prose.Seamless(text), goal)
+	found, isList := versionsIn(ctx, prose.Seamless(text), goal)
+	if err := ctx.Err(); err != nil {
+		return Result{}, err
+	}
 	if len(found) == 0 {
 		return Result{}, problem.Errorf("no version", "there is no version in %s, which starts %s; "+narrow, p.Name(), quote(text))
 	}
@@ -59,6 +62,13 @@ func judgeNewerThan(_ context.Context, p *input) (Result, error) {
 			return Result{Seen: latest.text, Why: latest.text + " is a pre-release, which does not count"}, nil
 		}
 		latest = slices.MaxFunc(found, version.compare)
+	}
+	if goal.epoch == "" && latest.epoch != "" {
+		// It may have been left out of the goal, or have been raised since.
+		epoch := latest.epoch
+		if latest.epoch = ""; latest.compare(goal) < 0 && strings.Trim(epoch, "0") != "" {
+			return Result{}, problem.Errorf("epoch", "%s has an epoch, and %s has none; give {newer_than} its own, as in 0:%[2]s", latest.text, goal.text).WithKey("newer_than")
+		}
 	}
 	r := Result{Met: latest.compare(goal) > 0, Seen: latest.text, Why: latest.text + " is not later than " + goal.text}
 	if r.Likeness.Figure = kindOfVersion(latest.text, text); r.Met {
@@ -75,7 +85,9 @@ const (
 )
 
 type version struct {
-	text    string
+	text string
+	// epoch is the number before a colon with which a package starts its versions afresh.
+	epoch   string
 	numbers []string
 	stage   int
 	// tag is the words and numbers of a stage other than release.
@@ -83,10 +95,10 @@ type version struct {
 }
 
 var (
-	versionForm = plain.Pattern(`(?i)(\d+(?:\.\d+)*)(?:` +
+	versionForm = plain.Pattern(`(?i)(?:\b\d:)?(\d+(?:\.\d+)*)(?:` +
 		`((?:[-._~ ]| ?\()?(?:public |developer )?(?:dev|alpha|beta|preview|pre|rc|release candidate|nightly|canary|snapshot)` +
 		`(?:[-. ]?\d+\b)?(?:[-.]?\d+|\.[a-z]+)*\b\)?|(?:[abc]|\.m)\d+\b(?:\.dev\d*)?|-[a-z\d]+(?:[-.][a-z\d]+)*)` + // 3.0rc1, 3.0 beta 2, 1.0.0-next.3
-		`|(\.post\d+|p\d+|[a-z])\b)?` + // 1.0.post1, 9.6p1, 3.3a
+		`|(\.post\d+|_?p\d+|[a-z])\b)?` + // 1.0.post1, 9.6p1, 4.1_p2, 3.3a
 		`(?:\+[a-z\d.-]+)?`)
 	versionPiece = plain.Pattern(`\d+|[a-z]+`)
 	notAStage    = plain.Pattern(`^-(?:final|stable|release|lts|ga|linux|darwin|mac|osx|win|universal|a(?:md|rm|arch)64|x86|x64)`)
@@ -97,7 +109,7 @@ var (
 
 // versionAt reads a match of the version pattern.
 func versionAt(text string, at []int) version {
-	v := version{text: text[at[0]:at[1]], numbers: strings.Split(text[at[2]:at[3]], ".")}
+	v := version{text: text[at[0]:at[1]], epoch: strings.TrimSuffix(text[at[0]:at[2]], ":"), numbers: strings.Split(text[at[2]:at[3]], ".")}
 	switch suffix := strings.ToLower(text[at[3]:max(at[3], at[5], at[7])]); {
 	case suffix == "", notAStage().MatchString(suffix):
 	case at[4] >= 0:
@@ -123,19 +135,27 @@ func typedVersion(typed string) (version, bool) {
 
 // versionsIn finds the versions in text, and says whether it is a list: one to a line, in
 // lines that are otherwise alike. A number with no dot needs a v, a line of its own, or a goal with none.
-func versionsIn(text string, goal version) (found []version, isList bool) {
+func versionsIn(ctx context.Context, text string, goal version) (found []version, isList bool) {
+	const longest = 200
 	around := map[[2]string]bool{}
 	isList = true
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
 		count := 0
-		for _, at := range versionForm().FindAllStringSubmatchIndex(line, -1) {
-			v, before, after := versionAt(line, at), line[:at[0]], line[at[1]:]
+		for from := 0; ctx.Err() == nil; {
+			rest := line[from:]
+			at := versionForm().FindStringSubmatchIndex(rest)
+			if at == nil {
+				break
+			}
+			v, before, after := versionAt(rest, at), line[:from+at[0]], rest[at[1]:]
+			from += at[1]
 			marked := before == "v" || strings.HasSuffix(before, " v")
-			shaped := len(v.numbers) > 1 || len(goal.numbers) == 1 || before == "" && after == ""
-			if (marked || shaped && !v.isUnlike(goal)) && !isAmountBetween(before, after) && !dottedDate().MatchString(v.text) {
-				found, count = append(found, v), count+1
-				around[[2]string{strings.TrimSuffix(before, "v"), after}] = true
+			shaped := len(v.numbers) > 1 || v.epoch == "" && (len(goal.numbers) == 1 || before == "" && after == "")
+			if len(v.text) <= longest && (marked || shaped && !v.isUnlike(goal)) && !isAmountBetween(before, after) && !dottedDate().MatchString(v.text) {
+				if found, count = append(found, v), count+1; count == 1 {
+					around[[2]string{strings.TrimSuffix(before, "v"), after}] = true
+				}
 			}
 		}
 		isList = isList && count == 1
@@ -145,8 +165,8 @@ func versionsIn(text string, goal version) (found []version, isList bool) {
 
 // isAmountBetween reports whether the text around a number makes it a price, a percentage, a size or a rating.
 func isAmountBetween(before, after string) bool {
-	const reach = 16 // more than amountBefore needs, which would otherwise scan a long line again for each number
-	return amountBefore().MatchString(before[max(0, len(before)-reach):]) || amountAfter().MatchString(after)
+	const reach = 16 // more than the patterns need, which would otherwise scan a long line again for each number
+	return amountBefore().MatchString(before[max(0, len(before)-reach):]) || amountAfter().MatchString(after[:min(len(after), reach)])
 }
 
 // isUnlike reports whether v has another shape than goal and is far above it, as a status code, a year or an IP address is.
@@ -157,6 +177,9 @@ func (v version) isUnlike(goal version) bool {
 }
 
 func (v version) compare(other version) int {
+	if order := comparePieces(cmp.Or(v.epoch, "0"), cmp.Or(other.epoch, "0")); order != 0 {
+		return order
+	}
 	for i := range max(len(v.numbers), len(other.numbers)) {
 		if order := comparePieces(v.number(i), other.number(i)); order != 0 {
 			return order

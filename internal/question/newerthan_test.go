@@ -2,6 +2,9 @@ package question
 
 import (
 	"cmp"
+	"context"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -62,6 +65,32 @@ func TestNewerThan(t *testing.T) {
 		"a high one":          {newer("139"), output("Chrome 140.0.7339.80"), met, ""},
 		"a move to years":     {newer("3.9"), output("v2026.1.1"), met, ""},
 		"a rating":            {newer("3.9"), htmlPage("<p>Version 3.9<p>Rated 4.5<p>4.6 out of 5<p>4.7/5<p>4.8 stars"), notYet, "3.9 is not later"},
+		"a dated patch":       {newer("4.1.0"), output("4.1.0_p20260301"), met, "4.1.0_p20260301"},
+		"the same patch":      {newer("4.1.0_p20260301"), output("4.1.0_p20260301"), notYet, ""},
+		"a new epoch":         {newer("0.9.2-1"), output("1:0.8.0-1"), "epoch", "0:0.9.2-1"},
+		"an epoch typed":      {newer("0:0.9.2-1"), output("1:0.8.0-1"), met, "1:0.8.0-1"},
+		"an epoch left out":   {newer("0.8.0-1"), output("Version: 1:0.8.0-1"), notYet, ""},
+		"later in any epoch":  {newer("0.8.0-1"), output("1:0.9.0-1"), met, ""},
+		"an earlier epoch":    {newer("2:1.0"), output("1:3.0"), notYet, ""},
 		"nothing":             {newer("3.9"), output(""), "no version", ""},
 	})
+}
+
+func TestLookingForVersionsStopsWithItsContext(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if found, _ := versionsIn(ctx, strings.Repeat("1.2 ", 235_000), version{numbers: []string{"3", "9"}}); len(found) > 0 {
+		t.Errorf("it went on to find %d", len(found))
+	}
+}
+
+func BenchmarkVersionsOnOneLine(b *testing.B) {
+	for _, count := range []int{23_500, 235_000} {
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			line := strings.Repeat("1.2 ", count)
+			for b.Loop() {
+				versionsIn(b.Context(), line, version{numbers: []string{"3", "9"}})
+			}
+		})
+	}
 }
