@@ -45,6 +45,15 @@ type Item struct {
 	ID string
 	// Date is when it was published, if that is known.
 	Date time.Time
+	// Title is a page's, and Headings are those in its Text.
+	Title    string
+	Headings []Heading
+}
+
+// Heading is a line that heads what follows it, up to the next of its Level or a lower one.
+type Heading struct {
+	Text  string
+	Level int
 }
 
 // Proof is the text's own sentence, on one line, and its item's link.

@@ -23,7 +23,9 @@ type passage struct {
 	start, end int
 	// continues says that it is not the start of its sentence.
 	continues bool
-	tokens    int
+	// under are the headings that it stands under, the nearest last.
+	under  []Heading
+	tokens int
 	// words stands for what it says, and key for that in its place.
 	words, key key
 }
@@ -46,14 +48,16 @@ func split(items []Item) passages {
 
 func splitItem(item *Item) passages {
 	var all passages
+	outline := outlineOf(item.Headings)
 	for at, state := 0, -1; at < len(item.Text); {
+		outline.reach(item.Text, at)
 		var sentence string
 		sentence, _, state = uniseg.FirstSentenceInString(item.Text[at:], state)
 		for rest := sentence; rest != ""; {
 			text := rest[:cutPoint(rest)]
 			if words := strings.Join(strings.Fields(text), " "); words != "" {
 				all = append(all, passage{
-					item: item, start: at, end: at + len(text), continues: rest != sentence,
+					item: item, start: at, end: at + len(text), continues: rest != sentence, under: outline.under,
 					tokens: tokens(escaped(text)), words: keyOf(item.ID, words),
 				})
 			} else if len(all) > 0 {

@@ -28,7 +28,7 @@ func (ps passages) pack(start, room int, wanted, shown func(int) bool) (p piece,
 		}
 		more := ps.around(span{i, i})
 		if more.first >= next {
-			room -= tokens(itemTag(ps[i].item)) + 2
+			room -= tokens(ps[more.first].tag()) + 2
 		}
 		more.first = max(more.first, next)
 		for j := range more.each {
@@ -51,7 +51,7 @@ func (ps passages) pack(start, room int, wanted, shown func(int) bool) (p piece,
 func (ps passages) render(p piece) string {
 	parts := make([]string, len(p))
 	for i, s := range p {
-		parts[i] = itemTag(ps[s.first].item) + "\n" + strings.TrimSpace(escaped(ps.text(s)))
+		parts[i] = ps[s.first].tag() + "\n" + strings.TrimSpace(escaped(ps.text(s)))
 	}
 	return strings.Join(parts, "\n")
 }

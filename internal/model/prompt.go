@@ -37,15 +37,32 @@ func newPrompt(question, text string, today time.Time) prompt {
 		today.Format("Monday, 2 January 2006 (2006-01-02)"), tag, text, tag, question)}
 }
 
-// itemTag opens a feed's item, or stands for what is left out of a page.
-func itemTag(item *Item) string {
-	switch {
+// tag opens a feed's item, or stands for what is left out of a page before p, and says where on the page that is.
+func (p *passage) tag() string {
+	switch item := p.item; {
 	case !item.Date.IsZero():
 		return `<item published="` + item.Date.Local().Format(time.DateOnly) + `">`
 	case item.ID != "":
 		return "<item>"
 	}
-	return "<excerpt>"
+	const nearest = 3
+	var headings []string
+	for _, h := range p.under[max(0, len(p.under)-nearest):] {
+		headings = append(headings, label(h.Text))
+	}
+	return "<excerpt" + attribute("page", label(p.item.Title)) + attribute("under", strings.Join(headings, " > ")) + ">"
+}
+
+func attribute(name, value string) string {
+	if value == "" {
+		return ""
+	}
+	return " " + name + `="` + value + `"`
+}
+
+func label(text string) string {
+	const longest = 80
+	return strings.ReplaceAll(prose.Start(escaped(text), longest), `"`, "'")
 }
 
 var bracketToken = regexp.MustCompile(`\[(/?[A-Z_]+\])`)

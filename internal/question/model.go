@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"apollobar/internal/document"
+	"apollobar/internal/document/markup"
 	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/model"
@@ -51,7 +52,7 @@ func judgeQuestion(ctx context.Context, p *input) (Result, error) {
 		answer, next, err := old.ask(ctx, asked, o)
 		v := Result{Seen: seen, Why: answer.Why}.with(baselineOf(next))
 		if len(answer.Proofs) > 0 {
-			v.Met, v.Seen, v.Link, v.Evidence = true, answer.Proofs[0].Sentence, answer.Proofs[0].Link, listProofs(answer.Proofs)
+			v.Met, v.Seen, v.Link, v.Evidence = true, answer.Proofs[0].Sentence, answer.Proofs[0].Link, listProofs(answer.Proofs, words)
 		}
 		return v, err
 	}}, nil
@@ -100,7 +101,14 @@ func (p *input) itemsToAsk(ctx context.Context) (items []model.Item, seen string
 		return items, strings.Clone(describeList(entries)), cmp.Or(err, ctx.Err())
 	}
 	text, err := p.Text()
-	return []model.Item{{Text: strings.Clone(text)}}, strings.Clone(p.Summary(text)), err
+	page := model.Item{Text: strings.Clone(text)}
+	if p.Format == document.HTML && p.Nodes != nil {
+		page.Title = strings.Clone(p.Title())
+		for level, heading := range markup.Headings(p.Nodes) {
+			page.Headings = append(page.Headings, model.Heading{Text: heading, Level: level})
+		}
+	}
+	return []model.Item{page}, strings.Clone(p.Summary(text)), err
 }
 
 func (p *input) itemToAsk(entry document.Item) model.Item {
@@ -109,17 +117,19 @@ func (p *input) itemToAsk(entry document.Item) model.Item {
 	return model.Item{ID: entry.ID + "\n" + entry.Title, Text: text, Link: strings.Clone(entry.Link), Date: entry.Published}
 }
 
-// listProofs gives each with its link or, if a message has no room for that, the start of each.
-func listProofs(proofs []model.Proof) string {
+// listProofs gives each with its link or, if a message has no room for that, the start of each. The question follows.
+func listProofs(proofs []model.Proof, question string) string {
+	question = "\nYou asked: " + plain.Line(question, maxSeen)
+	room := maxEvidence - utf8.RuneCountInString(question)
 	var whole, brief []string
 	for _, proof := range proofs {
 		whole = append(whole, strings.TrimSpace(proof.Sentence+"\n"+proof.Link))
-		brief = append(brief, plain.Line(proof.Sentence, maxEvidence/len(proofs)-1))
+		brief = append(brief, plain.Line(proof.Sentence, room/len(proofs)-1))
 	}
-	if text := strings.Join(whole, "\n"); utf8.RuneCountInString(text) <= maxEvidence {
-		return text
+	if text := strings.Join(whole, "\n"); utf8.RuneCountInString(text) <= room {
+		return text + question
 	}
-	return strings.Join(brief, "\n")
+	return strings.Join(brief, "\n") + question
 }
 
 var openQuestion = plain.Pattern(`(?i)^(what|when|where|which|who|why|how)\b`)

@@ -16,7 +16,10 @@ import (
 	"apollobar/internal/system/home"
 )
 
-const announcement = "The event is on 15 September."
+const (
+	announcement = "The event is on 15 September."
+	youAsked     = "\nYou asked: Is there a date?"
+)
 
 // asker is a watch with ask, and its scripted model.
 type asker struct {
@@ -73,7 +76,7 @@ func TestAskGetsWhatAReaderSeesOfTheNarrowedPart(t *testing.T) {
 		a := newAsker(t)
 		a.question.Values = setting.ValuesOf("select", c.selector, "jq", c.jq)
 		v, calls := a.expect(c.doc, true, 2)
-		if v.Evidence != announcement || v.Link != "" || calls[0].Text != "<excerpt>\n"+announcement+" Come!" {
+		if v.Evidence != announcement+youAsked || v.Link != "" || calls[0].Text != "<excerpt>\n"+announcement+" Come!" {
 			t.Errorf("%s: got %+v after %q", name, v, calls[0].Text)
 		}
 	}
@@ -96,7 +99,7 @@ func TestAskReadsAFeedEntryByEntry(t *testing.T) {
 	if text := calls[0].Text; !strings.HasPrefix(text, `<item published="2026-06-`) || !strings.HasSuffix(text, "\nInvitations\n"+announcement) {
 		t.Errorf("sent %q", text)
 	}
-	if v.Link != "https://example.com/2" || v.Evidence != announcement+"\nhttps://example.com/2" || ModelCalls(v.Baseline) != 3 {
+	if v.Link != "https://example.com/2" || v.Evidence != announcement+"\nhttps://example.com/2"+youAsked || ModelCalls(v.Baseline) != 3 {
 		t.Errorf("got %+v", v)
 	}
 	// Read as a page, a feed that breaks off would tell its proof again.
@@ -113,7 +116,7 @@ func TestATrialsYesIsToldByTheNextCheckWithoutACall(t *testing.T) {
 	held := a.baseline
 
 	a.options.Trial = false
-	if v, _ := a.expect(output(announcement), true, 0); v.Evidence != announcement || ModelCalls(v.Baseline) != 2 {
+	if v, _ := a.expect(output(announcement), true, 0); v.Evidence != announcement+youAsked || ModelCalls(v.Baseline) != 2 {
 		t.Errorf("got %+v", v)
 	}
 	a.expect(output(announcement), false, 0)
@@ -150,7 +153,7 @@ func TestNoProofIsLeftOutOfALongMessage(t *testing.T) {
 	for i := range 10 {
 		proofs = append(proofs, model.Proof{Sentence: fmt.Sprint("Proof ", i, strings.Repeat(" é", 200)), Link: "https://example.com/"})
 	}
-	if text := listProofs(proofs); utf8.RuneCountInString(text) > maxEvidence || strings.Count(text, "Proof ") != 10 {
+	if text := listProofs(proofs, "Is it?"); utf8.RuneCountInString(text) > maxEvidence || strings.Count(text, "Proof ") != 10 {
 		t.Errorf("got %s", text)
 	}
 }

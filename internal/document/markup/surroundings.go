@@ -2,6 +2,8 @@ package markup
 
 import (
 	"context"
+	"iter"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -20,6 +22,15 @@ func Surrounding(n *html.Node) bool {
 	}
 	role := Attr(n, "role")
 	return role == "navigation" || role == "banner" || role == "contentinfo"
+}
+
+// SkipsAhead reports whether n is a link such as "Skip to content": one to the page's main part, or one that says so in its markup.
+func SkipsAhead(n *html.Node) bool {
+	if n.DataAtom != atom.A || !strings.HasPrefix(Attr(n, "href"), "#") {
+		return false
+	}
+	names := strings.ToLower(Attr(n, "href") + Attr(n, "class") + Content(n, len("skip to")))
+	return strings.Contains(names, "main") || strings.Contains(names, "content") || strings.Contains(names, "skip")
 }
 
 func isMain(n *html.Node) bool { return n.DataAtom == atom.Main || Attr(n, "role") == "main" }
@@ -122,4 +133,21 @@ func Title(root *html.Node, limit int) string {
 func oneLine(n *html.Node, limit int) string {
 	text, _ := ShortText(n, 4*limit)
 	return prose.Start(text, limit)
+}
+
+// Headings yields the level and the first line of each heading that is shown in the nodes.
+func Headings(nodes []*html.Node) iter.Seq2[int, string] {
+	levels := []atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}
+	return func(yield func(int, string) bool) {
+		for _, top := range nodes {
+			for n := range top.Descendants() {
+				if level := slices.Index(levels, n.DataAtom); level >= 0 {
+					text, _ := ShortText(n, maxValue)
+					if line, _, _ := strings.Cut(text, "\n"); line != "" && !yield(level+1, line) {
+						return
+					}
+				}
+			}
+		}
+	}
 }
