@@ -25,15 +25,17 @@ func decode(raw Raw) *Document {
 	encoded, name, stated := charset.DetermineEncoding(raw.Body, raw.ContentType)
 	if !stated && media == "text/html" && name == fallback {
 		encoded, name, _ = charset.DetermineEncoding(declaration(raw.Body), "")
-		d.DeclaredLate = name != fallback
+		d.OnceMisread = name != fallback
 	}
-	if name == "utf-8" || !stated && media != "text/html" { // only HTML defaults to anything else
+	if name == "utf-8" || !stated && media != "text/html" { // only HTML can declare another in its text
 		d.Body = strings.TrimPrefix(string(raw.Body), "\ufeff")
 	} else {
 		// The decoders replace what they cannot read, and so do not fail.
 		d.Body, _, _ = transform.String(unicode.BOMOverride(encoded.NewDecoder()), string(raw.Body))
 	}
-	if !utf8.ValidString(d.Body) { // far quicker than the repair
+	if d.undecodable = !utf8.ValidString(d.Body); d.undecodable && d.OnceMisread {
+		d.Body = withBadBytesApart(d.Body)
+	} else if d.undecodable {
 		d.Body = strings.ToValidUTF8(d.Body, "\ufffd")
 	}
 
@@ -50,21 +52,24 @@ func decode(raw Raw) *Document {
 	return d
 }
 
-// declaration returns the tag that declares a page's encoding, or nil. A browser
+// declaration returns the tag that declares a page's encoding, or else one for UTF-8. A browser
 // heeds one anywhere in the head, but package charset reads only the first kilobyte.
 func declaration(page []byte) []byte {
-	for tokens := html.NewTokenizer(bytes.NewReader(page)); tokens.Next() != html.ErrorToken; {
+	tokens := html.NewTokenizer(bytes.NewReader(page))
+	for read, inHead := 0, true; (inHead || read < 1024) && tokens.Next() != html.ErrorToken; read += len(tokens.Raw()) {
 		switch name, _ := tokens.TagName(); string(name) {
 		case "body":
-			return nil
+			inHead = false
 		case "meta":
 			if tag := bytes.ToLower(tokens.Raw()); bytes.Contains(tag, []byte("charset")) {
-				return tag
+				return append(tag, declaresUTF8...)
 			}
 		}
 	}
-	return nil
+	return []byte(declaresUTF8)
 }
+
+const declaresUTF8 = "<meta charset=utf-8>"
 
 // withoutControls drops the bytes that XML forbids, and that feeds have all the same.
 func withoutControls(markup string) string {

@@ -35,13 +35,15 @@ type Document struct {
 	Rendered bool
 	// File is set for a PDF, whose Format is Binary if it has no text.
 	File *File
-	// DeclaredLate says that the encoding was declared past the first kilobyte.
-	DeclaredLate bool
+	// OnceMisread says that its encoding is not declared in the first kilobyte, so that earlier releases took it for Windows-1252.
+	OnceMisread bool
 	// Root is nil until Tree has parsed the document, as Read does for all HTML.
 	Root *html.Node
 
 	// markup is what parsers get. Those of XML decode it themselves, by its declaration.
 	markup string
+	// undecodable says that some bytes are not of its encoding.
+	undecodable bool
 	// short is nil unless the page is short.
 	short *shortPage
 	// sparse is false unless the page shows little of its own.

@@ -23,7 +23,7 @@ func (d *Document) MayNeedBrowser() bool {
 	}) != nil
 }
 
-var placeholder = plain.Pattern(`(?i)^(?:(?:loading|please wait|redirecting|wird geladen|lädt|chargement|cargando)(?:[\pL ,]{0,20}(?:\.\.\.|…)|\.*)|\{\{.*\}\}|` +
+var placeholder = plain.Pattern(`(?i)^(?:(?:loading|please wait|redirecting|wird geladen|lädt|chargement|cargando)(?:[\pL ,]{0,20}(?:\.\.\.|…)|\.*)|\{\{.*\}\}|…|[.…·•](?: ?[.…·•])+|` +
 	`.{0,60}(?:enable|turn on|requires?) javascript.{0,80}|.{0,20}javascript (?:is (?:required|disabled)|must be enabled).{0,80})$`)
 
 func isPlaceholder(text string) bool {
@@ -47,7 +47,7 @@ const NotLoaded = "not loaded"
 // Unfinished returns an error if the Text that was read only holds the place of what the watch is
 // about, so that nothing follows from what is missing in it. A shop's data is good without any text.
 func (p *Part) Unfinished() error {
-	if p.Format == JSON && !p.IsComputed() {
+	if p.Format == JSON && !(p.IsComputed() && p.AsksAboutFailure(p.Expression)) {
 		return p.failedJSON()
 	}
 	text := p.read
@@ -62,7 +62,7 @@ func (p *Part) Unfinished() error {
 	case !sparse:
 	case held > 0 && s.Shown == "", s.HidesHeading && held > len(s.Shown)+maxFrameText/4:
 		return p.notLoaded("the page keeps its content hidden, which starts %s", Quote(s.Hidden+"\n"+s.Noscript))
-	case len(s.Shown) <= maxFrameText && !p.Trimmed && p.MayNeedBrowser() && p.isFrame(s.Shown):
+	case len(s.Shown) <= maxFrameText && !p.Trimmed && (isPlaceholder(s.Shown) || p.MayNeedBrowser() && p.isFrame(s.Shown)):
 		return p.notLoaded("the page has nothing yet between its header and footer")
 	}
 	return nil

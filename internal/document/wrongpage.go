@@ -3,16 +3,11 @@ package document
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"io"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
-	"apollobar/internal/document/jq"
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/plain"
@@ -68,25 +63,6 @@ func (d *Document) IsHeadedBy(words string) (found bool) {
 		_, _, found = phrase.Find(d.short.headed(errorHeadline(), maxMarkedText))
 	}
 	return found
-}
-
-// failedJSON returns an error for JSON that breaks off, or that holds nothing but an error.
-func (d *Document) failedJSON() error {
-	if !json.Valid([]byte(d.Body)) {
-		if _, err := jq.Decode(d.Body); errors.Is(err, io.ErrUnexpectedEOF) {
-			return problem.Errorf("not JSON", "%s is JSON that breaks off in the middle; if that lasts, check the address", d.Name())
-		}
-	}
-	var members map[string]json.RawMessage
-	if len(d.Body) > maxShortText || json.Unmarshal([]byte(d.Body), &members) != nil {
-		return nil
-	}
-	delete(members, "code")
-	delete(members, "message")
-	if fault := string(members["error"]); len(members) == 1 && !slices.Contains([]string{"", "null", "false", "0", `""`}, fault) {
-		return problem.Errorf(ErrorPage, "the site answered with an error, %s; if that lasts, check the address and {headers}", Quote(d.Body))
-	}
-	return nil
 }
 
 func (d *Document) asksToSignIn() bool {

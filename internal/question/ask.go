@@ -148,7 +148,7 @@ func (q Question) Standing(r Result, old Baseline) (Answer, bool) {
 		}
 	}
 	// A model may have been changed, or have left some of the text for the next check.
-	return Answer{Seen: r.Seen, Why: r.Why, Value: r.Value}, !r.Met && !q.AsksModel() && !q.readsClock()
+	return Answer{Seen: r.Seen, Why: r.Why, Value: r.Value}, !r.Met && !q.AsksModel() && !q.readsClock() && !r.byClock
 }
 
 // Reading returns q with read in place of its conditions, to look at a document just as a check does.

@@ -2,7 +2,6 @@ package question
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"apollobar/internal/document"
@@ -12,12 +11,10 @@ import (
 	"apollobar/internal/files/setting"
 )
 
-const maxDiffLines = 12
-
 var changesCondition = &Condition{
 	Kind: Kind{Key: setting.Key{
-		Name: "changes", Help: "resolve when the text differs from that of the first check", Takes: setting.Switch,
-		Hint: "Choose the part to read, so that adverts and dates do not count.",
+		Name: "changes", Help: "resolve when the text, or a page's content, differs from that of the first check", Takes: setting.Switch,
+		Hint: "Menus, footers and “3 days ago” do not count. Choose a part to read only that.",
 	}},
 	Traits: Compares | Diff | AnyFile | MetByAnyPage,
 	Offer:  "The page changes", Title: "A change on SITE",
@@ -36,6 +33,9 @@ func judgeChanges(_ context.Context, p *input) (Result, error) {
 	if p.Format == document.JSON && p.Values == nil && p.Nodes == nil {
 		// As values, the order of its keys does not count. What does not parse is compared as text.
 		p.Values, _ = jq.Decode(p.Body)
+	}
+	if p.HasContent() {
+		return p.contentChanges()
 	}
 	p.Attributes = markup.AllAttributes
 	text, err := p.Text()
@@ -57,9 +57,7 @@ func judgeChanges(_ context.Context, p *input) (Result, error) {
 	}
 	if v.Met, v.Why = p.differs(p.Name(), now); v.Met {
 		before, known := p.old.KeptText()
-		if v.Evidence = diff(before, text); !known {
-			v.Evidence = "The earlier text was not kept. It now reads:\n" + v.Evidence
-		}
+		v.tell(prose.Diff(before, text), known)
 	}
 	return v, nil
 }
@@ -75,38 +73,4 @@ func (p *input) differs(name, digest string) (met bool, why string) {
 		return false, name + " has not changed"
 	}
 	return true, name + " has changed"
-}
-
-func diff(before, after string) string {
-	var lines []string
-	count := 0
-	for _, change := range prose.Diff(before, after) {
-		count += len(change.Removed) + len(change.Added)
-		// Neither side may crowd the other out.
-		if len(change.Added) > 0 {
-			change.Removed = change.Removed[:min(len(change.Removed), maxDiffLines/4)]
-		}
-		for _, line := range change.Removed {
-			lines = append(lines, "- "+line)
-		}
-		for _, line := range change.Added {
-			lines = append(lines, "+ "+line)
-		}
-	}
-	return shortList(lines, count, "changed lines")
-}
-
-// shortList returns as many of the lines as fit in a message, and counts the rest of the total.
-func shortList(lines []string, total int, noun string) string {
-	shown, size := 0, 0
-	for ; shown < min(len(lines), maxDiffLines); shown++ {
-		if size += len([]rune(lines[shown])) + 1; size > maxEvidence-50 && shown > 0 {
-			break
-		}
-	}
-	text := strings.Join(lines[:shown], "\n")
-	if total > shown {
-		text += fmt.Sprintf("\n… and %d more %s", total-shown, noun)
-	}
-	return text
 }

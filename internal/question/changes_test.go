@@ -77,7 +77,7 @@ func TestDamagedBaselineStillGivesAVerdict(t *testing.T) {
 // A baseline is read by every later release, so the same text must keep its digest and its keys.
 func TestStoredBaselinesStayValid(t *testing.T) {
 	for stored, e := range map[string]example{
-		`{"digest":"zgS1pXuuDC9XY3rO0Go6QpXP","text":"May 4"}`: {q: changes, doc: htmlPage(`<p>May <b>4</b>`)},
+		`{"digest":"zgS1pXuuDC9XY3rO0Go6QpXP","text":"May 4"}`: {q: changes.in("p"), doc: htmlPage(`<p>May <b>4</b>`)},
 		`{"listed":true,"items":"r-Z3hEdyvKNDWFx8"}`:           {q: newItem, doc: feed(rss("a"))},
 	} {
 		var baseline Baseline

@@ -24,6 +24,6 @@ var containsCondition = &Condition{
 		if start, end, found := phrase.Find(text); found {
 			return foundAt(text, start, end, true, quote(typed)+" is in "+p.Name()), nil
 		}
-		return Result{Seen: p.Summary(text), Why: quote(typed) + " is not in " + p.Name()}, nil
+		return Result{Seen: p.Summary(text), Why: quote(typed) + " is not in " + p.Name()}, p.Garbles(typed, text)
 	},
 }

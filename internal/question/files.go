@@ -53,11 +53,11 @@ func (p *input) pdfChanges() (Result, error) {
 		now = p.old.Digest
 	}
 	if v.Met, v.Why = p.differs(p.Name(), now); v.Met {
-		if before, known := p.old.KeptText(); known && !strings.HasPrefix(before, aFile) {
-			v.Evidence = diff(before, text)
-		} else {
-			v.Evidence = "The earlier text was not kept. It now reads:\n" + diff("", text)
+		before, known := p.old.KeptText()
+		if strings.HasPrefix(before, aFile) {
+			before, known = "", false
 		}
+		v.tell(prose.Diff(before, text), known)
 	}
 	return v, nil
 }

@@ -55,6 +55,7 @@ func runJQ(ctx context.Context, key, source string, p *document.Part, text strin
 	if err != nil {
 		return nil, problem.Errorf("bad jq", "%s %s is not a jq program (%v); correct it", key, quote(source), err).WithKey(key)
 	}
+	program.Strict = key == "when"
 	values, err := program.Run(ctx, norm.NFC.String(text))
 	_, inInput := errors.AsType[*jq.InputError](err)
 	_, pastLimit := errors.AsType[jq.LimitError](err)
@@ -65,6 +66,8 @@ func runJQ(ctx context.Context, key, source string, p *document.Part, text strin
 		return nil, problem.Errorf("not JSON", "%s is not JSON (%v): it starts %s; give {%s} a source that answers JSON, or use {contains}", p.Name(), err, quote(text), key)
 	case inInput:
 		return nil, problem.Errorf("not JSON", "%s is not JSON (%v): it starts %s; give {jq} a source that answers JSON, or use {select}", p.Name(), err, quote(text))
+	case errors.As(err, new(jq.SizeError)):
+		return nil, problem.Errorf("no size", "%s %s %v; check it against the JSON, which starts %s, or say what a missing value is, as in (.price // 0)", key, quote(source), err, quote(text)).WithKey(key)
 	case pastLimit:
 		return nil, problem.Errorf("jq too large", "%s %s %v; make the program pick out less", key, quote(source), err).WithKey(key)
 	case err != nil:

@@ -1,6 +1,7 @@
 package question
 
 import (
+	"cmp"
 	"context"
 
 	"apollobar/internal/files/setting"
@@ -24,7 +25,7 @@ var lacksCondition = &Condition{
 		if start, end, found := phrase.Trace(text); found {
 			return foundAt(text, start, end, false, quote(p.clause.text)+" is still in "+p.Name()), nil
 		}
-		if err := p.HoldsBack(phrase, p.clause.text); err != nil {
+		if err := cmp.Or(p.HoldsBack(phrase, p.clause.text), p.Garbles(p.clause.text, text)); err != nil {
 			return Result{}, err
 		}
 		why := quote(p.clause.text) + " is not in " + p.Name()

@@ -34,6 +34,8 @@ type Result struct {
 	// Evidence is the body of the message, when Met, and Whole is all of the news if that had to be cut.
 	Evidence string `json:"evidence,omitempty"`
 	Whole    string `json:"whole,omitempty"`
+	// PassedOver is a short diff of what differs from the baseline and does not count.
+	PassedOver string `json:"passed_over,omitempty"`
 	// Name is that of the product or page that the news is about, if it has one.
 	Name string `json:"name,omitempty"`
 	// Link is where the news is, if not at the watch's own address.
@@ -56,6 +58,8 @@ type Result struct {
 	doubt string
 	// words are those that were awaited and found.
 	words string
+	// byClock says that the same page may be judged otherwise at another time.
+	byClock bool
 	// later, if set, gives the result after slow I/O, for which it holds no slot and has no timeout but its
 	// own. It must not keep the document's nodes. Beside an error its baseline is kept too, unless that is zero.
 	later func(context.Context) (Result, error)
@@ -119,6 +123,7 @@ func (r Result) tidy() Result {
 	r.Seen, r.Why = strings.Clone(plain.Line(r.Seen, maxSeen)), plain.Line(r.Why, maxWhy)
 	r.Name, r.words = strings.Clone(plain.Line(r.Name, maxSeen)), ""
 	r.Evidence = strings.Clone(plain.Shorten(plain.Text(r.Evidence), maxEvidence))
+	r.PassedOver = plain.Text(r.PassedOver)
 	r.Whole = strings.Clone(plain.Shorten(plain.Text(r.Whole), maxWhole))
 	return r
 }

@@ -3,12 +3,14 @@ package question
 import (
 	"context"
 	"strings"
+	"time"
 	"unicode"
 
+	"apollobar/internal/document/content"
 	"apollobar/internal/document/markup"
 )
 
-// The first release read some documents differently. A baseline that it stored is
+// Earlier releases read some documents differently. A baseline that one stored is
 // compared with the document as it would have read it, and then replaced.
 
 // withAttributes starts the digest of a text in which XML's attributes count.
@@ -25,10 +27,10 @@ func (p *input) asBaselineRead(text string) string {
 	return text
 }
 
-// judgeUpgraded makes no news of a baseline made of this very page by a release that missed a late declaration of its encoding.
+// judgeUpgraded makes no news of a baseline made of this very page by a release that took it for Windows-1252.
 func (p *input) judgeUpgraded(ctx context.Context) (Result, error) {
 	r, err := p.clause.judge(ctx, p)
-	if !r.Met || !p.DeclaredLate || !p.clause.Is(Compares) || p.old.Digest == "" && !p.old.Listed {
+	if !r.Met || !p.OnceMisread || !p.clause.Is(Compares) || p.old.Digest == "" && !p.old.Listed {
 		return r, err
 	}
 	c, raw := p.clause, p.raw
@@ -40,4 +42,13 @@ func (p *input) judgeUpgraded(ctx context.Context) (Result, error) {
 		r.Met, r.Why = false, c.unchanged
 	}
 	return r, err
+}
+
+// contentOfWholeText reads a baseline that has all of a page's text, with nothing to say which is content.
+func (p *input) contentOfWholeText(lines []content.Line) (content.Reading, bool) {
+	if text, err := p.Text(); err == nil && textDigest(text) == p.old.Digest {
+		return content.Read(lines, time.Time{}), true
+	}
+	text, known := p.old.KeptText()
+	return content.Read(content.Divide(text, lines), time.Time{}), known
 }

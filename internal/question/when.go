@@ -30,7 +30,7 @@ var whenCondition = &Condition{
 	Offer: "A jq program says so…", Title: "News from SITE",
 	describe: func(c clause, of subject) string { return of.text + " satisfies " + cite(c.text) },
 	// A service's failure is neither answer, unless the program looks for it.
-	stands: func(p *input, _ Result, _ error) bool { return strings.Contains(p.clause.text, "error") },
+	stands: func(p *input, _ Result, _ error) bool { return p.AsksAboutFailure(p.clause.text) },
 	judge:  judgeWhen,
 }
 

@@ -26,8 +26,7 @@ func (p *page) isMenu(b *box, in place) bool {
 		isIndex := p.follows(b) && (b.files > 0 || p.outweighsRest(b) && (in.main || !b.isLabels()))
 		return !isIndex && b.prose < 1000
 	case b.DataAtom == atom.A:
-		target, isAnchor := strings.CutPrefix(markup.Attr(b.Node, "href"), "#")
-		return isAnchor && target != "" && p.kept(b) == 0
+		return p.kept(b) == 0 && markup.SkipsAhead(b.Node)
 	case b.DataAtom == atom.Select, b.DataAtom == atom.Label:
 		return p.picksLanguage(b)
 	case !b.isLabels():

@@ -21,18 +21,25 @@ var task = worker.Task[job, outcome]{Argument: "__jq", Do: job.run}
 func init() { task.Serve() }
 
 // Program is a jq program that compiles. It sees no environment, modules or further input.
-type Program struct{ source string }
+type Program struct {
+	source string
+	// Strict gives a SizeError if the results hang on how values of two types are ordered.
+	Strict bool
+}
 
 // Compile returns the program in source.
 func Compile(source string) (Program, error) {
-	_, err := compile(source)
-	return Program{source}, err
+	_, err := compile(source, nil)
+	return Program{source: source}, err
 }
 
-func compile(source string) (*gojq.Code, error) {
+func compile(source string, order *order) (*gojq.Code, error) {
 	query, err := gojq.Parse(source)
 	if err != nil {
 		return nil, err
+	}
+	if order != nil {
+		return gojq.Compile(query, order.takeOver(query))
 	}
 	return gojq.Compile(query)
 }
@@ -45,7 +52,7 @@ func (e *InputError) Unwrap() error { return e.error }
 // Run returns what the program gives for each value in input, without the nulls, in
 // the types that Decode gives. It runs in a process of its own.
 func (p Program) Run(ctx context.Context, input string) ([]any, error) {
-	o, err := task.Run(ctx, job{p.source, input}, len(input))
+	o, err := task.Run(ctx, job{p.source, input, p.Strict}, len(input))
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +68,10 @@ func (p Program) Run(ctx context.Context, input string) ([]any, error) {
 	return values, nil
 }
 
-type job struct{ Program, Input string }
+type job struct {
+	Program, Input string
+	Strict         bool
+}
 
 type outcome struct {
 	Results []result
@@ -89,14 +99,14 @@ func (r result) value() (any, error) {
 }
 
 type failure struct {
-	Text               string
-	InInput, PastLimit bool
+	Text                       string
+	InInput, PastLimit, NoSize bool
 }
 
 func failed(err error, inInput bool) outcome {
 	_, pastLimit := errors.AsType[LimitError](err)
 	text := err.Error()
-	return outcome{Failure: &failure{text[:min(len(text), 4096)], inInput, pastLimit}}
+	return outcome{Failure: &failure{text[:min(len(text), 4096)], inInput, pastLimit, errors.As(err, new(SizeError))}}
 }
 
 func (f failure) err() error {
@@ -104,18 +114,28 @@ func (f failure) err() error {
 	if f.PastLimit {
 		err = LimitError(f.Text)
 	}
+	if f.NoSize {
+		err = SizeError(f.Text)
+	}
 	if f.InInput {
 		return &InputError{err}
 	}
 	return err
 }
 
-func (j job) run() (o outcome) {
+func (j job) run() outcome {
+	if j.Strict {
+		return j.runStrictly()
+	}
+	return j.runWith(nil)
+}
+
+func (j job) runWith(order *order) (o outcome) {
 	inputs, err := Decode(j.Input)
 	if err != nil {
 		return failed(err, true)
 	}
-	code, err := compile(j.Program)
+	code, err := compile(j.Program, order)
 	if err != nil {
 		return failed(err, false)
 	}

@@ -144,7 +144,7 @@ func (r *reader) picked(n *html.Node) {
 }
 
 func (r *reader) skips(n *html.Node, l layout) bool {
-	return l == unseen || !r.revealing && Hidden(n) || r.figures && struck(n) || r.unframed && Surrounding(n)
+	return l == unseen || !r.revealing && Hidden(n) || r.figures && struck(n) || r.unframed && (Surrounding(n) || r.out.Len() == 0 && SkipsAhead(n))
 }
 
 func (r *reader) skipsWithin(n *html.Node) bool {

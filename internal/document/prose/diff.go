@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// maxPassage is the most bytes of a line that is shown whole, and the most characters shown of any.
+	// maxPassage is the most bytes of a line that is shown whole.
 	maxPassage = 200
 	// contextBytes is how much stands on each side of a change within a longer one.
 	contextBytes = 40
 )
 
-// Change is one place where two texts differ, in lines short enough for a message.
+// Change is one place where two texts differ.
 type Change struct{ Removed, Added []string }
 
 // Diff returns the lines or sentences that differ between two texts, and of long
@@ -32,23 +32,13 @@ func Diff(before, after string) []Change {
 		case oldText != "" && newText != "" && (slices.ContainsFunc(removed, isLong) || slices.ContainsFunc(added, isLong)):
 			changes = append(changes, wordChanges(oldText, newText)...)
 		default:
-			changes = append(changes, Change{shortened(removed), shortened(added)})
+			changes = append(changes, Change{removed, added})
 		}
 	}
 	return changes
 }
 
 func isLong(passage string) bool { return len(passage) > maxPassage }
-
-func shortened(passages []string) (short []string) {
-	for _, passage := range passages {
-		if isLong(passage) {
-			passage = Start(passage, maxPassage)
-		}
-		short = append(short, passage)
-	}
-	return short
-}
 
 // passages cuts text into its lines, and the sentences or JSON members of long ones.
 func passages(text string) (pieces []string) {
@@ -129,7 +119,7 @@ func stretch(text string, start, end int) string {
 		}
 		trail = "…"
 	}
-	return Start(lead+text[from:to]+trail, maxPassage)
+	return lead + text[from:to] + trail
 }
 
 // SingleSpaced returns text with one space between its words, and no other.

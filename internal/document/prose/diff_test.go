@@ -55,7 +55,7 @@ func FuzzDiff(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, after string, repeat uint8) {
 		before, after = Clean(strings.Repeat(before, int(repeat))), Clean(strings.Repeat(after, int(repeat)))
 		for line := range strings.Lines(diffText(before, after)) {
-			if !utf8.ValidString(line) || utf8.RuneCountInString(line) > maxPassage+len("- \n") {
+			if !utf8.ValidString(line) {
 				t.Errorf("shows %q", line)
 			}
 		}
