@@ -16,7 +16,7 @@ func (p *Part) HasContent() bool {
 func (p *Part) Lines() ([]content.Line, error) {
 	lines := content.FrameOf(p.Root, p.URL).Lines(p.Root)
 	if p.Ignored != nil {
-		lines = slices.DeleteFunc(lines, func(l content.Line) bool { return p.Ignored(l.Text) })
+		lines = slices.DeleteFunc(lines, func(l content.Line) bool { return p.Ignored(l.Text) || l.Files != "" && p.Ignored(l.String()) })
 	}
 	// Unfinished needs only enough of a long text to see that it is one.
 	var start strings.Builder
