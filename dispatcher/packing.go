@@ -27,6 +27,7 @@ type rest struct {
 	Wholes      map[string]store.Name `json:"wholes,omitempty"`
 	Readings    []Reading             `json:"readings,omitempty"`
 	ReadingsOf  string                `json:"readings_of,omitempty"`
+	PassedOver  *PassedOver           `json:"passed_over,omitempty"`
 	LastError   string                `json:"last_error,omitempty"`
 	Problem     *problem.Problem      `json:"problem,omitempty"`
 	News        *News                 `json:"news,omitempty"`
@@ -47,6 +48,7 @@ func (r *record) swap(other *rest) {
 	exchange(&r.Wholes, &other.Wholes)
 	exchange(&r.Readings, &other.Readings)
 	exchange(&r.ReadingsOf, &other.ReadingsOf)
+	exchange(&r.PassedOver, &other.PassedOver)
 	exchange(&r.LastError, &other.LastError)
 	exchange(&r.Problem, &other.Problem)
 	exchange(&r.News, &other.News)

@@ -47,7 +47,8 @@ type progress struct {
 	Unswitched *unswitched `json:"unswitched,omitempty"`
 	Readings   []Reading   `json:"readings,omitempty"`
 	// ReadingsOf identifies the number that they are of, which another threshold leaves the same.
-	ReadingsOf string `json:"readings_of,omitempty"`
+	ReadingsOf string      `json:"readings_of,omitempty"`
+	PassedOver *PassedOver `json:"passed_over,omitempty"`
 	// WasTrue says that the person has been told, and the condition has held since.
 	WasTrue bool `json:"was_true,omitempty"`
 	// ExpiredAt is the `until` that passed, without a zone, so that travel does not move it.

@@ -117,6 +117,10 @@ func (rs *records) noteSighting(e *entry, r *record, result *question.Result) {
 		r.Readings = appendCapped(r.Readings, Reading{At: r.LastChecked, Value: *result.Value}, keptReadings)
 		r.ReadingsOf = e.Number()
 	}
+	// This waits for a routine save, since a banner may move at every load.
+	if diff := result.PassedOver; diff != "" && (r.PassedOver == nil || r.PassedOver.Diff != diff) {
+		r.PassedOver = &PassedOver{At: r.LastChecked.Truncate(time.Second), Diff: diff}
+	}
 	rs.remember(e, r, result.Memory, result.NewBaseline)
 	if result.Met {
 		r.Unswitched = nil // going back to it would tell this change again

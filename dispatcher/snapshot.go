@@ -107,6 +107,12 @@ func (w Watch) Red() bool { return w.AlertPending || w.Status == Invalid }
 // NeedsAttention is Red, or on the way there.
 func (w Watch) NeedsAttention() bool { return w.Red() || w.Status == Failing }
 
+// PassedOver is when a page last changed outside its content, and how it then differed from the baseline there.
+type PassedOver struct {
+	At   time.Time `json:"at"`
+	Diff string    `json:"diff"`
+}
+
 // Detail is a Watch with its definition and its past, each list oldest first.
 type Detail struct {
 	Watch
@@ -123,6 +129,8 @@ type Detail struct {
 	// Readings and Threshold belong to `below` and `above`.
 	Readings  []Reading `json:"readings"`
 	Threshold *float64  `json:"threshold"`
+	// PassedOver belongs to `changes` on a whole page.
+	PassedOver *PassedOver `json:"passed_over,omitempty"`
 	// ModelCalls belongs to `ask`.
 	ModelCalls *ModelCalls `json:"model_calls,omitempty"`
 	// Draft is the entry as typed, secrets included, so it never leaves the process.

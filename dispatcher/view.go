@@ -57,7 +57,7 @@ func (d *Dispatcher) Detail(id string) (Detail, error) {
 	}
 	r := d.records.current(e)
 	detail := Detail{
-		Watch: d.view(e), Why: r.Why, Draft: e.Draft, WholeNews: r.wholeNews(d.store.Texts),
+		Watch: d.view(e), Why: r.Why, PassedOver: r.PassedOver, Draft: e.Draft, WholeNews: r.wholeNews(d.store.Texts),
 		Definition: listOf(e.Draft.Shown()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings), EarlierNews: listOf(r.EarlierNews),
 	}
 	if detail.Threshold = e.Threshold(); e.AsksModel() {

@@ -20,6 +20,7 @@ type detail struct {
 	// ReadNews is the last news, once the card no longer shows it.
 	ReadNews    *news
 	EarlierNews []*news
+	PassedOver  *news
 	Chart       *chart
 	Definition  setting.Values
 	Line        int
@@ -81,6 +82,10 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	}
 	for _, n := range append([]*news{d.News, d.ReadNews}, d.EarlierNews...) {
 		s.offerRules(n, &w)
+	}
+	if p := w.PassedOver; p != nil {
+		d.PassedOver = evidence(p.Diff, true)
+		d.PassedOver.Observed = momentOf(p.At, now, present.Ago)
 	}
 	for _, field := range w.Definition {
 		switch field.Key {

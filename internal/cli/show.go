@@ -60,6 +60,9 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 	if d.News != nil {
 		f.add("News", "seen at "+present.Clock(d.News.ObservedAt, now)+"\n"+cmp.Or(d.WholeNews[d.News.Key], d.News.Body)+"\n"+d.News.Link, none)
 	}
+	if p := d.PassedOver; p != nil {
+		f.add("Passed over", "at "+present.Clock(p.At, now)+", as no change of content; select: body would count it\n"+p.Diff, none)
+	}
 	c.out.table(f)
 
 	var earlier, definition, markers, events [][]cell

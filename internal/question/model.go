@@ -52,7 +52,7 @@ func judgeQuestion(ctx context.Context, p *input) (Result, error) {
 		answer, next, err := old.ask(ctx, asked, o)
 		v := Result{Seen: seen, Why: answer.Why}.with(baselineOf(next))
 		if len(answer.Proofs) > 0 {
-			v.Met, v.Seen, v.Link, v.Evidence = true, answer.Proofs[0].Sentence, answer.Proofs[0].Link, listProofs(answer.Proofs, words)
+			v.Met, v.Seen, v.Link, v.Evidence = true, answer.Proofs[0].Sentence, answer.Proofs[0].Link, listProofs(answer.Proofs, asked.Words)
 		}
 		return v, err
 	}}, nil
