@@ -87,18 +87,20 @@ func TestWhatAShownSizeCannotTell(t *testing.T) {
 	menu := func(options string) string { return `<select>` + options + `</select>` }
 	plain := menu(`<option>S<option>M`)
 	try(t, map[string]example{
-		"all is sold out":      {m, lampPage(costs("$50") + plain + goneButton), notYet, ""},
-		"the open one is":      {m, lampPage(costs("$50") + menu(`<option selected>S - Sold out<option>M`) + goneButton), met, ""},
-		"the data says so":     {m, lampPage(lamp(`{"availability":"OutOfStock"}`) + plain + buyButton), notYet, ""},
-		"unknown words":        {m, lampPage(costs("$50") + menu(`<option>S<option>M - Uppselt`) + buyButton), causeUnclear, ""},
-		"no sign at all":       {m, lampPage(plain), causeUnclear, ""},
-		"the data drops it":    {m, lampPage(lamp(`[{"size":"S","availability":"InStock"},{"size":"L","availability":"InStock"}]`) + plain + buyButton), shop.ClassVariant, ""},
-		"a price of its own":   {cheap, lampPage(costs("$50") + menu(`<option>S - $50<option>M - $70`) + buyButton), notYet, "70 is not"},
-		"a surcharge":          {cheap, lampPage(costs("$50") + menu(`<option>S<option>M (+$20)`) + buyButton), causeNoData, ""},
-		"a range of prices":    {cheap, lampPage(lamp(`{"lowPrice":50,"highPrice":70}`) + plain + buyButton), causeNoData, ""},
-		"quantities are none":  {valid(t, "in_stock", "true", "variant", "2"), lampPage(menu(`<option>1<option>2<option>3`) + buyButton), shop.ClassVariant, "lists no variants"},
-		"an option, selected":  {inStock.in("#m"), lampPage(menu(`<option>S - Sold out<option id=m>M`)), met, "Desk lamp, M"},
-		"one that is sold out": {inStock.in("#m"), lampPage(menu(`<option>S<option id=m>M - Sold out`)), notYet, ""},
+		"all is sold out":       {m, lampPage(costs("$50") + plain + goneButton), notYet, ""},
+		"the open one is":       {m, lampPage(costs("$50") + menu(`<option selected>S - Sold out<option>M`) + goneButton), met, ""},
+		"the data says so":      {m, lampPage(lamp(`{"availability":"OutOfStock"}`) + plain + buyButton), notYet, ""},
+		"unknown words":         {m, lampPage(costs("$50") + menu(`<option>S<option>M - Uppselt`) + buyButton), causeUnclear, ""},
+		"no sign at all":        {m, lampPage(plain), causeUnclear, ""},
+		"the data drops it":     {m, lampPage(lamp(`[{"size":"S","availability":"InStock"},{"size":"L","availability":"InStock"}]`) + plain + buyButton), shop.ClassVariant, ""},
+		"a price of its own":    {cheap, lampPage(costs("$50") + menu(`<option>S - $50<option>M - $70`) + buyButton), notYet, "70 is not"},
+		"a larger pack":         {valid(t, "below", "60", "variant", "50 ml"), lampPage(costs("$50") + menu(`<option selected>30 ml<option>50 ml`) + buyButton), causeNoData, ""},
+		"the pack that is open": {valid(t, "below", "60", "variant", "30 ml"), lampPage(costs("$50") + menu(`<option selected>30 ml<option>50 ml`) + buyButton), met, ""},
+		"a surcharge":           {cheap, lampPage(costs("$50") + menu(`<option>S<option>M (+$20)`) + buyButton), causeNoData, ""},
+		"a range of prices":     {cheap, lampPage(lamp(`{"lowPrice":50,"highPrice":70}`) + plain + buyButton), causeNoData, ""},
+		"quantities are none":   {valid(t, "in_stock", "true", "variant", "2"), lampPage(menu(`<option>1<option>2<option>3`) + buyButton), shop.ClassVariant, "lists no variants"},
+		"an option, selected":   {inStock.in("#m"), lampPage(menu(`<option>S - Sold out<option id=m>M`)), met, "Desk lamp, M"},
+		"one that is sold out":  {inStock.in("#m"), lampPage(menu(`<option>S<option id=m>M - Sold out`)), notYet, ""},
 	})
 }
 

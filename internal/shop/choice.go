@@ -79,7 +79,7 @@ func (p *Page) offerOf(c shopfront.Choice, group []shopfront.Choice) offer.Offer
 	switch i := slices.IndexFunc(offers, func(o offer.Offer) bool { return o.Price != "" }); {
 	case c.Price != "" && !c.Adds:
 		o.Price = c.Price
-	case c.Adds || !p.hasOnePrice():
+	case c.Adds || !p.hasOnePrice() || c.IsMeasure() && !c.Selected:
 	case i >= 0:
 		o.Price, o.Exact, o.Currency, o.Untaxed = offers[i].Price, offers[i].Exact, offers[i].Currency, offers[i].Untaxed
 	default:

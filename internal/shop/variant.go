@@ -35,13 +35,18 @@ func (v Variant) String() string { return strings.TrimSuffix(v.Name+" ("+v.Stock
 // Variants returns the product's, if there are at least two: those in its data, and those that the page only shows.
 func (p *Page) Variants() []Variant {
 	inData, shown := p.variants()
-	if len(shown) > 0 && !slices.ContainsFunc(inData, func(v Variant) bool { return v.Name != v.offer.SKU }) || len(inData) < 2 {
-		inData = nil // codes mean nothing to a person
+	// Codes mean nothing to a person, unless only they have a stock.
+	areCodes := !slices.ContainsFunc(inData, func(v Variant) bool { return v.Name != v.offer.SKU })
+	if len(inData) < 2 || areCodes && slices.ContainsFunc(shown, func(v Variant) bool { return v.Stock != "" }) {
+		inData = nil
 	}
-	variants := append(inData, shown...)
-	if price, ok := p.FindPrice(); ok && p.hasOnePrice() {
-		for i := range inData {
-			variants[i].Price = price.figure.Text
+	variants := slices.Concat(inData, shown)
+	if len(variants) > 0 && p.hasOnePrice() {
+		price, ok := p.FindPrice()
+		for i, v := range variants {
+			if ok && v.offer.Currency != "" { // the data's price, which the page contradicts
+				variants[i].Price = price.figure.Text
+			}
 		}
 	}
 	return variants

@@ -16,15 +16,22 @@ import (
 	"apollobar/internal/shop/offer"
 )
 
-// maxChoices is the most that are read of a page.
-const maxChoices = 500
+const (
+	// maxChoices is the most that are read of a page.
+	maxChoices = 500
+	// maxChoiceLabel is the most bytes, besides those on its stock and price, on a button or row that is a size.
+	maxChoiceLabel = 50
+)
+
+const unit = `(?:ml|cl|oz|k?g|[cm]m|in|[gt]b|")`
 
 const oneSize = `(?:(?:eur?|us|uk|fr|it|de|size|gr\.) ?)?(?:x{0,4}[sl]|m|[2-6]x[sl]?|(?:xx?-)?(?:small|large)|medium|` +
-	`[wl]?\d{1,3}(?:[.,]\d\d?| ?[½⅓⅔]| \d/\d)?(?: ?(?:[a-l]{1,2}|[wrs]|eur?|us|uk|ml|cl|oz|kg|[cm]m|in|[gt]b|"))?)`
+	`[wl]?\d{1,3}(?:[.,]\d\d?| ?[½⅓⅔]| \d/\d)?(?: ?(?:[a-l]{1,2}|[wrs]|eur?|us|uk|` + unit + `))?)`
 
 var (
 	// leadingSize finds the size of a garment, a shoe or a pack that starts a text.
 	leadingSize = plain.Pattern(`(?i)^(` + oneSize + `(?: ?[/x×-] ?` + oneSize + `)?)(?: |$)`)
+	measure     = plain.Pattern(`(?i)\d ?` + unit + `(?:\PL|$)`)
 	remarkStart = plain.Pattern(` [-–—] |[()|·\[\]]|[,:] `)
 )
 
@@ -51,12 +58,17 @@ type Choice struct {
 // Holds reports whether n is the choice's element, or a part of it.
 func (c Choice) Holds(n *html.Node) bool { return holds(c.node, n) }
 
+// IsMeasure reports whether the choice is an amount, such as 50 ml, of which more will cost more.
+func (c Choice) IsMeasure() bool {
+	return measure().MatchString(c.Name) || !c.isSize && strings.ContainsAny(c.Name, "0123456789")
+}
+
 // Mentions reports whether the choice's markup has a code, such as a sku.
 func (c Choice) Mentions(code string) bool {
 	has := func(n *html.Node) bool {
 		return slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return strings.Contains(words(a.Val), words(code)) })
 	}
-	return has(c.node) || markup.First(c.node, has) != nil
+	return has(cmp.Or(radioOf(c.node), c.node)) || has(c.node) || markup.First(c.node, has) != nil
 }
 
 // Choices returns the groups of sizes and colours between the title and the buy button.
@@ -122,7 +134,7 @@ func (p *Page) choiceOf(n *html.Node) (c Choice, group any) {
 		group, c.isNamed = menu, c.isNamed || variantNames.in(purposeOf(menu))
 	case input != nil:
 		group, c.isNamed = markup.Attr(input, "name"), variantNames.in(purposeOf(input))
-	case c.isSize && n.DataAtom != atom.Select && markup.First(n, isChoiceInput) == nil && !hasSeveralSizes(pieces):
+	case c.isSize && len(c.Name+c.remark) <= maxChoiceLabel && n.DataAtom != atom.Select && markup.First(n, isChoiceInput) == nil && !hasSeveralSizes(pieces):
 		button := markup.First(n, isPressed)
 		group, c.isOffered = p.tagsOf(cmp.Or(button, n)), isPressed(n) || button != nil || n.DataAtom == atom.Li || n.DataAtom == atom.Tr
 	default:
@@ -205,7 +217,11 @@ func readChoice(pieces []string) (c Choice) {
 			c.Stock = max(c.Stock, cmp.Or(stock, offer.SoldOut))
 		} else if figures, _ := number.All(clause, ""); len(names) > 0 && slices.ContainsFunc(figures, func(f number.Figure) bool { return f.Currency != "" }) {
 			if first := figures[0]; c.Price == "" && slices.ContainsFunc(first.Readings, func(value float64) bool { return value != 0 }) {
-				c.Price, c.Adds = first.Text, strings.ContainsAny(clause, "+-−") || first.Role != number.Plain
+				// A second amount that touches it leaves its sign behind.
+				if c.Price = first.Text; strings.HasPrefix(c.Price, first.Currency) {
+					c.Price = strings.TrimSuffix(c.Price, first.Currency)
+				}
+				c.Adds = strings.ContainsAny(clause, "+-−") || first.Role != number.Plain
 			}
 		} else if clause != "" && !slices.Contains(names, clause) {
 			names = append(names, clause)
