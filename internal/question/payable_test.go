@@ -69,11 +69,13 @@ func TestStockInAnyLanguage(t *testing.T) {
 	for name, c := range map[string]struct{ state, price, stock string }{
 		"a buy button":            {fmt.Sprintf(cart, ""), met, met},
 		"disabled":                {fmt.Sprintf(cart, "disabled"), Unsure, notYet},
-		"a form for an address":   {notify, notYet, notYet},
-		"a button for one":        {`<button class=js-restock-alert>Láta vita</button>`, notYet, notYet},
-		"a class":                 {`<p class=product-unavailable>Uppselt</p>`, notYet, notYet},
+		"a form for an address":   {notify, Unsure, notYet},
+		"a button for one":        {`<button class=js-restock-alert>Láta vita</button>`, Unsure, notYet},
+		"a class":                 {`<p class=product-unavailable>Uppselt</p>`, Unsure, notYet},
 		"a class, and a button":   {`<p class=product-unavailable>Uppselt</p>` + fmt.Sprintf(cart, ""), met, met},
 		"a form, and a button":    {fmt.Sprintf(cart, "") + notify, met, met},
+		"any disabled button":     {`<button disabled>Uppselt</button>`, Unsure, notYet},
+		"one after a live one":    {`<button>Kaupa</button><button disabled>Athuga</button>`, met, causeUnclear},
 		"a newsletter":            {`<form><input type=email><button>Skrá</button></form>`, met, causeUnclear},
 		"a button with new words": {`<button type=button class=add-to-cart>Uppselt</button>`, met, causeUnclear},
 	} {

@@ -38,7 +38,7 @@ func (p *Page) StockAt(price float64) Availability {
 	switch says := "the page says " + shown.Words; {
 	case data.Stock() == offer.SoldOut && !disputed && (shown.Stock != offer.InStock || !shown.Stated):
 		return Availability{Says: data.Says()}
-	case shown.Stock == offer.SoldOut && (!shown.Inferred || data.Stock() == offer.Unknown):
+	case shown.Stock == offer.SoldOut && !shown.Inferred:
 		return Availability{Says: offer.SoldOut.String(), Why: says}
 	case data.Stock() == offer.SoldOut && (!disputed || shown.Stock != offer.InStock):
 		stock.Doubt = dataDoubt

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
@@ -17,6 +18,12 @@ func (p *Page) withHints(sum Signs, lines []line, parts []*html.Node) Signs {
 	if sum.Stock != offer.Unknown && sum.Stock != offer.Disabled {
 		return sum
 	}
+	unlessForSale := func(s sign) Signs {
+		if slices.ContainsFunc(lines, p.takesOrders) || parts == nil && slices.ContainsFunc(p.lines, p.takesOrders) {
+			return sum
+		}
+		return sumOf(append([]sign{s}, sum.signs...))
+	}
 	for _, l := range lines {
 		s, ok := p.hintOf(l)
 		if !ok {
@@ -29,12 +36,31 @@ func (p *Page) withHints(sum Signs, lines []line, parts []*html.Node) Signs {
 		if p.isOnCard(s.node, top) || p.isSpareBadge(s.node) || p.isStyledAway(s.node) || markup.Within(s.node, isScripted) || p.isOnOneOfSeveral(s.node, top) {
 			continue
 		}
-		if slices.ContainsFunc(lines, p.takesOrders) || parts == nil && slices.ContainsFunc(p.lines, p.takesOrders) {
-			break
-		}
-		return sumOf(append([]sign{s}, sum.signs...))
+		return unlessForSale(s)
+	}
+	if s, ok := p.deadButton(lines); ok && sum.Stock == offer.Unknown {
+		return unlessForSale(s)
 	}
 	return sum
+}
+
+// deadButton returns the first button with words on it that follows the price, if that is disabled. It stands where one would buy.
+func (p *Page) deadButton(lines []line) (sign, bool) {
+	price, ok := p.Price()
+	at := slices.IndexFunc(lines, func(l line) bool {
+		return ok && slices.ContainsFunc(l.pieces, func(n *html.Node) bool { return holds(price.node, n) })
+	})
+	if at < 0 {
+		return sign{}, false
+	}
+	for _, l := range lines[at:min(len(lines), at+nearButton)] {
+		if l.control == nil || l.control.DataAtom != atom.Button && !submits(l.control) || countWords(markup.Text(l.control)) == 0 || isSize(l.text) {
+			continue
+		}
+		s := sign{stock: offer.Disabled, text: prose.Start(l.text, maxLabel) + " (disabled)", node: l.control, isButton: true, inferred: true}
+		return s, isOff(l.control) && !p.isNamedNear(l.control, 2, variantNames) && !p.isOnCard(l.control, nil)
+	}
+	return sign{}, false
 }
 
 func (p *Page) hintOf(l line) (sign, bool) {
