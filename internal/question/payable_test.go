@@ -67,17 +67,18 @@ func TestStockInAnyLanguage(t *testing.T) {
 	const notify = `<form><input type=email><input type=hidden name=product_id><button>Láta vita</button></form>`
 	has := lamp(`{"price":50,"availability":"InStock"}`) + costs("$50")
 	for name, c := range map[string]struct{ state, price, stock string }{
-		"a buy button":            {fmt.Sprintf(cart, ""), met, met},
-		"disabled":                {fmt.Sprintf(cart, "disabled"), Unsure, notYet},
-		"a form for an address":   {notify, Unsure, notYet},
-		"a button for one":        {`<button class=js-restock-alert>Láta vita</button>`, Unsure, notYet},
-		"a class":                 {`<p class=product-unavailable>Uppselt</p>`, Unsure, notYet},
-		"a class, and a button":   {`<p class=product-unavailable>Uppselt</p>` + fmt.Sprintf(cart, ""), met, met},
-		"a form, and a button":    {fmt.Sprintf(cart, "") + notify, met, met},
-		"any disabled button":     {`<button disabled>Uppselt</button>`, Unsure, notYet},
-		"one after a live one":    {`<button>Kaupa</button><button disabled>Athuga</button>`, met, causeUnclear},
-		"a newsletter":            {`<form><input type=email><button>Skrá</button></form>`, met, causeUnclear},
-		"a button with new words": {`<button type=button class=add-to-cart>Uppselt</button>`, met, causeUnclear},
+		"a buy button":             {fmt.Sprintf(cart, ""), met, met},
+		"disabled":                 {fmt.Sprintf(cart, "disabled"), Unsure, notYet},
+		"a form for an address":    {notify, Unsure, notYet},
+		"a button for one":         {`<button class=js-restock-alert>Láta vita</button>`, Unsure, notYet},
+		"a class":                  {`<p class=product-unavailable>Uppselt</p>`, Unsure, notYet},
+		"a class, and a button":    {`<p class=product-unavailable>Uppselt</p>` + fmt.Sprintf(cart, ""), met, met},
+		"a form, and a button":     {fmt.Sprintf(cart, "") + notify, met, met},
+		"any disabled button":      {`<button disabled>Uppselt</button>`, Unsure, notYet},
+		"one after a live one":     {`<button>Kaupa</button><button disabled>Athuga</button>`, met, causeUnclear},
+		"one that asks for a size": {`<select><option>S<option>M</select><button disabled>Veldu stærð</button>`, met, causeUnclear},
+		"a newsletter":             {`<form><input type=email><button>Skrá</button></form>`, met, causeUnclear},
+		"a button with new words":  {`<button type=button class=add-to-cart>Uppselt</button>`, met, causeUnclear},
 	} {
 		withData := met
 		if c.price != met {

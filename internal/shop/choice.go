@@ -32,15 +32,6 @@ func (p *Page) choiceAt(n *html.Node) (c shopfront.Choice, group []shopfront.Cho
 	return c, nil, false
 }
 
-func (p *Page) anyChoice(test func(shopfront.Choice) bool) bool {
-	return slices.ContainsFunc(slices.Concat(p.front().Choices()...), test)
-}
-
-// awaitsChoice reports whether there is a size or colour to choose that is not gone.
-func (p *Page) awaitsChoice() bool {
-	return p.anyChoice(func(c shopfront.Choice) bool { return c.Stock < offer.Disabled })
-}
-
 func isAllGone(group []shopfront.Choice) bool {
 	return !slices.ContainsFunc(group, func(c shopfront.Choice) bool { return c.Stock != offer.SoldOut })
 }

@@ -44,7 +44,7 @@ func (p *Page) StockAt(price float64) Availability {
 		stock.Doubt = dataDoubt
 	case p.doubtFrom(shown) != "":
 		stock.Why, stock.Doubt = says, p.doubtFrom(shown)
-	case shown.Stock == offer.Disabled && data.Stock() == offer.Unknown && !p.awaitsChoice():
+	case shown.Stock == offer.Disabled && data.Stock() == offer.Unknown && !p.front().AwaitsChoice():
 		stock.Why, stock.Doubt = says, buttonDoubt
 	case owner == shopfront.Suggested:
 		stock.Doubt = "the price is that of another product, which the page suggests"

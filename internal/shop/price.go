@@ -60,7 +60,7 @@ func (p *Page) Price(free bool) (Price, error) {
 	}
 	settle(price.Figures)
 	// What stands on a size's own option is not the price of the size that is open.
-	if first := products[0]; first.Format != offer.Shown || !p.anyChoice(func(c shopfront.Choice) bool { return c.Price == first.Offers[0].Price }) {
+	if first := products[0]; first.Format != offer.Shown || !slices.ContainsFunc(slices.Concat(p.front().Choices()...), func(c shopfront.Choice) bool { return c.Price == first.Offers[0].Price }) {
 		p.holdToShown(&price)
 	}
 	return price, nil

@@ -120,7 +120,7 @@ func (p *Page) doubtFrom(shown shopfront.Signs) string {
 		return "the page says both that it can be bought and that it is out of stock"
 	case shown.Inferred && shown.Stock == offer.SoldOut:
 		return "the page has no buy button, and shows signs of being sold out"
-	case shown.Inferred && shown.Stock == offer.Disabled && !p.awaitsChoice():
+	case shown.Inferred && shown.Stock == offer.Disabled:
 		return buttonDoubt
 	case slices.ContainsFunc(p.front().Choices(), isAllGone):
 		return "the page shows every size or colour as sold out"

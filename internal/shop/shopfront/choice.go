@@ -74,6 +74,11 @@ func (c Choice) Mentions(code string) bool {
 // Choices returns the groups of sizes and colours between the title and the buy button.
 func (p *Page) Choices() [][]Choice { return p.choices() }
 
+// AwaitsChoice reports whether there is a size or colour to choose that is not gone.
+func (p *Page) AwaitsChoice() bool {
+	return slices.ContainsFunc(slices.Concat(p.Choices()...), func(c Choice) bool { return c.Stock < offer.Disabled })
+}
+
 func (p *Page) findChoices() [][]Choice {
 	if len(p.lines) == 0 {
 		return nil

@@ -39,7 +39,10 @@ func (p *Page) withHints(sum Signs, lines []line, parts []*html.Node) Signs {
 		return unlessForSale(s)
 	}
 	if s, ok := p.deadButton(lines); ok && sum.Stock == offer.Unknown {
-		return unlessForSale(s)
+		sum = unlessForSale(s)
+	}
+	if sum.Inferred && p.AwaitsChoice() {
+		return Signs{} // the button may only be asking for a size
 	}
 	return sum
 }
