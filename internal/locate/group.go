@@ -232,6 +232,8 @@ func (s *survey) score(items []*html.Node) (score float64, linked int) {
 		}
 		weight := t.weight() * math.Sqrt(float64(min(t.text, usual))/float64(max(t.text, usual)))
 		switch alike := shapes[s.wayToText(n)]; {
+		case n.Data == "p" && usual > 120:
+			weight = 0 // running text
 		case len(items) > 1 && alike == 1, n.Data == "p", n.Data == "section" && (t.headings > 2 || len(items) < 6), len(items) == 1 && n.Data != "li" && n.Data != "tr" && t.text > 300:
 			weight /= 5
 		case t.link != "" && (alike > 2 || alike == 2 && links[t.link] == 1 && t.pictures > 0):

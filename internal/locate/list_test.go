@@ -88,6 +88,7 @@ func TestAListIsFoundAndItsSelectorLasts(t *testing.T) {
 func TestAPageWithNoListOfItsOwn(t *testing.T) {
 	for _, page := range []string{
 		site(`<h1>Us</h1><p>We make lamps.<p>We began in a shed.<p>We are still there.`),
+		site(`<h1>Us</h1>` + strings.Repeat(`<p>`+strings.Repeat(`We have made lamps since <b>1920</b>. `, 8), 12)),
 		site(`<ul id=messages></ul><p>Hello`),
 		`{"jobs":[1,2]}`,
 	} {

@@ -71,12 +71,12 @@ func namesOf(n *html.Node, wanted tells) (names []name) {
 			add(looks, n.Data+css, "")
 		}
 	}
-	styled := n.Data
+	styled := []string{n.Data}
 	for class := range strings.FieldsSeq(markup.Attr(n, "class")) {
 		if !identifier().MatchString(class) || isState(class) {
 			continue
 		}
-		styled += "." + class
+		styled = append(styled, class)
 		// A hash may look like a short name in camelCase.
 		isHash := len(class) < 3 || len(class) < 8 && class[1:] != strings.ToLower(class[1:])
 		if words := wordsOf(class); lasts(class) && slices.Contains(things, words[len(words)-1]) {
@@ -87,12 +87,13 @@ func namesOf(n *html.Node, wanted tells) (names []name) {
 			add(perhapsWhat, `[class*="`+m[1]+`"]`, "")
 		}
 	}
-	if n.Data == "main" || n.Data == "h1" {
+	switch {
+	case n.Data == "main", n.Data == "h1":
 		add(what, n.Data, "self::"+n.Data)
-	} else if n.Data == "body" || strings.Contains(n.Data, "-") {
+	case n.Data == "body", strings.Contains(n.Data, "-"):
 		add(perhapsWhat, n.Data, "")
-	} else if styled != n.Data {
-		add(looks, styled, "")
+	case len(styled) > 1:
+		add(looks, strings.Join(styled, "."), "")
 	}
 	return names
 }

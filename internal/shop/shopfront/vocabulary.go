@@ -114,9 +114,4 @@ var (
 	// unpriced stands where a price would, and so does free in an element that is named as one.
 	unpriced = phrases(`price on request, price upon request, price on application, call for price, price in cart, preis auf anfrage, prix sur demande, precio a consultar, prezzo su richiesta, preço sob consulta, prijs op aanvraag`)
 	free     = phrases(`free, play, to, download, kostenlos, gratuit*, gratis, grátis`)
-
-	// stateNames change with the price or the stock, and so are never part of a selector.
-	stateNames = phrases(`sale, onsale, saleprice, deal, dealprice, pricenew, newprice, special, promo*, discount*, reduced, regular, old, new, was, sold, soldout, out, oos, outofstock, instock, in stock, available, unavailable,
-		low, preorder, backorder, notify, disabled, enabled, active, inactive, selected, checked, open, loading, loaded, visible, hidden, show, is, has, no, not,
-		success, error, warning, danger, red, green, first, last, odd, even`)
 )
