@@ -16,6 +16,7 @@ func TestKeepLinesReadsOnlyTheLinesThatMatch(t *testing.T) {
 		"in another line":      {contains("sold out").keeping("lockers"), prices, notYet, ""},
 		"in its own case":      {contains("sold out").keeping("(?-i)SAUNA"), prices, notYet, "no line"},
 		"lacking from a line":  {lacks("sold out").keeping("lockers"), prices, met, "Lockers: $2"},
+		"a number on a page":   {below(3).keeping("lockers"), prices, met, "2 is below 3"},
 		"beside ignore_lines":  {contains("$2").keeping(`\$`).with("ignore_lines", "lockers"), prices, notYet, ""},
 		"a member of JSON":     {contains("open").keeping("sauna"), jsonPage(`{"pool":"open","sauna":"shut"}`), notYet, "shut"},
 		"a command's output":   {above(90).keeping("/data"), output("/home 20%\n/data 95%\n"), met, "95"},

@@ -62,7 +62,7 @@ func (p *input) judge(ctx context.Context) (Result, error) {
 
 // isWholePage reports whether the part is HTML in which nothing has been picked.
 func (p *input) isWholePage() bool {
-	return !p.IsSelected() && p.Nodes != nil && p.Format == document.HTML
+	return !p.IsSelected() && !p.FewLines && p.Nodes != nil && p.Format == document.HTML
 }
 
 // product reads the part as the offer of one product.
