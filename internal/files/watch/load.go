@@ -81,6 +81,9 @@ func (e *Entry) read(p piece, v *validator) {
 	if mistake != nil && p.form != stray {
 		e.Problem = mistake
 	}
+	if e.Problem != nil && isOfAnotherTool(p) {
+		e.Problem = problem.Of("", "this is in the form of urlwatch or changedetection.io; delete it here, and add its file with `apollo-watch import FILE`").AtLine(e.Problem.Line)
+	}
 	if e.Draft.partial = e.Problem != nil; !e.Draft.partial {
 		if e.Watch, e.Problem = v.watch(&e.Draft); e.Problem == nil {
 			return
