@@ -13,6 +13,7 @@ import (
 
 	"apollobar/dispatcher"
 	markup "apollobar/internal/document/markup"
+	"apollobar/internal/files/watch"
 )
 
 // editForm is what a browser would post from a watch's form, after the changes.
@@ -190,16 +191,9 @@ func TestWithScheme(t *testing.T) {
 	}
 }
 
-func TestSlug(t *testing.T) {
-	for text, want := range map[string]string{
-		"Is there an Apple Watch Ultra 4 event date yet?": "is-there-an-apple-watch-ultra-4-event",
-		"-5 degrees": "5-degrees", "東京 チケット": "東京-チケット", "cafe\u0301": "cafe", "?!": "",
-		strings.Repeat("é", 99): strings.Repeat("é", slugLength),
-		addressWords("https://me:secret@www.shop.example/a/boots.html?token=secret"): "shop-example-boots",
-	} {
-		if got := slug(text); got != want {
-			t.Errorf("%q became %q, want %q", text, got, want)
-		}
+func TestAnIDFromAnAddressHasNoCredentials(t *testing.T) {
+	if got := watch.Slug(addressWords("https://me:secret@www.shop.example/a/boots.html?token=secret")); got != "shop-example-boots" {
+		t.Errorf("got %q", got)
 	}
 }
 

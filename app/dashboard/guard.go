@@ -17,7 +17,7 @@ const (
 
 // guard stands before every route.
 func (s *site) guard(next http.Handler) http.Handler {
-	next = http.NewCrossOriginProtection().Handler(http.MaxBytesHandler(next, maxBody))
+	next = http.NewCrossOriginProtection().Handler(next)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h := w.Header()
 		h.Set("Content-Security-Policy", contentPolicy)
@@ -35,7 +35,7 @@ func (s *site) guard(next http.Handler) http.Handler {
 		case subtle.ConstantTimeCompare([]byte(r.URL.Query().Get("token")), []byte(s.token)) != 1:
 			http.Error(w, "This address is incomplete or out of date. Choose Active Watches… in the Apollo Bar menu, or run apollo-watch dashboard.", http.StatusForbidden)
 		default:
-			next.ServeHTTP(w, r)
+			http.MaxBytesHandler(next, bodyLimit(r)).ServeHTTP(w, r)
 		}
 	})
 }

@@ -17,7 +17,7 @@ const guarded = "- {id: shop, url: WEB/page, contains: open}\n"
 var (
 	reads = []string{
 		"/", "/add", "/watch/shop", "/watch/shop/edit", "/watch/shop/link", "/jobs/x", "/static/style.css", "/static/live.js", "/nowhere",
-		"/settings", "/welcome", "/settings/add/ntfy", "/settings/channel/hook", "/settings/model",
+		"/import", "/settings", "/welcome", "/settings/add/ntfy", "/settings/channel/hook", "/settings/model",
 	}
 	// Revive is left out, since it would undo Retire.
 	writes = []string{
@@ -25,7 +25,7 @@ var (
 		"/watch/shop/run", "/watch/shop/retire", "/watch/shop/dismiss", "/watch/shop/mark-read", "/watch/shop/remove", "/fault/restored/dismiss", "/test",
 		"/settings/add/webhook/test", "/settings/add/webhook/save", "/settings/channel/hook/test", "/settings/channel/hook/save", "/settings/channel/hook/remove",
 		"/settings/channel/hook/notify/on", "/settings/channel/log/fallback/off", "/settings/model/test", "/settings/model/exam", "/settings/model/save",
-		"/watch/shop/ignore?lines=%5EAdvert", "/settings/model/remove", "/settings/login/on", "/settings/topic",
+		"/watch/shop/ignore?lines=%5EAdvert", "/settings/model/remove", "/settings/login/on", "/settings/topic", "/import?save",
 	}
 )
 

@@ -141,6 +141,7 @@ func (s *site) routes() http.Handler {
 	mux.HandleFunc("POST /notification-settings", s.command(openNotificationSettings))
 	mux.HandleFunc("POST /test", s.command(s.sendTest))
 	s.routeSettings(mux)
+	s.routeImport(mux)
 	return mux
 }
 

@@ -65,6 +65,8 @@ func (c *cli) refuseInJSON(cmd *cobra.Command, err error) error {
 	case "add":
 		added := client.Added{Report: report, Warnings: []string{}, AgentRunning: c.findHome() == nil && c.client.AgentRuns()}
 		return cmp.Or(printJSON(c.out, added), error(exitFailure))
+	case "import":
+		return cmp.Or(printJSON(c.out, client.RefusedImport(report.Error, c.findHome() == nil && c.client.AgentRuns())), error(exitFailure))
 	case "run":
 		return cmp.Or(printJSON(c.out, report), error(exitFailure))
 	}
@@ -105,7 +107,7 @@ Exit status: 0 for success, 1 for "not yet" or a red icon, 2 for any other failu
 		c.actOn(dispatcher.Revive, "Arm a retired watch again"),
 		c.dismiss(),
 		c.actOn(dispatcher.Remove, "Delete a watch from watches.yaml, and forget it"),
-		c.prune(), c.redirect(), c.edit(), c.validate())
+		c.prune(), c.importFile(), c.redirect(), c.edit(), c.validate())
 	group("The agent", c.status(), c.tick(), c.serve(), c.dashboard(), c.mcp())
 	group("Set-up", c.doctor(), c.secret(), c.signIn(), c.signOut(), c.install(), c.uninstall())
 	return root
