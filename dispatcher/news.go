@@ -39,9 +39,12 @@ func (d *Dispatcher) isFinal(m *outbox.Message, r *record) bool {
 	return m.Final
 }
 
-// bodyOf starts with the page's or product's name, unless the message has that anyway.
+// bodyOf starts with the page's or product's name, unless the title has that.
 func bodyOf(e *entry, result *question.Result) string {
-	if strings.Contains(strings.ToLower(e.Title+"\n"+result.Evidence), strings.ToLower(result.Name)) {
+	switch name := strings.ToLower(result.Name); {
+	case name != "" && strings.Contains(strings.ToLower(e.Title), name):
+		return strings.TrimPrefix(result.Evidence, result.Name+": ")
+	case strings.Contains(strings.ToLower(result.Evidence), name):
 		return result.Evidence
 	}
 	return result.Name + "\n" + result.Evidence
@@ -73,7 +76,7 @@ func formerValue(r *record, result *question.Result) string {
 		return ""
 	}
 	if was := r.Readings[len(r.Readings)-1].Value; was != *result.Value {
-		return "\nIt was " + number.Format(was) + " at the check before."
+		return "\nIt was " + number.Money(was, result.Likeness.Currency) + " at the check before."
 	}
 	return ""
 }

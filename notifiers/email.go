@@ -139,7 +139,11 @@ func (e *email) letter(from *mail.Address, m Message) (*gomail.Msg, error) {
 	// A reader would decode =?…?= in a subject, so an invisible space breaks it up.
 	subject := plain.Line(m.withTitleCut(subjectLimit).Title, subjectLimit+len(RepeatLabel))
 	letter.Subject(strings.ReplaceAll(subject, "=?", "=\u200b?"))
-	letter.SetBodyString(gomail.TypeTextPlain, m.text())
+	body := m.text()
+	if subject == m.Title { // which then needs no repeating
+		body = cmp.Or(m.details(), body)
+	}
+	letter.SetBodyString(gomail.TypeTextPlain, body)
 	// The same on every attempt, which lets a mailbox drop a repeat.
 	letter.SetMessageIDWithValue(m.Key + ".apollo-bar" + from.Address[strings.LastIndexByte(from.Address, '@'):])
 	letter.SetGenHeader("Auto-Submitted", "auto-generated")

@@ -12,6 +12,9 @@ import (
 	"apollobar/notifiers"
 )
 
+// dropsNews is in the query of a Retire that was asked about first.
+const dropsNews = "drops-news"
+
 // actOnWatch takes only the actions that leave a definition as it is, or delete it whole.
 func (s *site) actOnWatch(r *http.Request) outcome {
 	action := dispatcher.Action(r.PathValue("action"))
@@ -24,11 +27,17 @@ func (s *site) actOnWatch(r *http.Request) outcome {
 	if err != nil {
 		return notFound(err)
 	}
+	name, drops := present.Name(before.Watch), action == dispatcher.Retire && present.IsUndelivered(before.Watch)
+	if drops && !r.URL.Query().Has(dropsNews) {
+		return refused(http.StatusConflict, name+" has just had news that is not delivered yet; to drop that, press Retire…")
+	}
 	reply, err := s.dispatcher.Do(r.Context(), dispatcher.Request{Action: action, ID: before.ID})
 	if err != nil {
 		return refused(http.StatusConflict, termsFor(&before).Refusal(err).Error())
 	}
-	name := present.Name(before.Watch)
+	if drops {
+		return outcome{Text: "Retired " + name + ". Its news will not be sent, but can still be read on its page."}
+	}
 	switch action {
 	case dispatcher.Run:
 		report := termsFor(&before).Ran(name, reply, time.Now())

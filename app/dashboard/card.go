@@ -86,8 +86,8 @@ type link struct {
 type button struct {
 	ID, Label, Href string
 	Busy            bool
-	// Confirm names the watch in a question that is asked first.
-	Confirm string
+	// Confirm names the watch in a question that is asked first, by the Dialog with that id.
+	Confirm, Dialog string
 }
 
 func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
@@ -98,7 +98,10 @@ func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
 	}
 	if w.News != nil && (w.Unread || w.Status == dispatcher.Delivering) {
 		c.News = newsOf(w, *w.News, now)
-	} else if w.LastError == "" && w.Status != dispatcher.Retired {
+	}
+	// News says what was seen, until there is another check.
+	isNewer := c.News == nil || w.LastChecked != nil && w.LastChecked.After(w.News.ObservedAt)
+	if isNewer && w.LastError == "" && w.Status != dispatcher.Retired {
 		c.Seen = shown(w.Seen)
 	}
 	for _, delay := range terms.Delays(*w, now) {
@@ -170,9 +173,15 @@ func (s *site) followLink(w http.ResponseWriter, r *http.Request) {
 func (s *site) buttonsOf(w *dispatcher.Watch) []button {
 	var buttons []button
 	for _, action := range []dispatcher.Action{dispatcher.Dismiss, dispatcher.Run, dispatcher.Revive, dispatcher.Retire} {
-		if present.Offers(*w, action) {
-			buttons = append(buttons, s.button(w, action))
+		if !present.Offers(*w, action) {
+			continue
 		}
+		b := s.button(w, action)
+		if action == dispatcher.Retire && present.IsUndelivered(*w) {
+			b = b.asking("confirm-retire", w)
+			b.Href += "&" + dropsNews
+		}
+		buttons = append(buttons, b)
 	}
 	return buttons
 }
@@ -185,7 +194,10 @@ func (s *site) button(w *dispatcher.Watch, action dispatcher.Action) button {
 }
 
 func (s *site) removeButton(w *dispatcher.Watch) button {
-	b := s.button(w, dispatcher.Remove)
-	b.Label, b.Confirm = b.Label+"…", plain.Line(w.Title, 80)
+	return s.button(w, dispatcher.Remove).asking("confirm", w)
+}
+
+func (b button) asking(dialog string, w *dispatcher.Watch) button {
+	b.Label, b.Confirm, b.Dialog = b.Label+"…", plain.Line(w.Title, 80), dialog
 	return b
 }

@@ -3,6 +3,7 @@ package dashboard
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -102,7 +103,7 @@ func matches(w *dispatcher.Watch, words []string, now time.Time) bool {
 	if len(words) == 0 {
 		return true
 	}
-	parts := []string{w.ID, w.Title, w.Question, hostOf(w.Link), present.State(*w), string(groupOf(w)), w.LastError, w.Seen}
+	parts := []string{w.ID, w.Title, w.Question, searchable(w.Link), present.State(*w), string(groupOf(w)), w.LastError, w.Seen}
 	parts = append(parts, terms.Delays(*w, now)...)
 	if present.IsUndelivered(*w) {
 		parts = append(parts, "undelivered")
@@ -112,6 +113,13 @@ func matches(w *dispatcher.Watch, words []string, now time.Time) bool {
 	}
 	text := loosely(strings.Join(parts, "\n"))
 	return !slices.ContainsFunc(words, func(term string) bool { return !strings.Contains(text, term) })
+}
+
+// searchable is an address with its words spelled out, and no credential to be guessed at.
+func searchable(address string) string {
+	address = shownAddress(address)
+	words, _ := url.QueryUnescape(address) // empty if it has a stray %
+	return address + "\n" + words
 }
 
 // loosely is text without the capitals, accents and curly marks that nobody types into a filter.

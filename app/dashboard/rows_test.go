@@ -80,10 +80,11 @@ func TestTheFilterFindsWhatARowShows(t *testing.T) {
 - {id: b, title: Ben’s, run: exit 1}
 - {id: c, run: exit 0, notify: hook}
 - {id: d, run: exit 0}
+- {id: e, url: "WEB/page?q=Wanderstiefel+Gr%C3%B6%C3%9Fe", contains: open}
 `, map[string]string{"/hook/SECRET-path": "503"})
 	r.do(dispatcher.TickAll, "")
 	tb := r.open("/")
-	for _, c := range [][2]string{{"cafe MULLER", "a"}, {"ben's", "b"}, {"503", "c"}, {"unread", "c d"}, {"café", "a"}} {
+	for _, c := range [][2]string{{"cafe MULLER", "a"}, {"wanderstiefel größe", "e"}, {"ben's", "b"}, {"503", "c"}, {"unread", "c d"}, {"café", "a"}} {
 		tb.fill("#filter", c[0])
 		tb.until(`[...document.querySelectorAll(".watch")].map((row) => row.id.slice(6)).sort().join(" ") === ` + literal(c[1]))
 	}

@@ -108,14 +108,28 @@ func Latest(w dispatcher.Watch, now time.Time) string {
 	return cmp.Or(w.Seen, w.Question)
 }
 
-// Delays has a sentence or two for each check or message of w that has yet to go.
+// Delays has a sentence or two for a check of w that has yet to start, and for the oldest message that waits for each channel.
 func (t Terms) Delays(w dispatcher.Watch, now time.Time) []string {
 	var delays []string
 	if w.Overdue && w.OverdueSince != nil {
 		delays = append(delays, fmt.Sprintf("Its check has waited since %s for slower ones to finish.", Clock(*w.OverdueSince, now)))
 	}
+	type queue struct {
+		channel string
+		isNews  bool
+	}
+	waiting := map[queue]int{}
 	for _, p := range w.Pending {
-		delays = append(delays, t.pending(w.ID, p, now))
+		waiting[queue{p.Channel, isNews(p)}]++
+	}
+	for _, p := range w.Pending {
+		q := queue{p.Channel, isNews(p)}
+		if n := waiting[q]; n > 1 {
+			delays = append(delays, fmt.Sprintf("%d messages wait for %s. %s", n, p.Channel, t.pending(w.ID, p, now)))
+		} else if n == 1 {
+			delays = append(delays, t.pending(w.ID, p, now))
+		}
+		delete(waiting, q)
 	}
 	if w.Status == dispatcher.Delivering && !slices.ContainsFunc(w.Pending, isNews) {
 		delays = append(delays, "The news waits until config.yaml is mended.")

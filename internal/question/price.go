@@ -3,6 +3,7 @@ package question
 import (
 	"context"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -118,9 +119,16 @@ func (r reading) finish(v Result) Result {
 		}
 	}
 	v.Name, v.Seen, v.Evidence = r.Name, r.seen, v.Why
+	// A message gives a price once, as the shop writes it.
+	price := r.Figures[0]
+	verdict, isOfNumber := strings.CutPrefix(v.Why, number.Format(*v.Value)+" is ")
 	switch {
+	case r.Name != "" && isOfNumber:
+		v.Evidence = r.shown + "\nThat is " + verdict
 	case r.Name != "":
 		v.Evidence = r.shown + "\n" + v.Why
+	case isOfNumber && price.Currency != "" && slices.Contains(price.Readings, *v.Value):
+		v.Evidence = joined([]string{price.Text + " is " + verdict, r.shown}, "\n")
 	case r.shown != "":
 		v.Evidence += "\n" + r.shown
 	}

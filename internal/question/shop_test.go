@@ -68,7 +68,7 @@ func TestPriceDataIsHeldToThePage(t *testing.T) {
 		"only for members":    {below(280), lampPage(lamp(`{"price":250}`) + `<p>€300</p><p>Members: €250</p>`), causeAmbiguous, ""},
 		"tax is not shown":    {below(280), lampPage(untaxed + `<p>€250.00</p>`), met, ""},
 		"a sale":              {below(250), reduced, causeAmbiguous, `"€223" is 223, "279" is 279; add select: 'body .price' to read "€223"`},
-		"both are below":      {below(300), reduced, met, "Desk lamp: €223, reduced from €279\n223 is below 300"},
+		"both are below":      {below(300), reduced, met, "Desk lamp: €223, reduced from €279\nThat is below 300"},
 		"a sale has ended":    {below(250), lampPage(lamp(`{"price":223}`) + `<p>€279</p>`), causeAmbiguous, ""},
 		"a dearer variant":    {below(300), lampPage(lamp(`[{"price":259},{"price":399}]`) + `<p>€399</p>`), met, "259 is below"},
 		"within a range":      {below(300), lampPage(lamp(`{"lowPrice":259,"highPrice":399}`) + `<p>€320</p>`), met, "259 is below"},

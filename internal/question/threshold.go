@@ -44,6 +44,11 @@ func thresholdCondition(name, moves, title string, aliases []string, hint string
 		Kind: Kind{Options: []*setting.Key{decimalKey, variantKey}, Key: setting.Key{
 			Name: name, Help: "resolve when the price or value is " + name + " this `number`", Aliases: aliases,
 			Example: "300", Label: "Number", Hint: hint,
+		}, advise: func(q Question) []string {
+			if name == "below" && q.URL() != "" && slices.ContainsFunc(q.clauses, func(c clause) bool { return c.Name == name && c.number == 0 }) {
+				return []string{"no price is ever below 0, so this suits only a number that can be negative; to hear that it is free, wait for below 0.01"}
+			}
+			return nil
 		}},
 		Traits: Numeric | Threshold | Product,
 		Offer:  "The price or number " + moves + " " + name + "…", Title: title + " VALUE on SITE",

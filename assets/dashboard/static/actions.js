@@ -53,7 +53,7 @@ const actions = (() => {
 
   function confirmed(button) {
     const name = button.dataset.confirm;
-    const dialog = document.getElementById(button.dataset.dialog ?? "confirm");
+    const dialog = document.getElementById(button.dataset.dialog);
     dialog.querySelector("bdi").textContent = name;
     dialog.showModal();
     return new Promise((resolve) => {

@@ -106,6 +106,8 @@ const live = (() => {
 
   function show(html) {
     const page = new DOMParser().parseFromString(html, "text/html");
+    // A watch that could not be shown is back, and this is its form.
+    if (document.getElementById("content") && !page.getElementById("content")) return location.reload();
     const restorers = [holdScroll(), holdFocus(), holdSelection()];
     for (const region of document.querySelectorAll("[data-live]")) {
       const model = page.getElementById(region.id);

@@ -131,3 +131,23 @@ func signOf(name string) (sign string, isCode bool) {
 	}
 	return "", false
 }
+
+// Money writes a value with its currency, as €249.50 or 329 EUR. Without one it is Format.
+func Money(value float64, currency string) string {
+	text := Format(value)
+	if _, cents, _ := strings.Cut(text, "."); len(cents) == 1 && currency != "" {
+		text += "0"
+	}
+	return WithCurrency(text, currency)
+}
+
+// WithCurrency puts a sign before an amount, and a code or a word after it.
+func WithCurrency(amount, currency string) string {
+	if strings.ContainsFunc(currency, unicode.IsSymbol) {
+		return strings.ToUpper(currency) + amount
+	}
+	if _, isCode := signOf(currency); isCode {
+		currency = strings.ToUpper(currency)
+	}
+	return strings.TrimSpace(amount + " " + currency)
+}
