@@ -30,6 +30,8 @@ type Channel struct {
 	Notifier notifiers.Notifier
 	// Err says that the entry is broken, with the line and the cure.
 	Err error
+
+	salvage *salvage
 }
 
 // Resolve returns the notifier with its secrets looked up.
@@ -63,7 +65,7 @@ func newChannel(entry yamlfile.Pair) Channel {
 	if mistake := c.read(entry); mistake != nil {
 		named := *mistake
 		named.Cause = fmt.Sprintf("channel %q: %s", c.Name, mistake.Cause)
-		c.Err = inFile(named)
+		c.Err, c.salvage = inFile(named), salvageChannel(entry)
 	}
 	return c
 }

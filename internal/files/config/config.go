@@ -37,6 +37,7 @@ type Config struct {
 	newsSearch string
 	// modelErr and newsErr are among Problems.
 	modelErr, newsErr error
+	modelSalvage      *salvage
 }
 
 //go:embed starter.yaml
@@ -87,7 +88,7 @@ func (c *Config) Channel(name string) (Channel, error) {
 	for i, channel := range c.channels {
 		names[i] = channel.Name
 	}
-	cure := "add it under channels in config.yaml, or use one of " + plain.Line(strings.Join(names, ", "), 120)
+	cure := "add it in Settings or under channels in config.yaml, or use one of " + plain.Line(strings.Join(names, ", "), 120)
 	if near := problem.Nearest(name, names); near != "" {
 		cure = fmt.Sprintf("did you mean %q?", near)
 	}

@@ -106,7 +106,7 @@ func TestJSON(t *testing.T) {
 }
 
 func TestUnknownChannel(t *testing.T) {
-	for name, want := range map[string]string{"nativ": `did you mean "native"?`, "pager": "add it under channels"} {
+	for name, want := range map[string]string{"nativ": `did you mean "native"?`, "pager": "under channels in config.yaml"} {
 		if _, err := Default().Channel(name); !errors.Is(err, ErrUnknownChannel) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", name, err, want)
 		}

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -17,15 +18,6 @@ import (
 
 // ownPrefix starts the names of the secrets that an Editor stores, and so may delete.
 const ownPrefix = "settings."
-
-// Role is a list of channels that has a job.
-type Role string
-
-// The roles are keys of config.yaml.
-const (
-	Notify   Role = notifyKey
-	Fallback Role = fallbackKey
-)
 
 // Editor is config.yaml, open for changes that leave every other byte as it was.
 // Its Config includes them at once, and the file after Save. The caller keeps other editors out.
@@ -49,11 +41,14 @@ func Edit(path string) (*Editor, error) {
 // Text is the whole file, secrets included.
 func (ed *Editor) Text() string { return ed.text }
 
-// Put writes what revised changes in was, or all of it if was is new or broken.
+// Put writes what revised changes in was, or all of it if was is new. It mends a broken entry.
 // Typed secrets go to the keychain or, where there is none, into the file.
 func (ed *Editor) Put(ctx context.Context, was, revised Entry) error {
 	revised.Values = maps.Clone(revised.Values)
-	text := ed.text
+	text, path := ed.text, revised.path()
+	if was.salvage != nil {
+		text = was.salvage.mend(text, path)
+	}
 	for _, field := range revised.Fields() {
 		value := revised.Values[field.Name]
 		if value == was.Values[field.Name] {
@@ -66,20 +61,49 @@ func (ed *Editor) Put(ctx context.Context, was, revised Entry) error {
 			}
 			revised.Values[field.Name] = value
 		}
-		if value != "" {
-			value = yamlOf(field, value)
-		}
-		text = yamlfile.Set(text, append(revised.path(), field.Name), value)
-	}
-	if !was.Saved || was.Err != nil {
-		text = yamlfile.Set(ed.text, revised.path(), revised.yaml())
+		text = withValue(text, append(path, field.Name), field, value)
 	}
 	s, err := revised.read()
 	if err != nil {
 		return err
 	}
 	revised.Values, revised.Err = revised.valuesOf(s), nil
-	return ed.take(text, revised.path(), revised.outline())
+	want := outline{part(path): revised.outline()}
+	if was.Saved {
+		if err := ed.take(text, want); err == nil || was.Err == nil {
+			return err
+		}
+	}
+	// It is new, or too broken to be mended where it stands.
+	text = yamlfile.Set(ed.text, path, revised.yaml())
+	if was.salvage != nil && was.salvage.timeout != "" {
+		text = yamlfile.Set(text, append(path, timeoutKey), yamlfile.Inline(was.salvage.timeout))
+	}
+	return ed.take(text, want)
+}
+
+// withValue sets one field. Headers are set one by one, so that each keeps its comments beside it.
+func withValue(text string, path []string, field setting.Field, value string) string {
+	pair, found := yamlfile.Find(text, path)
+	switch {
+	case value == "":
+		return yamlfile.Set(text, path, "")
+	case field.Takes != setting.Headers, !found, !pair.HoldsKeys():
+		return yamlfile.Set(text, path, yamlOf(field, value))
+	}
+	path = slices.Clip(path)
+	kept := map[string]bool{}
+	for line := range strings.SplitSeq(value, "\n") {
+		name, value := setting.CutHeader(line)
+		text, kept[strings.ToLower(name)] = yamlfile.Set(text, append(path, name), yamlfile.JSON(value)), true
+	}
+	headers, _ := pair.Value().Mapping()
+	for _, header := range headers.Pairs {
+		if !kept[header.Key] {
+			text = yamlfile.Set(text, append(path, header.Key), "")
+		}
+	}
+	return text
 }
 
 // store returns what stands in config.yaml for a secret. Each gets a new name,
@@ -104,72 +128,48 @@ func (ed *Editor) store(ctx context.Context, field setting.Field, value string) 
 }
 
 // Remove deletes an entry, and takes a channel that is then gone out of each role.
-func (ed *Editor) Remove(e Entry) error {
-	if err := ed.take(yamlfile.Set(ed.text, e.path(), ""), e.path(), ""); err != nil {
+// If it was the only default, heir or else the built-in notification becomes that.
+func (ed *Editor) Remove(e Entry, heir string) error {
+	if err := ed.take(yamlfile.Remove(ed.text, e.path()), outline{part(e.path()): ""}); err != nil {
 		return err
 	}
 	if _, remains := ed.byName[e.Name]; remains || e.Name == "" {
 		return nil
 	}
 	if slices.Equal(ed.Notify, []string{e.Name}) {
-		if err := ed.SetRole(Notify, defaultChannel, true); err != nil {
+		if err := ed.SetRole(Notify, cmp.Or(heir, defaultChannel), true); err != nil {
 			return err
 		}
 	}
 	return errors.Join(ed.SetRole(Notify, e.Name, false), ed.SetRole(Fallback, e.Name, false))
 }
 
-// SetRole gives a channel a role, or takes it away.
-func (ed *Editor) SetRole(role Role, name string, on bool) error {
-	names := slices.Clone(ed.Notify)
-	if role == Fallback {
-		names = slices.Clone(ed.Fallback)
+// Rename gives a channel of the file another name, in its roles too.
+func (ed *Editor) Rename(from, to string) error {
+	channel, _ := ed.Channel(from)
+	was := channel.Entry()
+	renamed, err := ed.NewEntry(to, was.Type)
+	if err != nil {
+		return err
 	}
-	switch i := slices.Index(names, name); {
-	case on == (i >= 0):
-		return nil
-	case on:
-		names = append(names, name)
-	case role == Notify && len(names) == 1:
-		return problem.Of("", "nobody would be told; turn another channel on first")
-	default:
-		names = slices.Delete(names, i, i+1)
+	text := ed.text
+	if _, found := yamlfile.Find(text, append(was.path(), typeKey)); !found && was.Type != "" { // its name said which type it is
+		text = yamlfile.Set(text, append(was.path(), typeKey), was.Type)
 	}
-	path := []string{string(role)}
-	if ed.take(inLines(ed.text, role, name, on), path, yamlList(names)) == nil {
-		return nil
+	if err := ed.take(yamlfile.Rename(text, was.path(), renamed.Name), outline{part(was.path()): "", part(renamed.path()): was.outline()}); err != nil {
+		return err
 	}
-	return ed.take(yamlfile.Set(ed.text, path, yamlList(names)), path, yamlList(names))
+	return errors.Join(ed.renameIn(Notify, was.Name, renamed.Name), ed.renameIn(Fallback, was.Name, renamed.Name))
 }
 
-// inLines adds or deletes a line of a role that has a line for each name, so that its comments stay.
-func inLines(text string, role Role, name string, on bool) string {
-	mapping, _ := yamlfile.Document(text).Mapping()
-	for _, pair := range mapping.Pairs {
-		lines := slices.Collect(pair.Value().Lines())
-		if pair.Key != string(role) || len(lines) == 0 || !lines[0].IsItem() {
-			continue
-		}
-		if last := lines[len(lines)-1]; on {
-			return text[:last.End] + yamlfile.Newline(text) + last.Margin() + "- " + yamlfile.Inline(name) + text[last.End:]
-		}
-		names, _ := pair.List(yamlfile.Prose)
-		if i := slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) }); i >= 0 && len(lines) == len(names) && len(names) > 1 {
-			start, end := lines[i].WholeLines()
-			return text[:start] + text[end:]
-		}
-	}
-	return text
-}
-
-// take accepts text if it says want at path, and is otherwise what the file said.
-func (ed *Editor) take(text string, path []string, want string) error {
+// take accepts text if it says what changes do, and is otherwise what the file said.
+func (ed *Editor) take(text string, changes outline) error {
 	if strings.TrimSpace(text) == "" {
 		text = starter // an empty file is taken for an accident
 	}
 	after := parse(text)
 	expected, got := ed.outline(), after.outline()
-	expected[strings.Join(path, " ")] = want
+	maps.Copy(expected, changes)
 	maps.DeleteFunc(expected, func(_, says string) bool { return says == "" })
 	if _, unclosed := yamlfile.Document(text).Mapping(); unclosed != nil || !maps.Equal(expected, got) || len(after.Problems) > len(ed.Problems) {
 		return problem.Errorf(yamlfile.FileClass, "config.yaml is laid out so that this change would disturb something else in it; make it by hand")
@@ -178,16 +178,20 @@ func (ed *Editor) take(text string, path []string, want string) error {
 	return nil
 }
 
-// outline is what c says, by the path of each part, without where it says it.
-func (c *Config) outline() map[string]string {
-	parts := map[string]string{notifyKey: yamlList(c.Notify), fallbackKey: yamlList(c.Fallback), browserKey: c.Browser, newsKey: c.newsSearch}
+// outline is what a file says, by each part of it, without where it says it.
+type outline map[string]string
+
+func part(path []string) string { return strings.Join(path, " ") }
+
+func (c *Config) outline() outline {
+	parts := outline{notifyKey: yamlList(c.Notify), fallbackKey: yamlList(c.Fallback), browserKey: c.Browser, newsKey: c.newsSearch}
 	entries := []Entry{c.ModelEntry()}
 	for _, channel := range c.channels {
 		entries = append(entries, channel.Entry())
 	}
 	for _, e := range entries {
 		if e.Saved {
-			parts[strings.Join(e.path(), " ")] = e.outline()
+			parts[part(e.path())] = e.outline()
 		}
 	}
 	maps.DeleteFunc(parts, func(_, says string) bool { return says == "" })

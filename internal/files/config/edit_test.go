@@ -61,7 +61,7 @@ func put(t *testing.T, name, typ string, typed ...string) func(*Editor) error {
 func remove(name string) func(*Editor) error {
 	return func(ed *Editor) error {
 		channel, _ := ed.Channel(name)
-		return ed.Remove(channel.Entry())
+		return ed.Remove(channel.Entry(), "")
 	}
 }
 
@@ -108,7 +108,7 @@ func TestEditsKeepEveryOtherByte(t *testing.T) {
 		{"notify: b\n", role(Notify, "b", true), "notify: b\n"},
 
 		{"notify: [phone]\nfallback: [things, phone]\nchannels:\n  # mine\n  " + phone + "\n", remove("phone"), "notify: [native]\nfallback: [things]\nchannels:\n  # mine\n"},
-		{"model: {run: llm}\n", func(ed *Editor) error { return ed.Remove(ed.ModelEntry()) }, starter},
+		{"model: {run: llm}\n", func(ed *Editor) error { return ed.Remove(ed.ModelEntry(), "") }, starter},
 		{"notify: things\nchannels: {things: {list: A}, " + phone + "}", remove("things"), "notify: things\nchannels: {" + phone + "}"},
 	} {
 		if got, err := edited(t, c.before, c.change); err != nil || got != c.after {

@@ -26,11 +26,13 @@ type settings interface {
 type Entry struct {
 	// Name and Type are "" for the model.
 	Name, Type string
-	// Values has the text of each setting that is given, secrets included. A broken entry has none.
+	// Values has the text of each setting that is given, secrets included. Of a broken entry, it has those that can be read.
 	Values map[string]string
 	// Saved says that config.yaml has the entry, and Err that it is broken there.
 	Saved bool
 	Err   error
+
+	salvage *salvage
 }
 
 // Entry is c as a form sees it.
@@ -39,7 +41,7 @@ func (c Channel) Entry() Entry {
 	if c.Notifier != nil {
 		e.Values = e.valuesOf(c.Notifier)
 	}
-	return e
+	return e.with(c.salvage)
 }
 
 // ModelEntry is the model as a form sees it, whether or not there is one.
@@ -48,12 +50,20 @@ func (c *Config) ModelEntry() Entry {
 	if c.model != nil && c.modelErr == nil {
 		e.Values = e.valuesOf(c.model)
 	}
+	return e.with(c.modelSalvage)
+}
+
+func (e Entry) with(s *salvage) Entry {
+	if s != nil {
+		e.salvage, e.Type = s, s.typ
+		e.Values = e.valuesOf(s.settings)
+	}
 	return e
 }
 
 // NewEntry is a channel that config.yaml does not have yet.
 func (c *Config) NewEntry(name, typ string) (Entry, error) {
-	name = strings.ToLower(strings.Join(strings.Fields(name), " "))
+	name = NameOf(name)
 	if !problem.IsName(name) || strings.ContainsAny(name[:1], "-.") {
 		return Entry{}, problem.Of(NameKey, "that cannot be a channel's name; use up to 32 letters and digits, such as phone")
 	}
@@ -61,6 +71,11 @@ func (c *Config) NewEntry(name, typ string) (Entry, error) {
 		return Entry{}, problem.Of(NameKey, "there is already a channel named %s; choose another name", name)
 	}
 	return Entry{Name: name, Type: typ}, nil
+}
+
+// NameOf is a channel's name for what a person typed, such as "Ann’s iPhone".
+func NameOf(typed string) string {
+	return strings.ToLower(strings.Join(strings.Fields(strings.NewReplacer("'", "", "’", "").Replace(typed)), " "))
 }
 
 // NameKey is the key of a problem with the name of a new channel.

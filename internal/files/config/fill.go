@@ -56,17 +56,21 @@ func set(field setting.Field, pair yamlfile.Pair) (mistake *problem.Problem) {
 		if unread != nil || text == "" {
 			return unread
 		}
-		var err error
-		if *target, err = strconv.Atoi(text); err != nil {
+		number, err := strconv.Atoi(text)
+		if err != nil {
 			return problem.Of(pair.Key, "%s is not a whole number; write digits alone, such as %s", pair.Key, field.Example).AtLine(pair.Line)
 		}
+		*target = number
 	case *time.Duration:
 		text, unread := pair.Text(yamlfile.Word)
 		if unread != nil {
 			return unread
 		}
-		*target, mistake = setting.ParseTimeout(text)
-		return mistake.AtLine(pair.Line)
+		timeout, wrong := setting.ParseTimeout(text)
+		if wrong != nil {
+			return wrong.AtLine(pair.Line)
+		}
+		*target = timeout
 	default:
 		return problem.Of(pair.Key, "Apollo Bar cannot read %s into a %T; report this as a bug", pair.Key, target).AtLine(pair.Line)
 	}

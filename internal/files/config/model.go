@@ -63,7 +63,7 @@ func (p *parser) readModel(pair yamlfile.Pair) *problem.Problem {
 	case pair.Problem != nil, pair.IsEmpty():
 		return pair.Problem
 	case pair.Value().Content().Line == pair.Line && !pair.HoldsKeys():
-		return problem.Of(modelKey, `model takes settings; write them like { url: "http://127.0.0.1:11434/v1", name: "qwen3:4b" }`).AtLine(pair.Line)
+		return problem.Of(modelKey, `model takes settings; write them like { url: "http://127.0.0.1:11434/v1", name: "qwen3:4b-instruct" }`).AtLine(pair.Line)
 	}
 	settings := model.Defaults()
 	mapping, mistake := pair.Value().Mapping()
@@ -78,6 +78,7 @@ func (p *parser) readModel(pair yamlfile.Pair) *problem.Problem {
 		}
 	}
 	if mistake != nil {
+		p.modelSalvage = salvageModel(pair)
 		named := *mistake
 		named.Cause = "model: " + mistake.Cause
 		return &named

@@ -23,7 +23,7 @@
 # Your own language model, for watches with "ask". Their text is sent to it.
 # "apollo-watch doctor --model" examines it:
 #
-# model: {url: "http://127.0.0.1:11434/v1", name: "qwen3:4b"}
+# model: {url: "http://127.0.0.1:11434/v1", name: "qwen3:4b-instruct"}
 
 # The browser for watches with "render: true", if it is not found by itself:
 #

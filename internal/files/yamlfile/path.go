@@ -2,10 +2,69 @@ package yamlfile
 
 import "strings"
 
-// Set is text with value under a path of keys, which it adds where they are
-// missing. The value is one line of YAML, or "" to delete the last key.
+// Set is text with value under a path of keys, which it adds where they are missing.
+// The value is one line of YAML, or "" to delete the last key. No comment is lost:
+// one that the new value has no place for goes above its key.
 func Set(text string, path []string, value string) string {
-	return Document(text).set(nil, path, value)
+	edited := Document(text).set(nil, path, value)
+	pair, found := Find(text, path)
+	if !found {
+		return edited
+	}
+	margin, lost := pair.Margin(), ""
+	for _, comment := range pair.comments() {
+		if strings.Count(edited+lost, comment) < strings.Count(text, comment) {
+			lost += margin[:len(margin)-len(strings.TrimLeft(margin, blanks))] + comment + Newline(text)
+		}
+	}
+	return Document(text[:pair.lineStart]+lost+text[pair.lineStart:]).set(nil, path, value)
+}
+
+// Remove is text without the last key of path, and without the comments in its value.
+func Remove(text string, path []string) string { return Document(text).set(nil, path, "") }
+
+// Rename is text with another name for the last key of path.
+func Rename(text string, path []string, key string) string {
+	pair, found := Find(text, path)
+	if !found {
+		return text
+	}
+	return text[:pair.Start] + Inline(key) + ":" + text[pair.value:]
+}
+
+// Find gives the last key of path, with its value.
+func Find(text string, path []string) (pair Pair, found bool) {
+	for within := Document(text); len(path) > 0; within, path = pair.Value(), path[1:] {
+		m, _ := within.Mapping()
+		var depth int
+		if pair, depth = m.find(path); depth < len(path) {
+			return Pair{}, false
+		}
+	}
+	return pair, true
+}
+
+// comments are those within p's value, each from its #.
+func (p Pair) comments() (comments []string) {
+	verbatim := map[int]bool{}
+	for line := range p.Lines() {
+		verbatim[line.Start] = line.Verbatim
+	}
+	// A quote opens only where a value starts.
+	for at, last := p.value, byte(':'); at < p.End; at++ {
+		end, _ := lineEnd(p.source, at)
+		switch c := p.source[at]; {
+		case verbatim[at]:
+			at = end
+		case c == '#' && strings.IndexByte(spaces, p.source[at-1]) >= 0:
+			comments, at = append(comments, p.source[at:end]), end
+		case (c == '"' || c == '\'') && strings.IndexByte(":,[{-", last) >= 0:
+			at, last = at+quotedSize(p.source[at:p.End])-1, c
+		case strings.IndexByte(spaces, c) < 0:
+			last = c
+		}
+	}
+	return comments
 }
 
 // Document is text after any --- at its start.
@@ -49,7 +108,7 @@ func (p Piece) set(parent *Pair, path []string, value string) string {
 // find gives the pair under which most of path exists, since a key may be repeated, and how much that is.
 func (m Mapping) find(path []string) (found Pair, depth int) {
 	for _, pair := range m.Pairs {
-		if len(path) == 0 || pair.Key != path[0] {
+		if len(path) == 0 || pair.Key != strings.ToLower(path[0]) {
 			continue
 		}
 		inner, _ := pair.Value().Mapping()
