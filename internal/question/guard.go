@@ -90,10 +90,10 @@ func (p *fetched) badStatus(ctx context.Context) error {
 		cure = "it refused the credentials that were sent, so see whether they are right and have not expired"
 	case p.Status == http.StatusUnauthorized:
 		cure = "send an Authorization in {headers}, or " + document.SignInCure
+	case p.RateLimited():
+		cure = "that is its rate limit, so check less often"
 	case p.Status == http.StatusForbidden:
 		cure = "the site may turn programs away, or want you to " + document.SignInCure
-	case p.Status == http.StatusTooManyRequests:
-		cure = "check less often"
 	case p.Status >= http.StatusInternalServerError:
 		cure = "the trouble is the site's, and it will be asked again"
 	}

@@ -131,7 +131,21 @@ func (p *Response) RetryAfter() time.Duration {
 	if at, err := http.ParseTime(value); err == nil {
 		return min(max(at.Sub(p.date()), 0), maxRetryAfter)
 	}
-	return 0
+	if !p.RateLimited() || p.Header.Get("X-Ratelimit-Remaining") != "0" {
+		return 0
+	}
+	// GitHub gives the time of the reset, and others the seconds until it.
+	reset, _ := strconv.ParseInt(p.Header.Get("X-Ratelimit-Reset"), 10, 64)
+	if now := p.date().Unix(); reset > now/2 {
+		reset -= now
+	}
+	return time.Duration(min(max(reset, 60), int64(maxRetryAfter/time.Second))) * time.Second
+}
+
+// RateLimited reports whether the server refused because it was asked too often. GitHub says so with a 403.
+func (p *Response) RateLimited() bool {
+	return p.Status == http.StatusTooManyRequests ||
+		p.Status == http.StatusForbidden && (p.Header.Get("X-Ratelimit-Remaining") == "0" || p.Header.Get("Retry-After") != "")
 }
 
 // date is the time by the server's clock, which may differ from ours.
