@@ -109,7 +109,8 @@ func keySchema(key *setting.Key) *jsonschema.Schema {
 	case key.Takes == setting.Switch:
 		return &jsonschema.Schema{Type: "boolean", Description: help}
 	case key.Takes == setting.SwitchOrText:
-		return &jsonschema.Schema{Types: []string{"string", "boolean"}, Description: help + fmt.Sprintf(". Give true, or text such as %q", key.Example)}
+		// Some clients fail on a union of types. A boolean is taken all the same.
+		help += fmt.Sprintf(`. Give "true", or text such as %q`, key.Example)
 	case key.Name == "after", key.Name == "until":
 		help += ", or a time from now, such as 2h or tomorrow"
 	case key.Example != "":
