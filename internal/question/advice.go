@@ -69,10 +69,30 @@ func adviseOnPaths(commands [][]string, dir string) string {
 			name, _, _ := strings.Cut(rest, "/")
 			if start := word[:len(word)-len(rest)] + name; exists(here, start) && !exists(there, start) || exists(here, word) && !exists(there, word) {
 				return fmt.Sprintf("the command will run in %s, and not here, where %s is; give the whole path, or set dir to %s", there, word, here)
+			} else if dir == "" && namesFile(words, i) && !strings.ContainsAny(word[:1], "$~`-") && !exists(there, start) {
+				return fmt.Sprintf("the command will look for %s in %s, and not here; give the whole path, or set dir to %s", word, there, here)
 			}
 		}
 	}
 	return ""
+}
+
+// namesFile reports whether words[i] is surely a path, whether or not there is such a file yet.
+func namesFile(words []string, i int) bool {
+	if strings.HasPrefix(words[i], "./") || strings.HasPrefix(words[i], "../") || i == 0 {
+		return true
+	}
+	operands := slices.DeleteFunc(slices.Clone(words[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
+	isLast := i == len(words)-1 && !strings.ContainsAny(words[i], "<>") && strings.Trim(words[i], "0123456789+") != ""
+	switch path.Base(words[0]) {
+	case "test", "[", "[[":
+		return slices.Contains([]string{"-e", "-f", "-d", "-s", "-r", "-x"}, words[i-1])
+	case "cat", "ls", "stat", "head", "tail", "wc":
+		return isLast
+	case "grep":
+		return isLast && len(operands) == 2 && !strings.HasPrefix(words[i-1], "-")
+	}
+	return false
 }
 
 // simpleCommands returns the words of each command, from its program on. It looks

@@ -30,6 +30,9 @@ var adviceCases = map[string]string{
 }
 
 func TestAdvice(t *testing.T) {
+	home := t.TempDir() // from anywhere else, a relative path is warned of too
+	t.Setenv("HOME", home)
+	t.Chdir(home)
 	for script, want := range adviceCases {
 		got := Question{Values: setting.ValuesOf("run", script)}.Advice()
 		if want == "" && len(got) != 0 || want != "" && (len(got) != 1 || !strings.Contains(got[0], want)) {
