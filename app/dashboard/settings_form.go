@@ -24,13 +24,17 @@ import (
 type entryForm struct {
 	Heading, Summary, Error string
 	Path, Back, Version     string
-	// Name is proposed for a new channel, and otherwise "".
-	Name         string
-	Model, Saved bool
+	// Name is a channel's, or is proposed for a new one.
+	Name              string
+	Model, Saved, New bool
+	// Unread is what Save would take out of a broken entry.
+	Unread       string
 	Common, Rare []entryField
 	// RareInUse opens More Options.
 	RareInUse bool
 	Topic     *topic
+	Exam      examOffer
+	Removal   removal
 }
 
 type entryField struct {
@@ -60,6 +64,9 @@ func (s *settingsSite) version(e config.Entry) string {
 	return s.digest(fmt.Sprint(e.Type, e.Saved, e.Err != nil, e.Values))
 }
 
+// cameFrom has a dash, which no key of config.yaml has, so that it cannot be taken for a field such as a mail's from.
+const cameFrom = "came-from"
+
 // backOf leads back to the welcome for someone who came from it.
 func backOf(from string) string {
 	if from == "welcome" {
@@ -68,7 +75,7 @@ func backOf(from string) string {
 	return settingsPath
 }
 
-func (s *settingsSite) entryPage(r *http.Request, file *config.Editor, _ dispatcher.Snapshot) page {
+func (s *settingsSite) entryPage(r *http.Request, file *config.Editor, snapshot dispatcher.Snapshot) page {
 	entry, found := entryOf(r, file.Config)
 	if !found {
 		return explanationPage(http.StatusNotFound, "There is no such channel", "It may have been removed. Settings lists those that there are.")
@@ -77,10 +84,15 @@ func (s *settingsSite) entryPage(r *http.Request, file *config.Editor, _ dispatc
 	f := entryForm{
 		Heading: entry.Name, Summary: about.Summary, Error: errorText(entry.Err), Model: entry.IsModel(), Saved: entry.Saved,
 		Path: r.URL.EscapedPath(), Back: backOf(r.URL.Query().Get("from")), Version: s.version(entry),
+		New: isNewChannel(entry), Unread: strings.Join(entry.Unread(), " and "),
+	}
+	if entry.Saved {
+		f.Name, f.Removal = entry.Name, s.removalOf(entry, file.Config, snapshot)
 	}
 	if f.Model {
 		f.Heading, f.Summary = "Model", "Answers the watches that ask a question in plain words. It can run on this computer, in Ollama or LM Studio."
-	} else if isNewChannel(entry) {
+		f.Exam = s.examOffer(file.Config)
+	} else if f.New {
 		f.Heading, f.Name = "Add "+about.Title, about.Name
 		for n := 2; ; n++ {
 			if _, err := file.NewEntry(f.Name, entry.Type); err == nil {
@@ -92,7 +104,7 @@ func (s *settingsSite) entryPage(r *http.Request, file *config.Editor, _ dispatc
 	for _, field := range entry.Fields() {
 		shown := fieldOf(entry, field)
 		if field.Topic {
-			if isNewChannel(entry) {
+			if f.New {
 				shown.Value = s.privateTopic(field.Example, file.Text())
 			}
 			f.Topic = topicOf(shown.Value)
@@ -176,9 +188,9 @@ func (v revision) rejected(err error) outcome {
 	return o
 }
 
-// labelled names the fields in the report of a test as the form does.
-func (v revision) labelled(text string) string {
-	for _, field := range v.was.Fields() {
+// labelled names the fields in a channel's complaint as its form does.
+func labelled(text string, entry config.Entry) string {
+	for _, field := range entry.Fields() {
 		text = strings.ReplaceAll(text, "the channel's "+field.Name, "“"+field.Label+"”")
 		text = strings.ReplaceAll(text, "” and "+field.Name, "” and “"+field.Label+"”")
 	}
@@ -193,26 +205,53 @@ func (v revision) droppedNote() string {
 }
 
 func (s *settingsSite) saveEntry(r *http.Request, file *config.Editor) outcome {
+	was, _ := entryOf(r, file.Config)
+	name := config.NameOf(r.PostForm.Get(config.NameKey))
+	renames := was.Saved && !was.IsModel() && r.PostForm.Has(config.NameKey) && name != was.Name
+	v := revision{was: was, now: was}
+	// Of a command, the name is all that may be changed here.
+	if !renames || len(was.Fields()) > 0 {
+		var refusal outcome
+		if v, refusal = s.putEntry(r, file); refusal.Failed {
+			return refusal
+		}
+	}
+	var note string
+	if renames {
+		err := file.Rename(was.Name, name)
+		if err == nil {
+			note, err = s.handOver(r.Context(), file, was.Name, name, false)
+		}
+		if err != nil {
+			return v.rejected(err)
+		}
+		v.now.Name = name
+	}
+	saved := file.ModelEntry()
+	if !v.now.IsModel() {
+		channel, _ := file.Channel(v.now.Name)
+		saved = channel.Entry()
+	}
+	text := fmt.Sprintf("Saved %s.%s%s", cmp.Or(saved.Name, "the model"), v.droppedNote(), note)
+	if saved.InClear() {
+		text += " Its secret is in config.yaml as plain text, not in a keychain."
+	}
+	return outcome{Text: text, Next: s.href(backOf(r.PostForm.Get(cameFrom)))}
+}
+
+func (s *settingsSite) putEntry(r *http.Request, file *config.Editor) (revision, outcome) {
 	v, refusal := s.revisionOf(r, file.Config)
 	if refusal.Failed {
-		return refusal
+		return v, refusal
 	}
 	err := file.Put(r.Context(), v.was, v.now)
 	if err == nil && !v.now.IsModel() && r.PostForm.Has("notify") {
 		err = file.SetRole(config.Notify, v.now.Name, true)
 	}
 	if err != nil {
-		return v.rejected(err)
+		return v, v.rejected(err)
 	}
-	saved := file.ModelEntry()
-	if channel, err := file.Channel(v.now.Name); err == nil {
-		saved = channel.Entry()
-	}
-	text := fmt.Sprintf("Saved %s.%s", cmp.Or(saved.Name, "the model"), v.droppedNote())
-	if saved.InClear() {
-		text += " Its secret is in config.yaml as plain text, not in a keychain."
-	}
-	return outcome{Text: text, Next: s.href(backOf(r.PostForm.Get("from")))}
+	return v, outcome{}
 }
 
 // testEntry tries what the form says now. It saves nothing.
@@ -238,5 +277,5 @@ func (s *settingsSite) testEntry(r *http.Request) outcome {
 	message.ObservedAt = time.Now().Truncate(time.Second)
 	result := channel.Send(ctx, message)
 	text := present.Tested(result, notifiers.WhatToExpect(channel.Notifier))
-	return outcome{Failed: result.Outcome != notifiers.Sent, Text: v.labelled(text) + v.droppedNote()}
+	return outcome{Failed: result.Outcome != notifiers.Sent, Text: labelled(text, v.was) + v.droppedNote()}
 }

@@ -2,24 +2,55 @@ package dashboard
 
 import (
 	"context"
-	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
+	"apollobar/dispatcher"
+	"apollobar/internal/files/config"
 	"apollobar/internal/model"
 	"apollobar/internal/problem"
 )
 
-type examView struct {
-	Right, Of              int
-	FalseYes, Missed, Lost []model.Marked
+type modelRow struct {
+	Detail, Error  string
+	Saved, InClear bool
+	// Asking counts the watches that need it.
+	Asking int
+	Score  *score
 }
 
-// inModelForm turns the cures that name config.yaml or a command to the form's fields and buttons.
+func (s *settingsSite) modelRow(c *config.Config, snapshot dispatcher.Snapshot) modelRow {
+	entry, asking := c.ModelEntry(), askingModel(snapshot)
+	row := modelRow{Saved: entry.Saved, InClear: entry.InClear(), Error: errorText(entry.Err), Asking: len(asking)}
+	settings, err := c.Model()
+	if err != nil {
+		return row
+	}
+	row.Detail, row.Score = modelName(settings), s.exams.scoreOf(settings)
+	if i := slices.IndexFunc(asking, func(w dispatcher.Watch) bool { return model.IsAtFault(w.Problem) }); i >= 0 {
+		row.Error = modelTrouble(asking[i].Problem).Text
+	}
+	return row
+}
+
+func askingModel(snapshot dispatcher.Snapshot) []dispatcher.Watch {
+	return slices.DeleteFunc(slices.Clone(snapshot.Watches), func(w dispatcher.Watch) bool {
+		return w.Status == dispatcher.Retired || !slices.Contains(w.Conditions, "ask")
+	})
+}
+
+func modelName(settings model.Settings) string {
+	if settings.Run != "" {
+		return "A command in config.yaml"
+	}
+	return shown(settings.Name + " at " + hostIn(settings.URL))
+}
+
+// inModelForm turns the cures that name a key or a command to the form's fields and buttons.
 var inModelForm = strings.NewReplacer(
-	"the model's url and name", "“Address” and “Model”", "the model's url", "“Address”", "the url", "“Address”",
-	"the model's key", "“API key”", "the model's timeout", "“Timeout”", "calls_per_day", "“Calls a day”",
-	"same context in config.yaml", "same “Context” here", "redirects to in config.yaml", "redirects to in “Address”", " in config.yaml", "",
+	"the model's url and name", "“Address” and “Model”", "the model's url", "“Address”", "the model's key", "“API key”",
+	"the model's timeout", "“Timeout”", "the model's calls_per_day", "“Calls a day”", "the model's context", "“Context”",
 	`"apollo-watch doctor --model"`, "Take Exam",
 )
 
@@ -58,17 +89,9 @@ func (s *settingsSite) examineModel(r *http.Request) outcome {
 	if err != nil {
 		return modelTrouble(err)
 	}
-	o, _, _ := s.exams.Do(s.digest(fmt.Sprint(settings)), func() (any, error) { return s.examine(r.Context(), settings), nil })
-	return o.(outcome)
-}
-
-func (s *settingsSite) examine(ctx context.Context, settings model.Settings) outcome {
-	report, err := model.New(settings, s.dispatcher.Home()).Exam(ctx, nil)
-	if err != nil {
-		return modelTrouble(err)
+	result := s.exams.take(r.Context(), settings, s.dispatcher.Home())
+	if result.Error != "" {
+		return outcome{Failed: true, Text: result.Error}
 	}
-	return s.fragment("exam", examView{
-		Right: len(report.With(model.Right)), Of: len(report.Marked),
-		FalseYes: report.With(model.FalseYes), Missed: report.With(model.Missed), Lost: report.With(model.Failed),
-	})
+	return s.fragment("exam", result)
 }

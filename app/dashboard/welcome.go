@@ -8,9 +8,6 @@ import (
 	"apollobar/internal/files/config"
 )
 
-// mostOffers keeps the welcome short. Settings has the rest.
-const mostOffers = 4
-
 type welcomeView struct {
 	// Added are the channels that have an entry and get the news.
 	Added   []channelRow
@@ -20,9 +17,8 @@ type welcomeView struct {
 }
 
 func (s *settingsSite) welcomePage(_ *http.Request, file *config.Editor, snapshot dispatcher.Snapshot) page {
-	all := channelOffers()
 	return page{template: "first-launch", frame: frame{Title: "Welcome"}, content: welcomeView{
-		Added:  slices.DeleteFunc(channelRows(file.Config), func(row channelRow) bool { return !row.Saved || !row.Notify }),
-		Offers: all[:min(len(all), mostOffers)], Login: loginNow(), Watches: len(snapshot.Watches),
+		Added:  slices.DeleteFunc(channelRows(file.Config, nil), func(row channelRow) bool { return !row.Saved || !row.Notify }),
+		Offers: channelOffers(), Login: loginNow(), Watches: len(snapshot.Watches),
 	}}
 }

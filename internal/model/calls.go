@@ -91,7 +91,7 @@ func spendCall(dir home.Dir, limit int) (refund func(), err error) {
 		return nil, err
 	}
 	if before.Calls >= limit {
-		return nil, unavailable("the model has reached its limit of %d calls a day, so new text waits until midnight; raise calls_per_day in config.yaml, or narrow the watches that ask", limit)
+		return nil, unavailable("the model has reached its limit of %d calls a day, so new text waits until midnight; raise the model's calls_per_day, or narrow the watches that ask", limit)
 	}
 	if err := (tally{before.Day, before.Calls + 1}).write(dir); err != nil {
 		return nil, cannotCount(err)

@@ -64,7 +64,7 @@ var (
 // refused explains a complaint.
 func (e *endpoint) refused(got response, complaint string) error {
 	said := e.aside(complaint)
-	cure := "see that the server works, and that the model's url and name in config.yaml are right"
+	cure := "see that the server works, and that the model's url and name are right"
 	switch status := got.status; {
 	case status == http.StatusTooManyRequests:
 		cure = "wait, or look at the account's limits"
@@ -75,13 +75,13 @@ func (e *endpoint) refused(got response, complaint string) error {
 	case aboutContent.MatchString(complaint):
 		return badAnswer("the model refused to answer%s", said)
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusBadRequest && aboutKey.MatchString(complaint):
-		cure = "check the model's key in config.yaml"
+		cure = "check the model's key"
 	case status == http.StatusPaymentRequired:
 		cure = "add credit to the account"
 	case status == http.StatusNotFound:
-		cure = "see that it has the model " + plain.Line(e.hide(e.Name), maxShown) + ", and check the url in config.yaml, which usually ends in /v1"
+		cure = "see that it has the model " + plain.Line(e.hide(e.Name), maxShown) + ", and check the model's url, which usually ends in /v1"
 	case status/100 == 3:
-		cure = "put the address that it redirects to in config.yaml"
+		cure = "set the model's url to the address that it redirects to"
 	case status == http.StatusOK:
 		return unavailable("the model's server %s reports an error%s", e.host, said).WithCure("%s", cure)
 	}
@@ -96,7 +96,7 @@ func (e *endpoint) unreachable(err error) error {
 		reason = errno.Error()
 	}
 	return unavailable("the model's server %s does not answer%s", e.host, e.aside(reason)).
-		WithCure("%s", cmp.Or(network.LocalCure(err), "start it, or check the model's url in config.yaml"))
+		WithCure("%s", cmp.Or(network.LocalCure(err), "start it, or check the model's url"))
 }
 
 // aside puts a server's words in brackets, for the end of a cause.

@@ -39,6 +39,16 @@ func Cases() []Case {
 	return cases
 }
 
+// ExamCalls is what the exam costs a model that is always right: a call for each case, and one more to confirm each yes.
+func ExamCalls() (calls int) {
+	for _, c := range Cases() {
+		if calls++; c.Yes {
+			calls++
+		}
+	}
+	return calls
+}
+
 // Mark is how a model did on a case.
 type Mark int
 

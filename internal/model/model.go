@@ -83,10 +83,13 @@ func (m *Model) callOnce(ctx context.Context, p prompt) (r reply, served bool, e
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	case bounded.Err() != nil:
-		err = unavailable("the model gave no answer within %s; raise the model's timeout in config.yaml, or use a smaller model", m.settings.Timeout)
+		err = unavailable("the model gave no answer within %s; raise the model's timeout, or use a smaller model", m.settings.Timeout)
 	}
 	return r, served, err
 }
+
+// IsAtFault reports whether a watch's problem, which may be nil, lies with the model and not with its text.
+func IsAtFault(p *problem.Problem) bool { return p != nil && p.Class == classModel }
 
 // unavailable takes a format that reads "cause; cure".
 func unavailable(format string, args ...any) *problem.Problem {
@@ -101,5 +104,5 @@ func badAnswer(format string, args ...any) error {
 
 func tooLong(format string, args ...any) error {
 	return problem.New(classTooLong, format, args...).
-		WithCure("give the model a larger context in its server, and the same context in config.yaml").Wrapping(errTooLong)
+		WithCure("give the model a larger context in its server, and set the model's context to the same").Wrapping(errTooLong)
 }

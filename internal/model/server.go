@@ -135,7 +135,7 @@ func (s *server) accept(e *endpoint, p prompt, body []byte) (string, error) {
 	c, err := s.dialect.read(body)
 	switch {
 	case err != nil:
-		return "", unavailable("%s did not answer as a model's server does; check the model's url in config.yaml, which usually ends in /v1", e.host)
+		return "", unavailable("%s did not answer as a model's server does; check the model's url, which usually ends in /v1", e.host)
 	case wasCut(p, c.promptTokens, cmp.Or(s.cutAt, s.Context)):
 		s.cutAt = c.promptTokens
 		return "", tooLong("%s read only %d tokens of the prompt, and dropped the rest", e.host, c.promptTokens)

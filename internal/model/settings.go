@@ -38,7 +38,7 @@ func Defaults() Settings {
 // Unset is the error of a question that has no model to go to.
 func Unset() error {
 	// The spaces keep the example from being read as a key of watches.yaml.
-	return unavailable(`no model is set; add yours to config.yaml, as in model: { url: %q, name: %q }`, exampleURL, exampleName)
+	return unavailable(`no model is set; add yours to config.yaml, as in model: { url: %q, name: %q }, or set it up in Settings`, exampleURL, exampleName)
 }
 
 // Unusable is the error of a question whose model has a mistake in its settings.

@@ -50,6 +50,36 @@
     else if (outcome.text) into.append(paragraph(outcome.failed ? "error" : "", outcome.text));
   }
 
+  // The history keeps what was typed, for Reload and Back. A browser may write it to disk, so it has no secret.
+  const keepable = () => [...form.querySelectorAll("[name]:not([data-secret])")];
+  const hasLogin = (text) => /\/\/[^/]*@|[?&]auth=/.test(text);
+
+  function remember() {
+    const typed = keepable().filter(({ value }) => !hasLogin(value)).map((control) => [control.name, control.type === "checkbox" ? control.checked : control.value]);
+    try {
+      history.replaceState(Object.fromEntries(typed), "");
+    } catch {} // Safari refuses more than a few writes a second
+  }
+
+  function restore() {
+    const typed = history.state;
+    if (typed?.version !== form.elements.version.value) return;
+    for (const control of keepable()) {
+      const property = control.type === "checkbox" ? "checked" : "value";
+      if (!(control.name in typed) || control[property] === typed[control.name]) continue;
+      control[property] = typed[control.name];
+      if (control.closest(".box")) control.closest("details")?.setAttribute("open", "");
+      changed(control);
+    }
+  }
+
+  function changed(control) {
+    if (control.matches("[aria-invalid]")) clearError();
+    if (control.matches("[data-topic]")) drawTopic(control);
+    // A result speaks of the settings that were tried.
+    for (const result of control.closest(".box")?.querySelectorAll("[role=status]") ?? []) result.replaceChildren();
+  }
+
   async function drawTopic(input) {
     const address = input.value;
     const outcome = await actions.post(byID("topic").dataset.address, new URLSearchParams({ address }));
@@ -62,14 +92,16 @@
     if (button) actions.whileBusy(button, () => send(button));
   });
   form.addEventListener("input", ({ target }) => {
-    if (target.matches("[aria-invalid]")) clearError();
-    if (target.matches("[data-topic]")) drawTopic(target);
-    // A result speaks of the settings that were tried.
-    if (target.closest(".box").contains(byID("test"))) byID("tested").replaceChildren();
+    changed(target);
+    remember();
   });
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
     event.preventDefault();
     byID("save")?.click();
   });
+  // It would open under the buttons, which stay in view.
+  form.querySelector(".removal")?.addEventListener("toggle", ({ target }) => target.open && target.scrollIntoView({ block: "center" }));
+  restore();
+  remember(); // a topic that we made up may be on the phone already
 })();
