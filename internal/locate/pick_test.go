@@ -267,7 +267,7 @@ func TestWhatOnlyItsPlaceMarksIsWidenedOrRefused(t *testing.T) {
 func TestOutlineShowsWhatAReaderSees(t *testing.T) {
 	for body, want := range map[string]string{
 		`<html><title>T</title><h1>Boots</h1><p hidden>a</p><script>b</script><style>c</style><input type=submit value=Buy>`: "Boots Buy",
-		"<html><h1>Caf\xe9</h1>": "Café",
+		"<html><meta charset=latin1><h1>Caf\xe9</h1>":                              "Café",
 		"<html>" + strings.Repeat(" ", 2000) + "<meta charset=utf-8><h1>Café</h1>": "Café",
 	} {
 		raw := served(body)
