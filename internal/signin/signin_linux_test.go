@@ -84,7 +84,8 @@ func TestASignInServesFetchesAndRenders(t *testing.T) {
 
 	_, err = store.Open(t.Context(), u)
 	expectError(t, err, fetch.SignedOutClass, "apollo-watch sign-in "+site.URL)
-	if err := store.SignIn(t.Context(), browser, u, site.Entered); err != nil {
+	site.Closes.Store(true)
+	if err := store.SignIn(t.Context(), browser, u, nil); err != nil {
 		t.Fatal(err)
 	}
 	starts, _ := os.ReadFile(browser + ".log")

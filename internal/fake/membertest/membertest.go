@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"testing"
 )
 
@@ -26,6 +27,8 @@ type Site struct {
 	*httptest.Server
 	// Entered is closed once a browser shows the page that follows the form.
 	Entered chan struct{}
+	// Closes has that page close its window, as a person would.
+	Closes atomic.Bool
 
 	mu       sync.Mutex
 	current  string
@@ -50,7 +53,7 @@ func Start(t testing.TB) *Site {
 		if r.PostFormValue("password") == Password {
 			s.renew(w)
 			w.Header().Add("Set-Cookie", `theme={"dark":1}; Path=/; Max-Age=3600`)
-			fmt.Fprint(w, `<p>Welcome</p><script>fetch("/entered")</script>`)
+			fmt.Fprintf(w, `<p>Welcome</p><script>fetch("/entered").then(() => %v && close())</script>`, s.Closes.Load())
 		}
 	})
 	enter := sync.OnceFunc(func() { close(s.Entered) })

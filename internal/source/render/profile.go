@@ -26,6 +26,15 @@ func (p profile) command(ctx context.Context, program string, args []string) *pr
 	return cmd
 }
 
+// prefer replaces the browser's preferences.
+func (p profile) prefer(preferences string) error {
+	folder := filepath.Join(string(p), "Default")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, "Preferences"), []byte(preferences), 0o600)
+}
+
 // removeSocket is for a killed browser, which leaves the folder of its socket outside the profile.
 func (p profile) removeSocket() {
 	if socket, err := os.Readlink(filepath.Join(string(p), "SingletonSocket")); err == nil {

@@ -15,10 +15,11 @@ import (
 )
 
 const (
-	// keepSession keeps a browser from deleting the cookies with no expiry, as it ends and as it next starts.
-	keepSession = "--restore-last-session"
-	// preferences keep the password out of the profile, and have the browser end with its last window where it can.
-	preferences = `{"credentials_enable_service": false, "profile": {"password_manager_enabled": false}, "background_mode": {"enabled": false}}`
+	// signingIn keeps the password out of the profile, and the cookies with no expiry in it when the last window closes.
+	signingIn = `{"credentials_enable_service": false, "session": {"restore_on_startup": 1}, "background_mode": {"enabled": false}}`
+	// A browser drops those cookies as it next starts, unless it is to restore its session or has crashed. Brave heeds only the latter.
+	restore    = "--restore-last-session"
+	afterCrash = `{"profile": {"exit_type": "Crashed"}}`
 	// windowPatience bounds each of the two steps that follow the person's: quitting, and reading the cookies.
 	windowPatience = time.Minute
 )
@@ -42,9 +43,12 @@ func Window(ctx context.Context, configured string, address *url.URL, done <-cha
 	// Only a browser can read its own files. It must not open the tabs again.
 	profile.removeSocket()
 	os.RemoveAll(filepath.Join(string(profile), "Default", "Sessions"))
+	if err := profile.prefer(afterCrash); err != nil {
+		return nil, browserError(program, err.Error())
+	}
 	ctx, cancel := context.WithTimeoutCause(ctx, windowPatience, browserError(program, "it did not give up its cookies in time"))
 	defer cancel()
-	err = profile.drive(ctx, program, append(renderFlags(&url.URL{}), keepSession), func(ctx context.Context, _ *instance) (err error) {
+	err = profile.drive(ctx, program, append(renderFlags(&url.URL{}), restore), func(ctx context.Context, _ *instance) (err error) {
 		cookies, err = cookiesOf(ctx)
 		return err
 	})
@@ -54,17 +58,13 @@ func Window(ctx context.Context, configured string, address *url.URL, done <-cha
 // show starts the browser with no pipe or port to drive it by. Some sites refuse
 // a sign-in otherwise, and this way nothing that is typed can reach us.
 func (p profile) show(ctx context.Context, program string, address *url.URL, done <-chan struct{}) error {
-	folder := filepath.Join(string(p), "Default")
-	if err := os.Mkdir(folder, 0o700); err != nil {
-		return browserError(program, err.Error())
-	}
-	if err := os.WriteFile(filepath.Join(folder, "Preferences"), []byte(preferences), 0o600); err != nil {
+	if err := p.prefer(signingIn); err != nil {
 		return browserError(program, err.Error())
 	}
 	life, kill := context.WithCancel(ctx)
 	defer kill()
 	stderr := process.Tail{Size: 8 << 10}
-	cmd := p.command(life, program, []string{keepSession, "--window-size=1000,800", address.String()})
+	cmd := p.command(life, program, []string{"--window-size=1000,800", address.String()})
 	cmd.Stderr = &stderr
 	if err := cmd.Start(); err != nil {
 		return browserError(program, err.Error())
