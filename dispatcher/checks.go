@@ -148,9 +148,10 @@ func (d *Dispatcher) conclude(e *entry, began time.Time, result *question.Result
 		if d.records.noteFailure(e, r, *result.Failure, awakeSince); result.Failure.Doubt != 0 {
 			d.tellOfDoubt(e, r, result)
 		}
-		if result.NewBaseline { // a model had read some of the text
-			d.records.remember(e, r, result.Memory, true)
-			r.backOffModel()
+		if result.NewBaseline {
+			if d.records.remember(e, r, result.Memory, true); e.AsksModel() {
+				r.backOffModel()
+			}
 		}
 		return
 	}

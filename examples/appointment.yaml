@@ -1,7 +1,8 @@
-# An appointment slot appears: each time that one does, in office hours.
+# An appointment before 1 March: each slot that appears, by its date, checked in office hours.
 - id: passport-slot
   url: https://example.com/api/slots
-  jq: .slots | length
-  above: 0
+  jq: .slots[]
+  new_item: true
+  earlier_than: 2099-03-01
   cron: "*/10 9-16 * * mon-fri"
   repeat: true

@@ -31,6 +31,10 @@ func sizes(state string) string {
 	return `<ul><li data-size="41">41 <b>Sold out</b><li data-size="42">42 <b>` + state + `</b><li data-size="43">43 <b>In stock</b></ul>`
 }
 
+func flats(rent string) string {
+	return `<div class=results><div class=listing><a href=/1>Canal Street</a> 2 rooms, 48 m², ` + rent + `</div></div>`
+}
+
 func releases(versions ...string) string {
 	var entries strings.Builder
 	for _, v := range versions {
@@ -47,7 +51,9 @@ var stories = map[string]struct{ contentType, before, after, evidence string }{
 	"size-in-stock.yaml": {"text/html", sizes("Sold out"), sizes("Two left"), "Two left"},
 	"release.yaml":       {"application/atom+xml", releases("v1.1", "v1.0"), releases("v1.2", "v1.1", "v1.0"), "v1.2"},
 	"page-live.yaml":     {"text/html", "", "<h1>Results</h1>", "/results now answers 200 OK"},
-	"appointment.yaml":   {"application/json", `{"slots": []}`, `{"slots": ["09:30", "14:00"]}`, "2 is above 0"},
+	"appointment.yaml":   {"application/json", `{"slots": []}`, `{"slots": ["2099-02-16 09:30", "2099-03-02 14:00"]}`, "Mon 16 February 2099"},
+	"vacancy.yaml":       {"text/html", "<h1>Jobs</h1><ul id=vacancies></ul>", "<h1>Jobs</h1><ul id=vacancies><li>Welder</ul>", "Welder"},
+	"flat.yaml":          {"text/html", flats("€1,450"), flats("€950"), "€950"},
 	"long-job.yaml":      {"", "", "2\n", "The build exited 2"},
 }
 

@@ -41,6 +41,7 @@ type quoted struct {
 	Why      string           `json:"why,omitempty"`
 	Evidence string           `json:"evidence,omitempty"`
 	Found    string           `json:"found,omitempty"`
+	Items    string           `json:"items,omitempty"`
 	Variants string           `json:"variants,omitempty"`
 	Error    *present.Trouble `json:"error,omitempty"`
 	Warnings []string         `json:"warnings,omitempty"`
@@ -95,7 +96,7 @@ func reported(report present.Report, warnings ...string) result {
 	default:
 		r.Untrusted = &quoted{
 			Seen: report.Seen, Why: report.Why, Evidence: report.Evidence, Error: report.Error, Warnings: warnings,
-			Found: present.Found(report.Found), Variants: present.Variants(report.Found),
+			Found: present.Found(report.Found), Items: present.Items(report.Found), Variants: present.Variants(report.Found),
 		}
 	}
 	return r

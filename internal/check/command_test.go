@@ -243,3 +243,17 @@ func TestNoChildIsLeftBehind(t *testing.T) {
 		expectDead(t, child)
 	})
 }
+
+func TestExitOneMayMeanThatNothingWasFound(t *testing.T) {
+	for _, c := range [][4]string{
+		{"grep -c ERROR /dev/null", "above", "5", notYet}, {"grep -c ERROR /dev/null", "below", "5", "exit 1"},
+		{"grep ERROR /dev/null", "new_item", "true", notYet}, {"grep ERROR /dev/null", "contains", "a", notYet}, {"grep ERROR /dev/null", "lacks", "a", "exit 1"},
+		{"echo no such log >&2; exit 1", "new_item", "true", "exit 1"}, {"echo half; exit 1", "contains", "whole", "exit 1"},
+	} {
+		w := runWatch(c[0])
+		w.Question = asking("run", c[0], c[1], c[2])
+		if r := checkOnce(t, w); outcome(r) != c[3] || r.Failure == nil && c[1] == "new_item" && !r.Baseline.Listed {
+			t.Errorf("%v: got %s", c, asJSON(r))
+		}
+	}
+}

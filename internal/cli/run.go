@@ -62,6 +62,7 @@ func exitFor(report present.Report) error {
 func (c *cli) printCheck(r present.Report) {
 	var f facts
 	f.add("Found", present.Found(r.Found), none)
+	f.add("Items", present.Items(r.Found), none)
 	f.add("Saw", r.Seen, none)
 	f.add("Variants", present.Variants(r.Found), none)
 	switch {

@@ -33,6 +33,7 @@ func NewCandidate(draft watch.Draft, replaces string) (*Candidate, error) {
 			draft.Set(key, date)
 		}
 	}
+	draft.Set("earlier_than", question.WithYear(draft.Get("earlier_than")))
 	w, err := draft.Watch(time.Local)
 	return &Candidate{Draft: draft, Watch: w, Replaces: replaces}, err
 }
@@ -70,6 +71,9 @@ func (c *Client) Save(ctx context.Context, w *Candidate, unique bool) error {
 // Warnings say what is valid but may not be what was meant.
 func (c *Client) Warnings(w *Candidate) []string {
 	warnings := append([]string{}, w.Watch.Advice()...)
+	if w.Check != nil && w.Check.Found != nil && w.Check.Found.Advice != "" {
+		warnings = append(warnings, w.Check.Found.Advice)
+	}
 	if w.Twin != nil {
 		warnings = append(warnings, fmt.Sprintf("%s already asks this, so you would be told twice; remove one of the two", w.Twin.ID))
 	}

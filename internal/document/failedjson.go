@@ -23,8 +23,8 @@ var (
 	noData  = plain.Pattern(`^(?:[\s\[\]{},]|null|false|"")*$`)
 )
 
-// failedJSON returns an error for JSON that breaks off, or that holds a failure and no data.
-func (d *Document) failedJSON() error {
+// FailedJSON returns an error for JSON that breaks off, or that holds a failure and no data.
+func (d *Document) FailedJSON() error {
 	if !json.Valid([]byte(d.Body)) {
 		if _, err := jq.Decode(d.Body); errors.Is(err, io.ErrUnexpectedEOF) {
 			return problem.Errorf("not JSON", "%s is JSON that breaks off in the middle; if that lasts, check the address", d.Name())

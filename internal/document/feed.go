@@ -76,8 +76,11 @@ func feedItem(ctx context.Context, entry *gofeed.Item, base *url.URL) Item {
 	it.ID, it.Mark = cmp.Or(withoutTracking(strings.TrimSpace(entry.GUID)), link, name), link+"\n"+name
 	if entry.PublishedParsed != nil {
 		it.Published = *entry.PublishedParsed
-		it.Mark += "\n" + strconv.FormatInt(it.Published.Unix(), 10)
-		it.Renamable = link != ""
+		when := "\n" + strconv.FormatInt(it.Published.Unix(), 10)
+		it.Mark, it.Renamable = it.Mark+when, link != ""
+		if it.Aliases = []string{name + when}; link != "" { // a site moves all its links, and an author corrects a title
+			it.Aliases = append(it.Aliases, link+when)
+		}
 	}
 	return it
 }

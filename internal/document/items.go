@@ -27,11 +27,54 @@ type Item struct {
 	Mark string
 	// Renamable says that Mark is enough to know it by, should its ID change.
 	Renamable bool
+	// Aliases are each enough to know it by, unless several items have the same.
+	Aliases []string
 
 	Title, Link string
 	Published   time.Time
 	// Body returns the rest of its text.
 	Body func() string
+	// Label, if set, is what a message calls it.
+	Label string
+
+	// price is a member of JSON by that name. node is its element, and card the one around that with its link.
+	price      string
+	node, card *html.Node
+}
+
+// Text is all that the item says.
+func (it Item) Text() string {
+	if body := it.Body(); it.node != nil {
+		return body
+	} else if body != "" && body != it.Title {
+		return it.Title + "\n" + body
+	}
+	return it.Title
+}
+
+// Priced is the text in which to look for the item's price, without what is crossed out.
+func (it Item) Priced() string {
+	if it.node != nil {
+		return markup.Figures(it.node)
+	}
+	return cmp.Or(it.price, it.Text())
+}
+
+// Dated is the text in which to look for the item's date.
+func (it Item) Dated() string {
+	if it.node != nil {
+		return WithExactDates(it.Text(), it.node)
+	}
+	return it.Text()
+}
+
+// InItsCard gives an item that is only part of a card, such as its price, the card's name.
+func (it Item) InItsCard() Item {
+	if it.card != nil {
+		it.Title = prose.SingleSpaced(prose.Seamless(markup.Text(it.card)))
+		it.ID, it.Mark = withoutTracking(it.Link), it.Link+"\n"+it.Title
+	}
+	return it
 }
 
 // Items returns the part as a list: jq's results, the selected elements, a feed's entries, or lines: a command's, a PDF's or those that were kept.
@@ -47,8 +90,22 @@ func (p *Part) Items(ctx context.Context) ([]Item, error) {
 		if p.IsXML() && markup.Text(p.Nodes...) == "" {
 			attributes = markup.OfEmptyElements
 		}
+		held := map[*html.Node]int{}
+		for _, n := range p.Nodes {
+			for _, around := range nearAncestors(n) {
+				held[around]++
+			}
+		}
 		return listOf(p.Nodes, func(n *html.Node) Item {
-			return elementItem(n, p.WithoutIgnored(markup.TextAndAttributes(attributes, n)), base)
+			it := elementItem(n, p.WithoutIgnored(markup.TextAndAttributes(attributes, n)), base)
+			for _, around := range nearAncestors(n) {
+				if it.Link == "" && held[around] == 1 {
+					if it.Link = firstLink(around, base); it.Link != "" {
+						it.card = around
+					}
+				}
+			}
+			return it
 		})
 	case p.Trimmed && p.Format != HTML:
 		return nil, problem.Errorf(causeNotFeed, "ignore cannot leave parts out of a feed or a list of lines; remove it, or give {new_item} a phrase")
@@ -106,26 +163,39 @@ func (p *Part) jsonItem(value any) Item {
 	it.Title = cmp.Or(field("title", "name"), text)
 	it.Link = cmp.Or(webLink(p.BaseURL(), link), it.Link)
 	it.Body = func() string { return text }
+	it.price = field("price", "rent", "amount", "cost")
 	return it
 }
 
 // elementItem knows an element by its first link, so that a counter beside that does not make it new.
 func elementItem(n *html.Node, text string, base *url.URL) Item {
 	it := textItem(prose.SingleSpaced(prose.Seamless(text)))
-	it.Body = func() string { return text }
-	isLink := func(n *html.Node) bool {
-		return (n.DataAtom == atom.A || n.Data == "link") && webLink(base, markup.Attr(n, "href")) != "" && markup.Attr(n, "href")[0] != '#'
-	}
-	anchor := n
-	if !isLink(n) {
-		anchor = markup.First(n, isLink)
-	}
-	if anchor != nil && text != "" {
-		it.Link = webLink(base, markup.Attr(anchor, "href"))
-		it.ID = withoutTracking(it.Link)
+	it.Body, it.node = func() string { return text }, n
+	if link := firstLink(n, base); link != "" && text != "" {
+		it.Link, it.ID = link, withoutTracking(link)
 		it.Mark = it.ID + "\n" + it.Mark
 	}
 	return it
+}
+
+func firstLink(n *html.Node, base *url.URL) string {
+	isLink := func(n *html.Node) bool {
+		return (n.DataAtom == atom.A || n.Data == "link") && webLink(base, markup.Attr(n, "href")) != "" && markup.Attr(n, "href")[0] != '#'
+	}
+	if !isLink(n) {
+		if n = markup.First(n, isLink); n == nil {
+			return ""
+		}
+	}
+	return webLink(base, markup.Attr(n, "href"))
+}
+
+// nearAncestors are those that may be the card of which n is a part.
+func nearAncestors(n *html.Node) (near []*html.Node) {
+	for n = n.Parent; n != nil && len(near) < 3 && !slices.Contains([]string{"body", "main", "ul", "ol", "tbody"}, n.Data); n = n.Parent {
+		near = append(near, n)
+	}
+	return near
 }
 
 // Flatten returns values with each array replaced by its items.

@@ -23,7 +23,8 @@ const MaxLine = 200
 // NoMatch is the class of the error of a narrowing that leaves nothing.
 const NoMatch = "matched nothing"
 
-const causeNoText = "no visible text"
+// NoText is the class of the error for a page or a part with nothing to read.
+const NoText = "no visible text"
 
 // Part is what a question's narrowings leave of a document: JSON values, or
 // else nodes of its tree, or else, with neither, its whole body.
@@ -76,13 +77,13 @@ func (p *Part) Pick(key, expression string, nodes []*html.Node) error {
 	if p.Format == XML {
 		cure = "check {" + key + "} against the XML"
 	}
-	text, short := markup.ShortText(p.Root, maxFrameText)
+	text, _ := markup.ShortText(p.Root, maxFrameText)
 	switch {
 	case p.Format == JSON:
 		cure = "this is JSON, so use {jq} in place of {" + key + "}"
 	case p.Format == PDF:
 		cure = "a PDF has lines and no elements, so use {keep_lines} in place of {" + key + "}"
-	case p.MayNeedBrowser() && short && p.isFrame(text):
+	case p.IsFrame():
 		cure = "the page is filled in by a script, so add {render: true}"
 	case p.MayNeedBrowser():
 		cure += ", or add {render: true} if a script adds that part"
@@ -120,7 +121,7 @@ func (p *Part) Text() (string, error) {
 		return kept, nil
 	}
 	if kept == "" && !p.IsOutput() {
-		return "", problem.Errorf(causeNoText, "ignore_lines leaves nothing of %s, which starts %s; make {ignore_lines} narrower", p.Name(), Quote(text)).WithKey("ignore_lines")
+		return "", problem.Errorf(NoText, "ignore_lines leaves nothing of %s, which starts %s; make {ignore_lines} narrower", p.Name(), Quote(text)).WithKey("ignore_lines")
 	}
 	p.read = kept
 	return kept, nil
@@ -142,6 +143,16 @@ func unescapeJSON(source string) string {
 	})
 }
 
+// IsBlank reports whether a narrowing picked what is there to be seen, but has no text.
+func (p *Part) IsBlank() bool {
+	if p.IsComputed() {
+		return !slices.ContainsFunc(p.Values, func(value any) bool { return prose.Clean(jq.Text(value)) != "" })
+	}
+	return p.IsSelected() && len(p.Nodes) > 0 && !slices.ContainsFunc(p.Nodes, func(n *html.Node) bool {
+		return markup.Text(n) != "" || markup.Within(n, markup.Hidden) && n.FirstChild != nil
+	})
+}
+
 func (p *Part) noText() error {
 	cure := "check the address"
 	if p.IsSelected() {
@@ -149,20 +160,20 @@ func (p *Part) noText() error {
 	}
 	switch {
 	case p.IsComputed():
-		return problem.Errorf(causeNoText, `jq %s gave no visible text; make it give a word when there is nothing, as in | if . == "" then "none" end`, Quote(p.Expression))
+		return problem.Errorf(NoText, `jq %s gave no visible text; make it give a word when there is nothing, as in | if . == "" then "none" end`, Quote(p.Expression))
 	case !p.IsSelected() && p.MayNeedBrowser():
 		cure = "it is filled in by a script, so add {render: true}"
 	case p.MayNeedBrowser():
 		cure += ", or add {render: true} if a script fills it in"
 	}
 	if !p.IsSelected() {
-		return problem.Errorf(causeNoText, "%s has no visible text; %s", p.Document.Name(), cure)
+		return problem.Errorf(NoText, "%s has no visible text; %s", p.Document.Name(), cure)
 	}
 	state := "empty"
 	if markup.Within(p.Nodes[0], markup.Hidden) {
 		state = "hidden"
 	}
-	return problem.Errorf(causeNoText, "%s %s matched, but it is %s and has no visible text; %s", p.Key, Quote(p.Expression), state, cure)
+	return problem.Errorf(NoText, "%s %s matched, but it is %s and has no visible text; %s", p.Key, Quote(p.Expression), state, cure)
 }
 
 // Name is what a message calls the part.

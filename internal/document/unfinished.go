@@ -48,7 +48,7 @@ const NotLoaded = "not loaded"
 // about, so that nothing follows from what is missing in it. A shop's data is good without any text.
 func (p *Part) Unfinished() error {
 	if p.Format == JSON && !(p.IsComputed() && p.AsksAboutFailure(p.Expression)) {
-		return p.failedJSON()
+		return p.FailedJSON()
 	}
 	text := p.read
 	if p.Nodes == nil || text == "" {
@@ -103,4 +103,13 @@ func (p *Part) notLoaded(cause string, args ...any) error {
 		cure = "watch the address that the page gets its data from"
 	}
 	return problem.Errorf(NotLoaded, cause+"; "+cure, args...)
+}
+
+// IsFrame reports whether the page is only the frame that its script fills.
+func (d *Document) IsFrame() bool {
+	if d.Format != HTML || d.Root == nil {
+		return false
+	}
+	text, short := markup.ShortText(d.Root, maxFrameText)
+	return short && d.MayNeedBrowser() && d.isFrame(text)
 }

@@ -163,3 +163,15 @@ func Variants(found *question.Found) string {
 	}
 	return strings.Join(lines, "\n")
 }
+
+// Items lists the first few of a list that was found, a line each, and then any feed that the page has.
+func Items(found *question.Found) string {
+	if found == nil {
+		return ""
+	}
+	lines := found.Items
+	if found.Feed != "" {
+		lines = append(slices.Clip(lines), "The page also has a feed, which may last longer: "+found.Feed)
+	}
+	return strings.Join(lines, "\n")
+}

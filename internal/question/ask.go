@@ -58,16 +58,19 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 				return Result{}, queueIsUnsure(wrongPage)
 			}
 			part, err := q.narrow(ctx, d)
-			if err != nil {
-				return Result{}, cmp.Or(wrongPage, err)
-			}
 			in := input{Part: part, question: q, options: options, old: memory.Baseline, was: memory.Likeness, accepted: memory.Accepted, raw: reply.Raw, secrets: reply.secrets}
-			result, err := in.judgeAll(func(p *input) (Result, error) {
-				result, err := p.judge(ctx)
-				return result, p.guard(result, err, wrongPage)
-			})
+			var result Result
+			if err = cmp.Or(reply.emptyFailure(), err); err == nil {
+				result, err = in.judgeAll(func(p *input) (Result, error) {
+					result, err := p.judge(ctx)
+					return result, p.guard(result, err, wrongPage)
+				})
+			}
+			if err != nil && wrongPage == nil {
+				result, err = in.orEmpty(ctx, err)
+			}
 			if err != nil {
-				return Result{}, err
+				return result, cmp.Or(wrongPage, err)
 			}
 			result = in.judgeMasked(ctx, result)
 			result.Likeness = q.likenessOf(d, reply, cmp.Or(result.Likeness, memory.Likeness))
@@ -85,6 +88,9 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 	}
 	if err != nil {
 		return result, err
+	}
+	if result.Met && reply.failed != nil {
+		return Result{}, reply.failed
 	}
 	return q.guardYes(result, old)
 }
@@ -122,14 +128,13 @@ func (q Question) withoutReading(ctx context.Context, reply *Reply) (Result, err
 }
 
 func (q Question) narrow(ctx context.Context, d *document.Document) (*document.Part, error) {
-	used := q.narrowings()
+	used, p := q.narrowings(), &document.Part{Document: d}
 	if d.Format == document.Binary && (!q.Is(AnyFile) || len(q.clauses)+len(used) > 1) {
-		return nil, notText(d)
+		return p, notText(d)
 	}
-	p := &document.Part{Document: d}
 	for _, n := range used {
 		if err := n.narrow(ctx, p, q.Get(n.Name)); err != nil {
-			return nil, err
+			return p, err
 		}
 	}
 	// A command's output is its own text, tags and all, unless a condition needs a page.

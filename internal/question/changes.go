@@ -20,6 +20,7 @@ var changesCondition = &Condition{
 	Offer:  "The page changes", Title: "A change on SITE",
 	describe:  func(_ clause, of subject) string { return of.text + " changes" },
 	judge:     judgeChanges,
+	ifEmpty:   func(Baseline) Baseline { return textBaseline("", textDigest("")) },
 	unchanged: "the text has not changed",
 }
 

@@ -216,7 +216,7 @@ func TestNoKindResolvesOnAnErrorPageOrNothing(t *testing.T) {
 var turns = map[string][2]string{
 	"contains": {"Soon", "Tickets on sale"}, "lacks": {"Sold out", "Open"}, "matches": {"Soon", "May 4"}, "ends_with": {"Soon", "Done"},
 	"below": {"$400", "$250"}, "above": {"$250", "$400"}, "drops": {"$400", "$250"}, "in_stock": {"Sold out", "In stock"},
-	"changes": {"Soon", "Open"}, "new_item": {"v1", "v2"}, "newer_than": {"3.9", "3.10"}, "exists": {"", "Open"},
+	"changes": {"Soon", "Open"}, "new_item": {"v1", "v2"}, "newer_than": {"3.9", "3.10"}, "earlier_than": {"4 March 2099", "4 February 2099"}, "exists": {"", "Open"},
 	"when": {`{"state":"open"}`, `{"state":"closed"}`}, "ask": {"No date has been set yet.", "The event is on 15 September."},
 }
 

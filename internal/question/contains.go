@@ -14,6 +14,8 @@ var containsCondition = &Condition{
 	}},
 	Offer: "The page says…", Title: "“VALUE” on SITE",
 	describe: func(c clause, of subject) string { return of.text + " contains " + cite(c.text) },
+	ifEmpty:  nothingYet,
+	ofItem:   phraseInItem(true),
 	stands:   wordsStand,
 	judge: func(_ context.Context, p *input) (Result, error) {
 		phrase, text, err := p.phraseAndText()

@@ -41,6 +41,8 @@ func runFilter(ctx context.Context, p *document.Part, filter string) (err error)
 	return err
 }
 
+const jqFailed = "jq failed"
+
 var nowWord = plain.Pattern(`\bnow\b`)
 
 // readsClock reports whether a jq program may judge the same bytes differently later.
@@ -71,7 +73,7 @@ func runJQ(ctx context.Context, key, source string, p *document.Part, text strin
 	case pastLimit:
 		return nil, problem.Errorf("jq too large", "%s %s %v; make the program pick out less", key, quote(source), err).WithKey(key)
 	case err != nil:
-		return nil, problem.Errorf("jq failed", "%s %s failed (%s); check it against the JSON, which starts %s", key, quote(source), prose.Start(err.Error(), maxSeen), quote(text)).WithKey(key)
+		return nil, problem.Errorf(jqFailed, "%s %s failed (%s); check it against the JSON, which starts %s", key, quote(source), prose.Start(err.Error(), maxSeen), quote(text)).WithKey(key)
 	}
 	return values, nil
 }

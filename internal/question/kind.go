@@ -76,6 +76,10 @@ type Condition struct {
 	judge func(context.Context, *input) (Result, error)
 	// stands, if set, says that a result is good although the page is in doubt. Otherwise none is.
 	stands func(p *input, r Result, doubt error) bool
+	// ifEmpty, if set, makes an empty list or part a clean "not yet", and gives the baseline after it.
+	ifEmpty func(old Baseline) Baseline
+	// ofItem, if set, is how it is asked of each item beside a condition that reads Items.
+	ofItem func(*input, clause) itemTest
 	// byStatus takes the place of judge where a page's status and start tell all.
 	byStatus func(context.Context, *fetched) (Result, error)
 	// unchanged says why a condition that Compares is not met by the same document again.

@@ -16,6 +16,7 @@ var lacksCondition = &Condition{
 	Traits: MetByAnyPage,
 	Offer:  "The page no longer says…", Title: "No more “VALUE” on SITE",
 	describe: func(c clause, of subject) string { return of.text + " does not contain " + cite(c.text) },
+	ofItem:   phraseInItem(false),
 	stands:   func(_ *input, r Result, doubt error) bool { return !r.Met && !isOfClass(doubt, otherSite) },
 	judge: func(_ context.Context, p *input) (Result, error) {
 		phrase, text, err := p.phraseAndText()

@@ -28,6 +28,8 @@ type Likeness struct {
 	// Currency is that of the number that was read, and Figure says in words what kind of number that is.
 	Currency string `json:"currency,omitempty"`
 	Figure   string `json:"figure,omitempty"`
+	// Container is a selector for what held the items of a list.
+	Container string `json:"container,omitempty"`
 	// Size is the bytes of a page's own text, up to that of any long page.
 	Size int `json:"size,omitempty"`
 }
@@ -57,7 +59,7 @@ func placeOfAddress(address string) string {
 // likenessOf adds the page to what the conditions noted of their number, now or when there last was one.
 func (q Question) likenessOf(d *document.Document, reply *Reply, noted Likeness) Likeness {
 	place := placeOfAddress(d.URL)
-	l := Likeness{Page: shortHash(place), Currency: noted.Currency, Figure: noted.Figure, Size: d.TextSize()}
+	l := Likeness{Page: shortHash(place), Currency: noted.Currency, Figure: noted.Figure, Container: noted.Container, Size: d.TextSize()}
 	if reply.fetched != nil && place != placeOfAddress(reply.fetched.asked.String()) {
 		l.Folder = shortHash(path.Dir(place))
 	}
@@ -93,7 +95,7 @@ func (q Question) doubtOf(was, now Likeness) string {
 		return fmt.Sprintf("the page is now about %s, and was about %s", about, quote(was.Name))
 	}
 	switch {
-	case q.Is(MetByAnyPage) && now.Size > 0 && now.Size*muchSmaller < was.Size:
+	case q.Is(MetByAnyPage) && q.Get("select")+q.Get("xpath") == "" && now.Size > 0 && now.Size*muchSmaller < was.Size:
 		return "nearly all of the page has gone"
 	case number.AreOtherCurrencies(was.Currency, now.Currency):
 		return otherCurrency(was.Currency, now.Currency)

@@ -22,6 +22,8 @@ var matchesCondition = &Condition{
 	}},
 	Offer: "The page matches a pattern…", Title: "A match on SITE",
 	describe: func(c clause, of subject) string { return of.text + " matches " + cite(c.text) },
+	ifEmpty:  nothingYet,
+	ofItem:   patternInItem,
 	stands:   wordsStand,
 	judge:    judgeMatches,
 }
@@ -36,11 +38,19 @@ func checkPattern(expression string) *problem.Problem {
 	return nil
 }
 
-func judgeMatches(_ context.Context, p *input) (Result, error) {
-	expression := p.clause.text
+func patternOf(expression string) (*regexp.Regexp, error) {
 	pattern, err := regexp.Compile("(?m)" + norm.NFC.String(expression))
 	if err != nil {
-		return Result{}, problem.Errorf("bad expression", "matches is not a regular expression (%v); correct it", err)
+		return nil, problem.Errorf("bad expression", "matches is not a regular expression (%v); correct it", err)
+	}
+	return pattern, nil
+}
+
+func judgeMatches(_ context.Context, p *input) (Result, error) {
+	expression := p.clause.text
+	pattern, err := patternOf(expression)
+	if err != nil {
+		return Result{}, err
 	}
 	text, err := p.Text()
 	if err != nil {

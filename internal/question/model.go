@@ -25,6 +25,7 @@ var askCondition = &Condition{
 	Offer:  "My model says yes to…", Title: "VALUE",
 	describe: func(c clause, of subject) string { return of.text + " proves a yes to " + cite(c.text) },
 	judge:    judgeQuestion,
+	ifEmpty:  nothingYet,
 }
 
 // askState is the baseline of ask.

@@ -6,85 +6,155 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
+	"apollobar/internal/locate"
+	"apollobar/internal/problem"
 )
-
-const (
-	// keySize is the length of a key, which holds 48 bits.
-	keySize = 8
-	// spareKeys is how many keys are kept of items that have left the list.
-	spareKeys = 2000
-)
-
-func itemKey(kind, text string) string { return digest(kind + text)[:keySize] }
 
 var newItemCondition = &Condition{
-	Kind: Kind{Key: setting.Key{
-		Name: "new_item", Help: "resolve when a feed has a new item, or one with this `phrase`", Takes: setting.SwitchOrText, Syntax: yamlfile.Prose,
-		Example: "v2", Label: "Mentioning", Blank: "Anything", Hint: "The address is that of an RSS, Atom or JSON feed.",
+	Kind: Kind{advise: adviseOnItemPhrase, Key: setting.Key{
+		Name: "new_item", Help: "resolve when a feed or a list has a new item, or one with this `phrase`; other conditions are then asked of each item", Takes: setting.SwitchOrText, Syntax: yamlfile.Prose,
+		Example: "v2", Label: "Mentioning", Blank: "Anything", Hint: "For a feed, or a list on a page.",
 	}},
 	Traits: Items | Compares,
-	Offer:  "The feed has a new item", Title: "A new item on SITE",
-	describe: func(c clause, _ subject) string {
-		if c.text != "" {
-			return "the feed has a new item with " + cite(c.text)
+	Offer:  "The list or feed has a new item", Title: "A new item on SITE",
+	describe: func(c clause, of subject) string {
+		list := "the list"
+		if of == urlSource.subject {
+			list = "the feed"
 		}
-		return "the feed has a new item"
+		if c.text != "" {
+			return list + " has a new item with " + cite(c.text)
+		}
+		return list + " has a new item"
 	},
-	judge:     judgeItems,
+	judge: judgeItems,
+	ifEmpty: func(old Baseline) Baseline {
+		old.Listed = true
+		return old
+	},
 	unchanged: "there is no new item",
+}
+
+func adviseOnItemPhrase(q Question) []string {
+	if phrase := q.textOf("new_item"); strings.Contains(phrase, "|") || strings.Contains(phrase, ".*") {
+		return []string{"new_item takes a plain phrase, so " + cite(phrase) + " must stand in an item just so; for a pattern, write new_item: true and put it in matches"}
+	}
+	return nil
 }
 
 func judgeItems(ctx context.Context, p *input) (Result, error) {
 	if err := p.asPage(ctx); err != nil {
 		return Result{}, err
 	}
-	typed, old := p.clause.text, p.old
+	if p.options.Guess && p.isWholePage() && !p.FewLines {
+		return p.judgeFoundList(ctx)
+	}
 	items, err := p.Items(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	fresh, baseline := newItems(items, old)
-	v := Result{Seen: describeList(items), Why: "there is no new item"}.with(baseline)
-	if !old.Listed {
-		v.Why = firstCheck
-		return v, nil
+	r := Result{Seen: describeList(items), Why: "there is no new item"}
+	r.Likeness.Container = p.containerOf()
+	fresh, unjudged, err := p.freshAmong(items, &r)
+	if err != nil {
+		return Result{}, err
 	}
-	if typed != "" && len(fresh) > 0 {
-		phrase, err := newPhrase(typed)
-		if err != nil {
-			return Result{}, err
-		}
-		v.Why = "no new item contains " + quote(typed)
-		fresh = slices.DeleteFunc(fresh, func(it document.Item) bool {
-			_, _, found := phrase.Find(it.Title + "\n" + it.Body())
-			return !found
-		})
+	if len(fresh) > 0 {
+		r.tellOf(fresh)
 	}
-	if len(fresh) == 0 {
-		return v, nil
+	if unjudged != "" {
+		r.Why, r.Evidence = r.Why+"; "+unjudged, r.Evidence+"\n"+unjudged
 	}
+	return r, nil
+}
 
-	v.Met, v.Seen, v.Why = true, itemLabel(fresh[0]), "there is a new item"
+// freshAmong returns the items that are news, names those that could not be judged, and gives r its baseline.
+func (p *input) freshAmong(items []document.Item, r *Result) (fresh []document.Item, unjudged string, err error) {
+	if clauses := p.question.itemClauses(); len(clauses) == 0 {
+		fresh, r.Baseline = newItems(items, p.old, spareKeys)
+	} else {
+		s := p.sift(items, clauses)
+		if unjudged = s.unjudged(); len(s.doubtful) == len(items) && len(items) >= leastToDoubtAll {
+			return nil, "", problem.Errorf(problem.From(s.cause).Class, "no item can be judged: %s; make {select} or {jq} pick whole items, with their prices or dates", unjudged)
+		}
+		// Only those that meet the conditions are remembered, so that one which comes to meet them again is news. One in doubt stays as it was.
+		known := p.old.knownKeys()
+		stay := slices.DeleteFunc(s.doubtful, func(it document.Item) bool { return !known[itemKey("id ", it.ID)] })
+		fresh, r.Baseline = newItems(append(stay, s.meeting...), p.old, 0)
+		fresh = slices.DeleteFunc(fresh, func(it document.Item) bool { return it.Label == "" })
+		if r.Seen = fmt.Sprintf("%d of %d items meet the conditions", len(s.meeting), len(items)); len(s.meeting) > 0 {
+			r.Seen += ", first: " + s.meeting[0].Label
+		}
+	}
+	if !p.old.Listed {
+		r.Why = firstCheck
+		return nil, unjudged, nil
+	}
+	if fresh = withoutStale(fresh, items, p.URL); p.clause.text == "" || len(fresh) == 0 {
+		return fresh, unjudged, nil
+	}
+	r.Why = "no new item contains " + quote(p.clause.text)
+	hasPhrase := phraseInItem(true)(p, p.clause)
+	fresh = slices.DeleteFunc(fresh, func(it document.Item) (lacks bool) {
+		_, has, bad := hasPhrase(it)
+		err = cmp.Or(err, bad)
+		return !has
+	})
+	return fresh, unjudged, err
+}
+
+// leastToDoubtAll is how many items must all be past judging before the fault is taken to be the watch's.
+const leastToDoubtAll = 3
+
+func (r *Result) tellOf(fresh []document.Item) {
+	r.Met, r.Seen, r.Why = true, itemLabel(fresh[0]), "there is a new item"
 	if len(fresh) > 1 {
-		v.Why = fmt.Sprintf("there are %d new items", len(fresh))
+		r.Why = fmt.Sprintf("there are %d new items", len(fresh))
 	}
 	var lines []string
-	for _, it := range fresh[:min(len(fresh), maxDiffLines)] {
-		v.Link = cmp.Or(v.Link, it.Link)
-		lines = append(lines, strings.TrimSpace(itemLabel(it)+"\n"+it.Link))
+	for size, i := 0, 0; i < len(fresh) && size < maxWhole; i++ {
+		r.Link = cmp.Or(r.Link, fresh[i].Link)
+		lines = append(lines, strings.TrimSpace(itemLabel(fresh[i])+"\n"+fresh[i].Link))
+		size += len(lines[i])
 	}
-	v.Evidence = shortList(lines, len(fresh), "new items")
-	return v, nil
+	if r.Evidence, r.Whole = shortList(lines, len(fresh), "new items"), strings.Join(lines, "\n"); r.Whole == r.Evidence {
+		r.Whole = ""
+	}
+}
+
+// judgeFoundList finds the list on a page that is no feed.
+func (p *input) judgeFoundList(ctx context.Context) (r Result, err error) {
+	list, err := locate.FindList(ctx, p.Document)
+	if feed := p.FeedLink(); err != nil && feed != "" {
+		return r, problem.From(err).WithCure("watch its feed, %s, or name its items with {select}", feed)
+	} else if err != nil {
+		return r, err
+	}
+	found := &Found{Items: list.First, Feed: p.FeedLink()}
+	found.Select, found.Shows = list.Selector, fmt.Sprintf("a list of %d", list.Count)
+	if list.Count == 0 {
+		found.Shows = "an empty list"
+	}
+	found.Keys(p.question.Set)
+	if err = selectNarrowing.narrow(ctx, p.Part, list.Selector); err == nil {
+		r, err = judgeItems(ctx, p)
+	}
+	if err != nil {
+		r, err = p.orEmpty(ctx, err)
+	}
+	r.Found = found
+	return r, err
 }
 
 func itemLabel(it document.Item) string {
-	if it.Title != "" {
+	if it.Label != "" {
+		return it.Label
+	} else if it.Title != "" {
 		return prose.Start(it.Title, maxSeen)
 	}
 	return prose.Start(cmp.Or(it.Body(), it.ID, "(untitled)"), maxSeen)
@@ -98,66 +168,4 @@ func describeList(items []document.Item) string {
 		return "1 item: " + itemLabel(items[0])
 	}
 	return fmt.Sprintf("%d items, first: %s", len(items), itemLabel(items[0]))
-}
-
-// newItems returns the items that old has not seen, and the baseline that has seen them all.
-func newItems(items []document.Item, old Baseline) (fresh []document.Item, next Baseline) {
-	known := map[string]bool{}
-	for key := range slices.Chunk([]byte(old.Items), keySize) {
-		known[string(key)] = true
-	}
-	// An id, or a mark, that stands for several items says nothing about any.
-	markOf, idOf, shared := map[string]string{}, map[string]string{}, map[string]bool{}
-	keys := make([][2]string, len(items))
-	for i, it := range items {
-		id, mark := itemKey("id ", it.ID), itemKey("mark ", it.Mark)
-		shared[id] = shared[id] || markOf[id] != "" && markOf[id] != mark
-		shared[mark] = shared[mark] || idOf[mark] != "" && idOf[mark] != id
-		markOf[id], idOf[mark], keys[i] = mark, id, [2]string{id, mark}
-	}
-
-	var current strings.Builder
-	var oldest time.Time
-	listed, grew := map[string]bool{}, false
-	for i, it := range items {
-		id, mark := keys[i][0], keys[i][1]
-		seen := known[id] || known[mark] && it.Renamable && !shared[mark]
-		if shared[id] {
-			seen = known[mark]
-		}
-		dated := !it.Published.IsZero()
-		forgotten := dated && old.Horizon != 0 && it.Published.Unix() < old.Horizon
-		if !seen && !forgotten && (!listed[id] || !listed[mark]) {
-			fresh = append(fresh, it)
-		}
-		if dated && (oldest.IsZero() || it.Published.Before(oldest)) {
-			oldest = it.Published
-		}
-		for _, key := range keys[i] {
-			if !listed[key] {
-				listed[key], grew = true, grew || !known[key]
-				current.WriteString(key)
-			}
-		}
-	}
-	if old.Listed && !grew {
-		return fresh, old
-	}
-
-	next = Baseline{Listed: true, Horizon: old.Horizon}
-	spare := 0
-	for key := range slices.Chunk([]byte(old.Items), keySize) {
-		if listed[string(key)] {
-			continue
-		}
-		if spare++; spare > max(spareKeys, len(listed)) {
-			if !oldest.IsZero() {
-				next.Horizon = max(next.Horizon, oldest.Unix())
-			}
-			break
-		}
-		current.Write(key)
-	}
-	next.Items = current.String()
-	return fresh, next
 }

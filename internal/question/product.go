@@ -11,23 +11,6 @@ import (
 	"apollobar/internal/shop"
 )
 
-// Found is what a first look at a shop's page turned up.
-type Found struct {
-	// Find is the part that was read in place of the structured data. It is zero if that would do.
-	shop.Find
-	Variants []shop.Variant `json:"variants,omitempty"`
-}
-
-// Keys calls set with each key that the watch needs in order to go on reading that part.
-func (f *Found) Keys(set func(key, value string)) {
-	if f.Select != "" {
-		set("select", f.Select)
-	}
-	if f.Decimal != "" {
-		set("decimal", f.Decimal)
-	}
-}
-
 // judge has the condition judge the part. Where a shop's structured data will not do, it first finds the part of
 // the page to read: if it may Guess, or beside other conditions, since one selector could not serve them all.
 func (p *input) judge(ctx context.Context) (Result, error) {

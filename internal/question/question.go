@@ -157,9 +157,12 @@ func (q Question) Describe() string {
 	if name := q.Get(variantKey.Name); name != "" {
 		about = subject{aVariant + cite(name), "the price of " + cite(name)}
 	}
-	words := make([]string, len(q.clauses))
-	for i, c := range q.clauses {
-		words[i] = c.describe(c, about)
+	var words []string
+	for _, c := range q.partClauses() {
+		words = append(words, c.describe(c, about))
+	}
+	for _, c := range q.itemClauses() {
+		words = append(words, c.describe(c, subject{"the item", "its price"}))
 	}
 	return strings.Join(words, ", and ")
 }

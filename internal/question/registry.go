@@ -46,6 +46,7 @@ func init() {
 		inStockCondition,
 		changesCondition,
 		newItemCondition,
+		earlierThanCondition,
 		existsCondition,
 		newerThanCondition,
 		whenCondition,

@@ -67,11 +67,21 @@ func runCommand(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 		return nil, r.exitFailure("the command", r.Code, "it must exit 0 for resolved or 1 for not yet")
 	case byExitCode:
 		return &Reply{own: r.verdict()}, nil
-	case r.Code != 0:
-		return nil, r.exitFailure("the command", r.Code, "with a condition it must exit 0")
 	}
-	return &Reply{Raw: document.Raw{Body: v.Body.Bytes()}}, nil
+	reply := &Reply{Raw: document.Raw{Body: v.Body.Bytes()}}
+	if r.Code != 0 {
+		reply.failed = r.exitFailure("the command", r.Code, "with a condition it must exit 0")
+		if r.Code > 1 || r.Stderr != "" || !noneFound().Match(reply.Raw.Body) {
+			return nil, reply.failed
+		}
+	}
+	return reply, nil
 }
+
+// noneFound is what grep prints when it exits 1: nothing, or counts of 0.
+var noneFound = plain.Pattern(`^(?:(?:.*:)?0\n?)*$`)
+
+const exitedOne = "exit 1"
 
 func (r ranCommand) verdict() *Result {
 	said := r.Said()

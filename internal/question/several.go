@@ -45,8 +45,9 @@ type judged struct {
 
 // judgeAll has each condition judge its own copy of the part.
 func (p input) judgeAll(judge func(*input) (Result, error)) (Result, error) {
-	all := make([]judged, len(p.question.clauses))
-	for i, c := range p.question.clauses {
+	clauses := p.question.partClauses()
+	all := make([]judged, len(clauses))
+	for i, c := range clauses {
 		own := p
 		own.Part, own.clause = new(*p.Part), c
 		all[i].compares = c.Is(Compares)
@@ -65,7 +66,10 @@ func together(all []judged, old Baseline, trial bool) (Result, error) {
 	for _, j := range all {
 		// Having nothing new to compare is no answer to the rest, whose errors would then never show.
 		if j.err != nil && !slices.ContainsFunc(all, func(j judged) bool { return isNo(j) && !j.compares }) {
-			return Result{}.with(j.Baseline), j.err
+			if j.wasSlow {
+				return Result{}.with(j.Baseline), j.err
+			}
+			return Result{}, j.err
 		}
 	}
 	if i := slices.IndexFunc(all, func(j judged) bool { return j.later != nil }); i >= 0 && !no {

@@ -57,6 +57,8 @@ type Visit struct {
 type Reply struct {
 	own     *Result
 	fetched *fetched
+	// failed is the error of a command that may only have found nothing, as grep says by exiting 1. Its output is never a yes.
+	failed error
 	// secrets are those that the document may repeat.
 	secrets *secret.Values
 	Raw     document.Raw
@@ -65,6 +67,14 @@ type Reply struct {
 	Validators fetch.Validators
 	// Unchanged says that the server did, and sent no document.
 	Unchanged bool
+}
+
+// emptyFailure is failed, if there is no output to judge.
+func (r *Reply) emptyFailure() error {
+	if len(r.Raw.Body) > 0 {
+		return nil
+	}
+	return r.failed
 }
 
 var errIncomplete = problem.Errorf("internal error", "the question lacks a source or a condition; please report this")

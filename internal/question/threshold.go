@@ -60,8 +60,9 @@ func thresholdCondition(name, moves, title string, aliases []string, hint string
 		describe: func(c clause, of subject) string {
 			return of.number + " is " + name + " " + strconv.FormatFloat(c.number, 'f', -1, 64)
 		},
-		find:  (*shop.Page).FindPrice,
-		judge: judgeThreshold,
+		find:   (*shop.Page).FindPrice,
+		judge:  judgeThreshold,
+		ofItem: priceOfItem,
 	}
 }
 
@@ -158,7 +159,14 @@ func judgeThreshold(ctx context.Context, p *input) (Result, error) {
 		return Result{}, problem.Of(t.Name, "%s is a price, and %[2]s%% is not one; to be told when it falls by that much, use {drops: %[2]s%%} in place of {%[3]s}",
 			quote(r.Figures[0].Text), number.Format(t.number), t.Name)
 	}
-	v, err := t.verdict(r.Figures, p.narrowerCure())
+	cure, isList := p.narrowerCure(), len(p.Nodes)+len(p.Values) > 1 && !number.Agree(r.Figures)
+	if isList {
+		cure += ", or add {new_item: true} to hear of each item that is " + t.String()
+	}
+	v, err := t.verdict(r.Figures, cure)
+	if isList && p.options.Guess {
+		v.Found = &Found{Advice: "this reads a list of numbers, and will be an error once only some are " + t.String() + "; add new_item to hear of each item that is"}
+	}
 	if err != nil {
 		return Result{}, r.doubt(err)
 	}

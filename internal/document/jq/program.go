@@ -50,7 +50,7 @@ type InputError struct{ error }
 func (e *InputError) Unwrap() error { return e.error }
 
 // Run returns what the program gives for each value in input, without the nulls, in
-// the types that Decode gives. It runs in a process of its own.
+// the types that Decode gives. That is nil, and not only empty, if it gave nothing but nulls. It runs in a process of its own.
 func (p Program) Run(ctx context.Context, input string) ([]any, error) {
 	o, err := task.Run(ctx, job{p.source, input, p.Strict}, len(input))
 	if err != nil {
@@ -58,6 +58,9 @@ func (p Program) Run(ctx context.Context, input string) ([]any, error) {
 	}
 	if o.Failure != nil {
 		return nil, o.Failure.err()
+	}
+	if o.Results == nil && o.Nulls {
+		return nil, nil
 	}
 	values := make([]any, len(o.Results))
 	for i, r := range o.Results {
@@ -75,6 +78,7 @@ type job struct {
 
 type outcome struct {
 	Results []result
+	Nulls   bool
 	Failure *failure
 }
 
@@ -160,7 +164,7 @@ func (j job) runWith(order *order) (o outcome) {
 			if size += len(r.Text); size > maxOutput || parts > maxValues {
 				return failed(LimitError("gives more than 64 MiB, or 2,000,000 values"), false)
 			}
-			if value != nil {
+			if o.Nulls = o.Nulls || value == nil; value != nil {
 				o.Results = append(o.Results, r)
 			}
 		}

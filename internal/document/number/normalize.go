@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"apollobar/internal/document/date"
 	"apollobar/internal/document/prose"
 )
 
@@ -19,7 +20,7 @@ const (
 
 // notAmounts matches dates, times and telephone numbers.
 var notAmounts = sync.OnceValue(func() *regexp.Regexp {
-	const month = `(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?`
+	month := date.EnglishMonth() + `\.?`
 	const day, year = `[0-3]?\d(?:st|nd|rd|th)?\b`, `(?:19|20)\d\d\b`
 	return regexp.MustCompile(`\b(?:` + strings.Join([]string{
 		`(?:\d{4}-\d\d-\d\dT)?\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:\d\d)?`,

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	defaultNewsSearch = "https://news.google.com/rss/search?q=%s"
+	defaultNewsSearch = "https://news.google.com/rss/search?q=%s+when:7d" // it ranks by relevance, and stops at 100
 	wordsMark         = "%s"
 )
 
