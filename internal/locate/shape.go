@@ -6,14 +6,14 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"apollobar/internal/document/date"
 	"apollobar/internal/plain"
 )
 
 var (
 	token = plain.Pattern(`\d+(?:[.,:/-]\d+)*|[\pL\pM]+|\s+|.`)
-	// calendar has the English words that come and go with the numbers of a date or a time.
-	calendar = plain.Pattern(`(?i)^(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|today|yesterday|ago|st|nd|rd|th|am|pm|(?:sec|second|min|minute|hour|day|week|month|year)s?|` +
-		`jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)$`)
+	// calendar has the words, beside the months, that come and go with the numbers of a date or a time.
+	calendar = plain.Pattern(`(?i)^(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|today|yesterday|ago|st|nd|rd|th|am|pm|(?:sec|second|min|minute|hour|day|week|month|year)s?)$`)
 	// dayMonthYear finds a month's name, and a day's before it, in any language.
 	dayMonthYear = plain.Pattern(`(?:^\pL+\.?, )?\b\d\d?\.? (?:de )?\pL+\.? (?:de )?\d{4}\b`)
 	beforeColon  = plain.Pattern(`^\pL[^\d:]{1,60}:`)
@@ -30,7 +30,7 @@ type shape struct {
 
 func shapeOf(line string) shape {
 	s := shape{hasFigures: strings.ContainsAny(line, "0123456789")}
-	date := dayMonthYear().FindStringIndex(line)
+	written := dayMonthYear().FindStringIndex(line)
 	for _, at := range token().FindAllStringIndex(line, -1) {
 		text := line[at[0]:at[1]]
 		first, _ := utf8.DecodeRuneInString(text)
@@ -39,7 +39,7 @@ func shapeOf(line string) shape {
 			s.pattern += `\d[\d.,:/-]*`
 		case unicode.IsSpace(first):
 			s.pattern += `[\s\pZ]*`
-		case isWord && s.hasFigures && (calendar().MatchString(text) || date != nil && date[0] <= at[0] && at[0] < date[1]):
+		case isWord && s.hasFigures && (calendar().MatchString(text) || date.Month(text) != 0 || written != nil && written[0] <= at[0] && at[0] < written[1]):
 			s.pattern += `\pL+`
 		case strings.ContainsRune(`()[]"'`, first):
 			s.pattern += `\pP` // which a selector's own brackets cannot be mistaken for

@@ -55,42 +55,30 @@ func (p *input) orEmpty(ctx context.Context, err error) (Result, error) {
 // containerStands tells a list that is empty from one that a redesign took away: what held its
 // items, by the selector or at the last check, is still there and holds no others.
 func (p *input) containerStands(ctx context.Context) bool {
-	isList := p.question.Is(Items) || p.question.textOf("earlier_than") != ""
-	for _, outer := range append(outerSteps(p.Key, p.Expression), [2]string{"select", p.was.Container}) {
-		whole := &document.Part{Document: p.Document}
-		i := slices.IndexFunc(narrowings, func(n *Narrowing) bool { return n.Name == outer[0] })
-		if outer[1] == "" || i < 0 || narrowings[i].narrow(ctx, whole, outer[1]) != nil {
-			continue
-		}
-		return !slices.ContainsFunc(whole.Nodes, func(n *html.Node) bool { return holdsItems(n, isList) })
+	narrowing, whole := selectNarrowing, &document.Part{Document: p.Document}
+	if p.Key == "xpath" {
+		narrowing = xpathNarrowing
 	}
-	return false
+	found := false
+	for inner, outer := p.Expression, outerStep(p.Key, p.Expression); !found && outer != "" && outer != inner; inner, outer = outer, outerStep(p.Key, outer) {
+		found = narrowing.narrow(ctx, whole, outer) == nil && whole.Nodes[0].DataAtom != atom.Body && whole.Nodes[0].DataAtom != atom.Html
+	}
+	if !found && (p.was.Container == "" || selectNarrowing.narrow(ctx, whole, p.was.Container) != nil) {
+		return false
+	}
+	isList := p.question.Is(Items) || p.question.textOf("earlier_than") != ""
+	return !slices.ContainsFunc(whole.Nodes, func(n *html.Node) bool { return holdsItems(n, isList) })
 }
 
-// outerSteps lists what is left of a selector or path without its last step, and then without the one before.
-func outerSteps(key, expression string) (outer [][2]string) {
-	separators := map[string]string{"select": " >", "xpath": "/"}[key]
-	depth, quote := 0, rune(0)
-	for i, r := range expression {
-		switch {
-		case quote != 0:
-			if r == quote {
-				quote = 0
-			}
-		case r == '"' || r == '\'':
-			quote = r
-		case r == '(' || r == '[':
-			depth++
-		case r == ')' || r == ']':
-			depth--
-		case depth == 0 && strings.ContainsRune(separators, r):
-			if step := strings.TrimRight(expression[:i], separators); !slices.Contains([]string{"html", "body"}, strings.Trim(step, "/")) {
-				outer = slices.Insert(outer, 0, [2]string{key, step})
-			}
-		}
+// outerStep is a selector or a path without its last step, or "".
+func outerStep(key, expression string) string {
+	if key == "select" {
+		return markup.ContainerOf(expression)
 	}
-	return outer
+	return lastStep().ReplaceAllString(expression, "")
 }
+
+var lastStep = plain.Pattern(`/*[^/\[\]]*(?:\[[^\[\]]*\])*$`)
 
 // holdsItems is false for a container with nothing under its headings or, around a list, with only a note that says so.
 func holdsItems(container *html.Node, mayHaveNote bool) bool {

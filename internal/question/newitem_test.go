@@ -128,7 +128,7 @@ func TestSeenItemsAreBounded(t *testing.T) {
 		steps = append(steps, step{posts(from), met, "200 new items"})
 	}
 	v := follow(t, newItem, append(steps, step{posts(0), notYet, ""}, step{posts(2201), met, "a new item"})...)
-	if size := len(v.Baseline.Items); size > (spareKeys+400)*keySize {
+	if size := len(v.Baseline.Items); size > (spareKeys+4*200)*keySize {
 		t.Errorf("the baseline has grown to %d bytes", size)
 	}
 }

@@ -12,8 +12,8 @@ import (
 const (
 	// keySize is the length of a key, which holds 48 bits.
 	keySize = 8
-	// spareKeys is how many keys are kept of items that have left the list.
-	spareKeys = 2000
+	// spareKeys is how many keys are kept of items that have left the list. An item has up to four.
+	spareKeys = 4000
 )
 
 func itemKey(kind, text string) string { return digest(kind + text)[:keySize] }
