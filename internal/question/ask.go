@@ -58,7 +58,7 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 				return Result{}, queueIsUnsure(wrongPage)
 			}
 			part, err := q.narrow(ctx, d)
-			in := input{Part: part, question: q, options: options, old: memory.Baseline, was: memory.Likeness, accepted: memory.Accepted, raw: reply.Raw, secrets: reply.secrets}
+			in := input{Part: part, question: q, options: options, old: memory.Baseline, was: memory.Likeness, accepted: memory.Accepted, raw: reply.Raw, secrets: reply.secrets, sheets: new(sheets)}
 			var result Result
 			if err = cmp.Or(reply.emptyFailure(), err); err == nil {
 				result, err = in.judgeAll(func(p *input) (Result, error) {
@@ -77,7 +77,7 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 			if result.Name == "" && (result.Met || result.later != nil) {
 				result.Name = d.Title()
 			}
-			return result.tidy(), nil
+			return in.afterSheets(result.tidy(), reply), nil
 		})
 	})
 	for result.later != nil && err == nil {
@@ -153,7 +153,7 @@ func (q Question) Standing(r Result, old Baseline) (Answer, bool) {
 		}
 	}
 	// A model may have been changed, or have left some of the text for the next check.
-	return Answer{Seen: r.Seen, Why: r.Why, Value: r.Value}, !r.Met && !q.AsksModel() && !q.readsClock() && !r.byClock
+	return Answer{Seen: r.Seen, Why: r.Why, Value: r.Value}, !r.Met && !q.AsksModel() && !q.readsClock() && !r.fleeting
 }
 
 // Reading returns q with read in place of its conditions, to look at a document just as a check does.

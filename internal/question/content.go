@@ -29,7 +29,7 @@ func (p *input) contentChanges() (Result, error) {
 	before, known := p.contentBefore(lines)
 	if r.Met, r.Why = p.differs("the page's content", digest); known {
 		d := content.Compare(before, now)
-		r.PassedOver, r.byClock = shortDiff(d.PassedOver, maxPassedOver), d.ByClock
+		r.PassedOver, r.fleeting = shortDiff(d.PassedOver, maxPassedOver), d.ByClock
 		if r.Met = r.Met && len(d.News) > 0; r.Met {
 			r.tell(d.News, true)
 		} else {

@@ -44,6 +44,7 @@ func judgeStock(ctx context.Context, p *input) (Result, error) {
 		return Result{}, p.withBestCure(err, page)
 	}
 	v := Result{Met: stock.Available, Name: stock.Name, Seen: titled(stock.Name, stock.Says), Why: stock.Why, Evidence: "In stock"}
+	p.sheets.wanted = append(p.sheets.wanted, stock.Sheets...)
 	if offers := prose.List(stock.Offers, 10); offers != "" {
 		v.Evidence += ": " + offers
 	}

@@ -23,6 +23,7 @@ type reading struct {
 	page func() *shop.Page
 	// picked says that a selector chose the price, and forSale that a yes means nothing unless it can be paid.
 	picked, forSale bool
+	sheets          *sheets
 	// doubt adds the cure to an error that comes of several figures.
 	doubt func(error) error
 }
@@ -39,7 +40,7 @@ func (p *input) read(ctx context.Context, t threshold) (reading, error) {
 	if err != nil {
 		return reading{}, err
 	}
-	r := reading{seen: p.Summary(text), doubt: func(err error) error { return err }}
+	r := reading{seen: p.Summary(text), sheets: p.sheets, doubt: func(err error) error { return err }}
 	if r.Figures, err = p.figures(text, t); err != nil {
 		return reading{}, err
 	}
@@ -76,7 +77,7 @@ func (p *input) standsInForPrice(text string, f number.Figure, t threshold) bool
 
 func (p *input) readOffers(t threshold) (reading, error) {
 	page := p.product()
-	r := reading{page: func() *shop.Page { return page }, forSale: true, doubt: func(err error) error { return p.withBestCure(err, page) }}
+	r := reading{page: func() *shop.Page { return page }, forSale: true, sheets: p.sheets, doubt: func(err error) error { return p.withBestCure(err, page) }}
 	var err error
 	if r.Price, err = page.Price(!t.isPlaceholder(0)); err != nil {
 		return reading{}, r.doubt(err)
@@ -108,6 +109,7 @@ func (r reading) finish(v Result) Result {
 		v.Met, v.Why = false, v.Why+", but it is out of stock"
 	} else if v.Met && r.forSale {
 		stock := r.page().StockAt(*v.Value)
+		r.sheets.wanted = append(r.sheets.wanted, stock.Sheets...)
 		switch v = v.unsure(stock.Doubt); {
 		case !stock.Available:
 			v.Met, v.Why, r.seen = false, v.Why+", but it is "+stock.Says, r.seen+", "+stock.Says

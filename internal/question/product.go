@@ -67,6 +67,7 @@ func (p *input) product() *shop.Page {
 		page = shop.InJSON(values, address)
 	}
 	page.Variant, page.Decimal = p.question.Get("variant"), p.question.Get("decimal")
+	page.Sheets = p.sheets.text
 	return page
 }
 

@@ -58,8 +58,8 @@ type Result struct {
 	doubt string
 	// words are those that were awaited and found.
 	words string
-	// byClock says that the same page may be judged otherwise at another time.
-	byClock bool
+	// fleeting says that the same page may be judged otherwise at another time.
+	fleeting bool
 	// later, if set, gives the result after slow I/O, for which it holds no slot and has no timeout but its
 	// own. It must not keep the document's nodes. Beside an error its baseline is kept too, unless that is zero.
 	later func(context.Context) (Result, error)

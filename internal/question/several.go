@@ -17,6 +17,7 @@ type input struct {
 	clause   clause
 	question Question
 	options  Options
+	sheets   *sheets
 	// old is the baseline that the last check left, if any, and raw is what the document was read from.
 	old Baseline
 	raw document.Raw
@@ -98,7 +99,7 @@ func together(all []judged, old Baseline, trial bool) (Result, error) {
 		seen, evidence, whole = append(seen, j.Seen), append(evidence, j.Evidence), append(whole, j.Whole)
 		r.Name, r.Link, r.Value, r.Found = cmp.Or(r.Name, j.Name), cmp.Or(r.Link, j.Link), cmp.Or(r.Value, j.Value), cmp.Or(r.Found, j.Found)
 		r.Likeness, r.doubt = cmp.Or(r.Likeness, j.Likeness), cmp.Or(r.doubt, j.doubt)
-		r.PassedOver, r.byClock = cmp.Or(r.PassedOver, j.PassedOver), r.byClock || j.byClock
+		r.PassedOver, r.fleeting = cmp.Or(r.PassedOver, j.PassedOver), r.fleeting || j.fleeting
 		// What was found is used up only by telling of it.
 		if untold := j.Met && !j.wasSlow && (no || trial); j.compares && j.later == nil && !untold {
 			r.Baseline = j.Baseline

@@ -57,6 +57,8 @@ type Visit struct {
 type Reply struct {
 	own     *Result
 	fetched *fetched
+	// sheets, if set, fetches the style sheets that the page links.
+	sheets func(ctx context.Context, links []string) map[string]string
 	// failed is the error of a command that may only have found nothing, as grep says by exiting 1. Its output is never a yes.
 	failed error
 	// secrets are those that the document may repeat.

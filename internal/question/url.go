@@ -103,6 +103,10 @@ func getPage(ctx context.Context, q Question, v *Visit) (*Reply, error) {
 	}
 	if !q.Rendered() { // scripts can change a page while its file stays the same
 		r.Validators = got.Validators()
+		client := v.Client
+		r.sheets = func(ctx context.Context, links []string) map[string]string {
+			return client.Sheets(ctx, req, &address, links)
+		}
 	}
 	return r, nil
 }

@@ -31,11 +31,13 @@ type Dialer func(ctx context.Context, network, address string) (net.Conn, error)
 type Client struct {
 	agent     string
 	transport *http.Transport
+	// sheetSlots bounds the style sheets that are on their way, for all watches together.
+	sheetSlots chan struct{}
 }
 
 // NewClient returns a Client that calls itself agent and goes through any proxy.
 func NewClient(agent string, dial Dialer) *Client {
-	return &Client{agent: agent, transport: &http.Transport{
+	return &Client{agent: agent, sheetSlots: make(chan struct{}, PerHost), transport: &http.Transport{
 		Proxy: network.Proxy, OnProxyConnectResponse: network.Tunnel,
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			// The transport lets a dial outlive its request.
