@@ -16,7 +16,8 @@ func (r *rig) fromFrontTab(page string, why error) string {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	return "/add?" + link[strings.Index(link, "tab="):]
+	_, name, _ := strings.Cut(link, "&tab=")
+	return "/add?tab=" + name
 }
 
 func TestFromTheFrontTabToTheNews(t *testing.T) {

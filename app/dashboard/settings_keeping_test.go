@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -14,7 +15,7 @@ import (
 // posts are those that the web site has had at a path.
 func (r *rig) posts(path string) (keys []string) {
 	for _, request := range r.web.received() {
-		if request.Method == "POST" && request.URL.Path == path {
+		if request.Method == http.MethodPost && request.URL.Path == path {
 			keys = append(keys, request.Header.Get("X-Key")+request.Header.Get("Authorization"))
 		}
 	}

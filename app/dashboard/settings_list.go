@@ -119,7 +119,7 @@ func channelRows(c *config.Config, behind map[string]backlog) []channelRow {
 			})
 		}
 	}
-	rows := append(builtIn, saved...)
+	rows := slices.Concat(builtIn, saved)
 	for i, row := range rows {
 		// News that is only on its way is no trouble.
 		if b := behind[row.Name]; b.Failure != "" || row.Error != "" {

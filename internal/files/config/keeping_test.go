@@ -39,7 +39,7 @@ func TestMendingKeepsTheGoodValues(t *testing.T) {
 		},
 		{"channels: {p: {type: things, lst: A, timeout: soon}}", save, "channels: {p: {type: things, list: A}}"},
 		{
-			"model:\n  url: http://localhost\n  nmae: m  # small\n  key: sk-1\n  context: lots\n", put(t, "", ""),
+			"model:\n  url: http://localhost\n  nane: m  # small\n  key: sk-1\n  context: lots\n", put(t, "", ""),
 			"model:\n  url: http://localhost\n  name: m  # small\n  key: sk-1\n",
 		},
 	})
