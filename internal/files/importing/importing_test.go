@@ -321,6 +321,18 @@ func TestABadFileIsAnError(t *testing.T) {
 	}
 }
 
+func TestNoCutWithinALineGoesUnsaid(t *testing.T) {
+	const whole = "name: Pool\nurl: http://h.example/a\n---\nurl: http://h.example/b\nfilter:\n  - css: main p\n  - html2text\n"
+	for end := 1; end < len(whole); end++ {
+		cut := whole[:end]
+		if f, err := readString(cut); err == nil && !strings.HasSuffix(cut, "\n") && !strings.HasSuffix(cut, "---") {
+			if p := f.Plan(nil, true); len(p.LeftOut) == 0 && !strings.Contains(said(p), "cut off") {
+				t.Errorf("%q gave %s", cut, said(p))
+			}
+		}
+	}
+}
+
 func TestAFileIsReadHoweverItWasSaved(t *testing.T) {
 	for _, clean := range []string{"name: Café\nurl: http://h.example/a\n---\nurl: http://h.example/b\nfilter: [sort]\n", index("", `"title": "Café"`, `"paused": true`)} {
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)

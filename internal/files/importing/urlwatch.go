@@ -61,8 +61,11 @@ func readURLWatch(text []byte, folder fs.FS) (*File, *problem.Problem) {
 		return nil, badFile("is a list with dashes, where urlwatch has --- between its jobs; if it is a watches.yaml, paste its entries into yours")
 	case !hasJob && !last.isNull():
 		return nil, wrongFile("it has no job with a url, navigate or command")
-	case hasJob && !bytes.ContainsAny(text[len(text)-1:], "\r\n") && isUnfinished(last):
+	case !hasJob, bytes.ContainsAny(text[len(text)-1:], "\r\n"), bytes.HasSuffix(text, []byte("---")):
+	case isUnfinished(last):
 		return nil, badFile("seems to be cut off, in the job on line %d; copy it again, or finish that job", last.line)
+	default:
+		f.jobs[len(f.jobs)-1].note("the file stops with no line break after this job; see that it was not cut off")
 	}
 	return f, nil
 }
