@@ -47,8 +47,9 @@ func TestAnImportWritesNoCommandAndNoReference(t *testing.T) {
 func TestImportingADroppedFile(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "", map[string]string{"/page": `<p id=hours>9 to 5`})
-	tb := r.open("/")
-	tb.click(".moving a")
+	wantText(t, r.get("/").body, `href="/import?`)
+	tb := r.open("/settings")
+	tb.click("#open-import")
 	tb.sees("#file-name", "drop it here")
 	drop := func(contents string) {
 		tb.until(`document.readyState === "complete"`)

@@ -37,6 +37,9 @@ func TestAPDFIsADocumentLikeAnyOther(t *testing.T) {
 		"only talk of PDFs": {contains("header"), served("text/plain", "Its header is %PDF-1.7"), met, ""},
 	})
 	follow(t, newItem, step{pdfSaying("Notices\nRoad works"), notYet, "2 items"}, step{pdfSaying("Notices\nMarket day\nRoad works"), met, "Market day"})
+	follow(t, newItem.and(below(10).clauses...), step{pdfSaying("Chair $30\nLamp $8"), notYet, ""}, step{pdfSaying("Chair $30\nDesk $90\nLamp $8"), notYet, ""},
+		step{pdfSaying("Chair $9\nDesk $90\nLamp $8"), met, "Chair $9"})
+	follow(t, asking("drops", "").keeping("chair"), step{pdfSaying("Chair $30\nLamp $8"), notYet, ""}, step{pdfSaying("Chair $25\nLamp $8"), met, "25"})
 	if err := document.Screen(t.Context(), cut); err != nil {
 		t.Errorf("the start of a PDF, which is all that exists reads, gave %v", err)
 	}

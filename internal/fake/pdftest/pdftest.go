@@ -46,7 +46,7 @@ func (f File) String() string {
 		objects = append(objects, object)
 		return fmt.Sprintf(" %d 0 R", len(objects))
 	}
-	var pages string
+	var pages []string
 	for _, p := range f.Pages {
 		content, resources, annotations := show(p.Text, 750)+p.Drawing, font, ""
 		if p.Picture != "" {
@@ -57,9 +57,9 @@ func (f File) String() string {
 			look := add(stream("/Subtype/Form/BBox[0 0 300 40]/Resources<<"+font+">>", show(p.Stamp, 10)))
 			annotations = "/Annots[" + add("<</Type/Annot/Subtype/Stamp/F 4/Rect[50 50 350 90]/AP<</N"+look+">>>>") + "]"
 		}
-		pages += add("<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<<" + resources + ">>/Contents" + add(stream("", content)) + annotations + ">>")
+		pages = append(pages, add("<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<<"+resources+">>/Contents"+add(stream("", content))+annotations+">>"))
 	}
-	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(f.Pages), pages)
+	objects[1] = fmt.Sprintf("<</Type/Pages/Count %d/Kids[%s]>>", len(pages), strings.Join(pages, ""))
 	trailer := "/Root 1 0 R/Info 3 0 R"
 	if key := "<" + strings.Repeat("ab", 32) + ">"; f.Locked {
 		trailer += "/ID[<01><01>]/Encrypt" + add("<</Filter/Standard/V 1/R 2/P -4/O"+key+"/U"+key+">>")

@@ -1,7 +1,6 @@
 package importing
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"net/http"
@@ -187,18 +186,17 @@ func TestURLWatchAndTheImportedWatchesAgree(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	jobs := ""
+	var jobs strings.Builder
 	for name, keys := range agreeing {
 		// Both programs tell jobs apart by their addresses, of which no server is sent the # part.
 		keys = regexp.MustCompile(`SITE/\w+`).ReplaceAllString(keys, "$0#"+name)
-		jobs += fmt.Sprintf("---\n{name: %s, user_visible_url: 'http://%[1]s.example', %s}\n", name, keys)
+		fmt.Fprintf(&jobs, "---\n{name: %s, user_visible_url: 'http://%[1]s.example', %s}\n", name, keys)
 	}
-	write("urls.yaml", strings.NewReplacer("SITE", server.URL, "TEXT", filepath.Join(folder, "text"), "PAGE", filepath.Join(folder, "page")).Replace(jobs))
+	write("urls.yaml", strings.NewReplacer("SITE", server.URL, "TEXT", filepath.Join(folder, "text"), "PAGE", filepath.Join(folder, "page")).Replace(jobs.String()))
 	watches := importAll(t, filepath.Join(folder, "urls.yaml"))
 
 	memories, told := map[string]question.Memory{}, map[string]int{}
-	edits := strings.Fields("start nothing title menu hours stamp class link notice first second third adult child lower arrival date created")
-	for _, edit := range edits {
+	for edit := range strings.FieldsSeq("start nothing title menu hours stamp class link notice first second third adult child lower arrival date created") {
 		site.mu.Lock()
 		site.edits = append(site.edits, edit)
 		site.mu.Unlock()
@@ -255,7 +253,8 @@ func runURLWatch(t *testing.T, folder string) (changed []string) {
 	out, err := cmd.CombinedOutput()
 	for _, match := range reported.FindAllStringSubmatch(string(out), -1) {
 		if changed = append(changed, match[2]); match[1] == "ERROR" {
-			t.Fatalf("urlwatch said:\n%.2000s", out[bytes.Index(out, []byte("\n"+match[0])):])
+			_, why, _ := strings.Cut(string(out), "\n"+match[0])
+			t.Fatalf("urlwatch failed at %s %.2000s", match[2], why)
 		}
 	}
 	if err != nil {

@@ -265,7 +265,7 @@ func TestCredentialsArePointedOutAndNeverShown(t *testing.T) {
 		"url: http://h.example/\nhttp_proxy: http://me:TOKEN@p.example", "url: http://h.example/\ndata: *TOKEN", "url: ftp://me:TOKEN@h.example/", `{"watching": {"a": {"body": TOKEN}}}`,
 	} {
 		f, err := readString(strings.ReplaceAll(job, "TOKEN", token) + "\n")
-		shown := []byte(fmt.Sprint(err))
+		shown := fmt.Append(nil, err)
 		if err == nil {
 			shown, _ = json.Marshal(f.Plan(nil, true))
 		}
@@ -278,9 +278,9 @@ func TestCredentialsArePointedOutAndNeverShown(t *testing.T) {
 func TestABadFileIsAnError(t *testing.T) {
 	const job = "url: http://h.example/a\n---\n"
 	whole, backup := index("", ""), zipOf(map[string]string{indexFile: index("", "")})
-	bomb := "url: http://h.example\na0: &a0 [x, x, x, x, x, x, x, x]\n"
+	bomb := []byte("url: http://h.example\na0: &a0 [x, x, x, x, x, x, x, x]\n")
 	for i := range 9 {
-		bomb += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 30))
+		bomb = fmt.Appendf(bomb, "a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 30))
 	}
 	for name, c := range map[string]struct{ contents, want string }{
 		"empty":                 {"", "holds nothing"},
@@ -302,7 +302,7 @@ func TestABadFileIsAnError(t *testing.T) {
 		"much YAML":             {job + strings.Repeat("#", maxYAML), "past the limit"},
 		"much JSON, packed":     {zipOf(map[string]string{indexFile: whole + strings.Repeat(" ", maxJSON)}), "past the limit"},
 		"many jobs":             {strings.Repeat(job, 20_001), "20,000"},
-		"anchors that multiply": {bomb, "anchors"},
+		"anchors that multiply": {string(bomb), "anchors"},
 		"an anchor in itself":   {"url: x\na: &a [*a]\n", "anchors"},
 		"settings that multiply": {
 			index(`"application": {"global_ignore_text": ["`+strings.Repeat("x", 1<<20)+`"]}`, slices.Repeat([]string{`"paused": true`}, 40)...), "past the limit",

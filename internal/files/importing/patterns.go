@@ -80,7 +80,7 @@ func jsonPathToJQ(path string) string {
 	if !hasRoot && !strings.HasPrefix(rest, "[") {
 		rest = "." + rest
 	}
-	program := "."
+	var program strings.Builder
 	for rest != "" {
 		step := jsonPathStep().FindStringSubmatch(rest)
 		if step == nil {
@@ -88,13 +88,13 @@ func jsonPathToJQ(path string) string {
 		}
 		switch name := step[2] + step[4] + step[5]; {
 		case step[1] == "..":
-			program += ` | .. | objects | select(has("` + name + `"))["` + name + `"]`
+			program.WriteString(` | .. | objects | select(has("` + name + `"))["` + name + `"]`)
 		case name != "":
-			program += `["` + name + `"]`
+			program.WriteString(`["` + name + `"]`)
 		default:
-			program += "[" + step[3] + "]"
+			program.WriteString("[" + step[3] + "]")
 		}
 		rest = rest[len(step[0]):]
 	}
-	return strings.TrimPrefix(program, ". | ")
+	return strings.TrimPrefix("."+program.String(), ". | ")
 }
