@@ -54,8 +54,8 @@ lint: ## Run golangci-lint and go vet
 demo: build ## Watch a few watches resolve, in a throwaway folder
 	PATH="$$PWD/bin:$$PATH" bash examples/demo.sh
 
-crashtest: ## Kill the dispatcher 1,000 times and look for lost or doubled news
-	go test ./e2e -run 'TestRandomKills$$' -count=1 -v -timeout 60m -kills 1000
+crashtest: ## Kill the dispatcher 1,000 times, and as often during exec, and look for lost or doubled news
+	go test ./e2e -run TestRandomKills -count=1 -v -timeout 60m -kills 1000
 
 bench: build ## Measure speed and memory (BENCHFLAGS)
 	go run ./internal/tools/bench $(BENCHFLAGS)

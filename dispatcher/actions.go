@@ -18,7 +18,7 @@ type Action string
 
 // The actions, and the fields of Request that each takes.
 const (
-	// Tick checks and sends what is due, and waits for it.
+	// Tick checks and sends what is due, of ID or else of all, and waits for it.
 	Tick Action = "tick"
 	// TickAll is Tick without intervals and back-off.
 	TickAll Action = "tick-all"
@@ -55,12 +55,14 @@ const (
 	// Tell records News, which belongs to no watch, for the channels in Channel (with commas
 	// between them, or none for the default), and waits for its first attempts.
 	Tell Action = "tell"
+	// TellAnyway is Tell with no record and one attempt, for when that has failed. Pending lists the channels that missed it.
+	TellAnyway Action = "tell-anyway"
 	// SendTest sends a test message on Channel.
 	SendTest Action = "send-test"
 )
 
 // ReadOnly reports whether the action leaves every file as it is, and so needs no lock.
-func (a Action) ReadOnly() bool { return a == Try || a == SendTest }
+func (a Action) ReadOnly() bool { return a == Try || a == SendTest || a == TellAnyway }
 
 // Request asks for an Action. It can be compared with ==.
 type Request struct {
@@ -75,6 +77,15 @@ type Request struct {
 	Guess bool `json:"guess,omitempty"`
 	// Unique has Add and Update save nothing if there is a Twin.
 	Unique bool `json:"unique,omitempty"`
+	// NotYetAt has Update arm a watch that resolved before then, when a Try found it untrue.
+	NotYetAt time.Time `json:"not_yet_at,omitzero"`
+	// Patient has an agent keep the message of a Tell although it cannot be saved yet.
+	Patient bool `json:"patient,omitempty"`
+
+	// Token makes the request safe to repeat: its effects come once. Again says
+	// that it was sent before, to a dispatcher that may have died in the middle of it.
+	Token string `json:"token,omitempty"`
+	Again bool   `json:"again,omitempty"`
 
 	To        string         `json:"to,omitempty"`
 	Drafts    *[]watch.Draft `json:"drafts,omitempty"`
@@ -97,6 +108,10 @@ type Reply struct {
 	Send *notifiers.Result `json:"send,omitempty"`
 	// Pending is set by Tell and Redirect, if some channel has yet to take a message.
 	Pending []Pending `json:"pending,omitempty"`
+	// Recorded says that the message of a Tell is in the outbox, or has left it.
+	Recorded bool `json:"recorded,omitempty"`
+	// Told says that a channel took news of the watch during a Run.
+	Told bool `json:"told,omitempty"`
 	// Changed and Kept are the ids that a change to many watches did and did not touch.
 	Changed []string `json:"changed,omitempty"`
 	Kept    []string `json:"kept,omitempty"`
@@ -120,6 +135,8 @@ func (d *Dispatcher) Do(ctx context.Context, req Request) (Reply, error) {
 		return d.try(ctx, req)
 	case SendTest:
 		return d.sendTest(req.Channel)
+	case TellAnyway:
+		return d.tellAnyway(req)
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -131,9 +148,11 @@ func (d *Dispatcher) Do(ctx context.Context, req Request) (Reply, error) {
 	case d.halted != nil:
 		return Reply{}, d.halted
 	}
-	reply, err := d.act(ctx, req)
+	reply, err := d.actOnce(ctx, req)
 	if err == nil {
-		err = d.commit()
+		if err = d.commit(); reply.Recorded { // its receipts have the rest
+			err = nil
+		}
 	}
 	if req.Draft != nil {
 		req.ID = req.Draft.ID()
@@ -148,13 +167,16 @@ func (d *Dispatcher) Do(ctx context.Context, req Request) (Reply, error) {
 func (d *Dispatcher) act(ctx context.Context, req Request) (Reply, error) {
 	switch req.Action {
 	case Tick, TickAll:
+		if req.ID != "" {
+			return Reply{}, d.tickOne(ctx, req.ID)
+		}
 		return d.tick(ctx, req.Action == TickAll)
 	case Tell:
 		return d.tell(ctx, req)
 	case Add, Update:
 		return d.write(req)
 	case Remove:
-		return Reply{}, d.remove(req.ID)
+		return Reply{}, d.remove(req)
 	case AddAll:
 		return d.addAll(req)
 	case Prune:
@@ -174,7 +196,7 @@ func (d *Dispatcher) act(ctx context.Context, req Request) (Reply, error) {
 	}
 	switch req.Action {
 	case Run:
-		return d.runNow(ctx, e)
+		return d.runNow(ctx, e, req.Again)
 	case Retire:
 		return Reply{Unchanged: !d.retireByHand(e)}, nil
 	case Revive:
@@ -228,7 +250,7 @@ func (d *Dispatcher) revive(e *entry) (Reply, error) {
 
 func (d *Dispatcher) dismiss(e *entry) bool {
 	r, pending := d.records.get(e.ID), d.outbox.NewsOf(e.ID)
-	if r == nil || !r.Unread && len(pending) == 0 {
+	if r == nil || !r.Unread && !r.HistoryLost && len(pending) == 0 {
 		return false
 	}
 	for _, m := range pending {

@@ -85,7 +85,9 @@ func (d *Dispatcher) job(e *entry, c *schedule.Check) check.Job {
 		}
 		job.Recall = func() question.Baseline {
 			memory, err := from.recall(d.store.Texts)
-			lost.Store(err != nil)
+			if lost.Store(err != nil); err != nil {
+				return memory.Baseline.Lost()
+			}
 			return memory.Baseline
 		}
 	}
@@ -118,8 +120,7 @@ func (d *Dispatcher) checked(c *schedule.Check, result question.Result, textLost
 		d.endCheck(c, nil)
 	default:
 		if textLost {
-			d.records.adopt(d.files.byID[c.ID]).Text = ""
-			d.reportLoss(c.ID, "the text to compare with was lost")
+			d.judgedWithoutBaseline(d.files.byID[c.ID], &result)
 		}
 		d.endCheck(c, &result)
 	}

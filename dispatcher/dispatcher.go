@@ -18,6 +18,7 @@ import (
 	"apollobar/dispatcher/internal/schedule"
 	"apollobar/dispatcher/internal/store"
 	"apollobar/internal/check"
+	"apollobar/internal/problem"
 	"apollobar/internal/sender"
 	"apollobar/internal/system/clock"
 	"apollobar/internal/system/home"
@@ -28,7 +29,10 @@ import (
 // longestWait bounds every wait, because timers do not count time asleep.
 const longestWait = 30 * time.Second
 
-var errClosed = errors.New("stopped before it had finished; run it again")
+// Closed is the class of the error of a request that was cut short by its context or by Close.
+const Closed = "closed"
+
+var errClosed error = problem.Errorf(Closed, "stopped before it had finished; run it again")
 
 // Options adjust a Dispatcher.
 type Options struct {
@@ -64,6 +68,8 @@ type Dispatcher struct {
 	schedule *schedule.Schedule
 	outbox   *outbox.Outbox
 	faults   *faults
+	// channelEdits is an agent's alone.
+	channelEdits channelEdits
 	// spent receipts are deleted once their outcomes are on disk.
 	spent []sender.Receipt
 	// quietUntil is when the alert that nothing can be saved may next be sent.
@@ -202,7 +208,8 @@ func (d *Dispatcher) step() time.Duration {
 	if d.ctx.Err() != nil {
 		return longestWait
 	}
-	if !clock.Within(longestWait, d.files.lookedAt, d.now()) || !d.files.stillAt.IsZero() && d.files.still(d.now()) {
+	maySend := d.agent && len(d.outbox.Messages()) > 0 // and a sender reads config.yaml as it is by then
+	if maySend || !clock.Within(longestWait, d.files.lookedAt, d.now()) || !d.files.stillAt.IsZero() && d.files.still(d.now()) {
 		d.refresh()
 	}
 	if d.halted != nil {

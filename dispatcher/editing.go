@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"time"
 
 	"apollobar/internal/check"
 	"apollobar/internal/files/watch"
@@ -96,37 +97,30 @@ func (d *Dispatcher) twinOf(w watch.Watch, replaces string) *Watch {
 	return nil
 }
 
-// write adds or corrects an entry. Unlike an edit by hand, it need not settle.
+// write adds or corrects an entry.
 func (d *Dispatcher) write(req Request) (reply Reply, err error) {
 	if req.Draft == nil {
 		return reply, errNoDraft
 	}
-	w, err := d.files.vet(*req.Draft, req.ID)
-	if err = cmp.Or(d.files.watchesErr, err); err != nil {
+	// A dispatcher may have died between saving the file and saving the state.
+	e := d.files.byID[req.Draft.ID()]
+	written := req.Again && e != nil && e.Says(*req.Draft)
+	if !written {
+		if reply.Twin, err = d.writeEntry(req); err != nil {
+			return reply, err
+		}
+	}
+	if e, err = d.files.find(req.Draft.ID()); err != nil {
 		return reply, err
 	}
-	switch reply.Twin = d.twinOf(w, req.ID); {
-	case req.Unique && reply.Twin != nil:
-		err = problem.Errorf("twin", "%s already asks this; change the question, or use that watch", reply.Twin.ID)
-	case req.Action == Add:
-		err = watch.Append(d.dir.Watches(), *req.Draft)
-	default:
-		err = watch.Update(d.dir.Watches(), req.ID, *req.Draft)
+	if !req.NotYetAt.IsZero() {
+		d.armIfUntrue(e, req.NotYetAt)
 	}
-	if err != nil {
-		return reply, err
-	}
-	d.rereadWatches()
-	e, err := d.files.find(w.ID)
-	if err != nil {
-		return reply, err
-	}
-	e.edited = false
-	if req.Action == Add {
+	if r := d.records.get(e.ID); req.Action == Add && (!written || r == nil || r.BackAt.After(r.LastChecked)) {
 		d.startAfresh(e)
 		if req.Memory != nil && req.Memory.Last.Value != nil {
 			// So that the first news can say what the number was.
-			d.records.adopt(e).Readings = []Reading{{At: d.now(), Value: *req.Memory.Last.Value}}
+			d.records.adopt(e).noteReading(d.now(), *req.Memory.Last.Value, req.Memory.Likeness.Currency)
 		}
 	}
 	if req.Memory != nil && e.Remembers() && d.records.current(e).baselineFor(e, d.now()).Text == "" {
@@ -137,29 +131,56 @@ func (d *Dispatcher) write(req Request) (reply Reply, err error) {
 	return reply, nil
 }
 
-// startAfresh arms an added watch, even if a deleted one left its id retired.
+func (d *Dispatcher) writeEntry(req Request) (twin *Watch, err error) {
+	w, err := d.files.vet(*req.Draft, req.ID)
+	if err = cmp.Or(d.files.watchesErr, err); err != nil {
+		return nil, err
+	}
+	switch twin = d.twinOf(w, req.ID); {
+	case req.Unique && twin != nil:
+		return twin, problem.Errorf("twin", "%s already asks this; change the question, or use that watch", twin.ID)
+	case req.Action == Add:
+		return twin, d.editWatches(watch.Change{Add: []watch.Draft{*req.Draft}})
+	}
+	return twin, d.editWatches(watch.Change{Update: map[string]watch.Draft{req.ID: *req.Draft}})
+}
+
+// armIfUntrue makes a watch wait again, unless it has been checked since the Try that found it untrue.
+func (d *Dispatcher) armIfUntrue(e *entry, tried time.Time) {
+	r, now := d.records.current(e), d.now()
+	switch {
+	case e.Problem != nil, r.LastChecked.After(tried) && !r.LastChecked.After(now):
+	case !d.armed(e, r) && (e.Until.IsZero() || now.Before(e.Until)):
+		unread := r.Unread
+		d.records.revive(e)
+		d.records.get(e.ID).Unread = unread
+	case r.WasTrue:
+		d.records.adopt(e).WasTrue = false
+		d.changes.Soon()
+	}
+}
+
+// startAfresh makes an added watch a new one, unless a deleted one with its id has news on the way.
 func (d *Dispatcher) startAfresh(e *entry) {
-	known := d.records.get(e.ID) != nil
-	if r := d.records.adopt(e); known && !hasPendingNews(d.outbox, e.ID, r) {
+	if r := d.records.adopt(e); !hasPendingNews(d.outbox, e.ID, r) && (r.Generation > 1 || !r.LastChecked.IsZero() || r.Retired != "") {
+		d.records.clearErrors(e.ID)
+		*r = record{history: history{TopGeneration: r.nextGeneration() - 1}}
 		r.arm(e)
 	}
 	d.records.event(e.ID, "added", e.Describe())
 	d.changes.Routine()
 }
 
-func (d *Dispatcher) remove(id string) error {
-	if _, err := d.files.find(id); err != nil {
-		if d.files.watchesErr != nil || d.records.get(id) == nil {
-			return err
-		}
-		d.forget(id) // the entry was deleted by hand
-		return nil
-	}
-	if err := watch.Remove(d.dir.Watches(), id); err != nil {
+func (d *Dispatcher) remove(req Request) error {
+	e, err := d.files.find(req.ID)
+	switch {
+	case err == nil && req.Again && e.Anonymous: // another may have taken its line
+		return errors.New("the agent stopped meanwhile, so the entry may have been removed; look at `apollo-watch list`")
+	case err == nil:
+		return d.editWatches(watch.Change{Remove: []string{e.ID}})
+	case d.files.watchesErr != nil || d.records.get(req.ID) == nil && !req.Again:
 		return err
 	}
-	d.forget(id)
-	d.state.HadWatches = false // so that a list which is now empty is no fault
-	d.rereadWatches()
+	d.forget(req.ID) // the entry was deleted by hand, or by a dispatcher that then died
 	return nil
 }

@@ -138,6 +138,7 @@ func TestWithAnUnreadableConfigChecksGoOnAndMessagesWait(t *testing.T) {
 		h.delete(h.dir.Config())
 		h.write(h.dir.Config(), testConfig)
 		h.refresh()
+		h.wait(channelSettleTime)
 		h.wantInbox("native alert", "phone resolved a", "mail resolved a", "phone resolved b")
 	})
 }

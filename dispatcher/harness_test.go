@@ -411,6 +411,8 @@ func (p *instance) Begin(jobs []check.Job) {
 			}
 			if lasts(takes) && changes {
 				result = judgeChange(job, text)
+			} else if job.Recall != nil {
+				job.Recall()
 			}
 			p.with(func() { p.checking[id]-- })
 			job.Done(result)

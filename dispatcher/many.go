@@ -44,7 +44,7 @@ func (d *Dispatcher) prune(req Request) (reply Reply, err error) {
 	for _, e := range d.files.entries {
 		switch r := d.records.current(e); {
 		case e.Problem != nil, r.Retired == "", req.OlderThan > 0 && d.now().Sub(r.RetiredAt) < req.OlderThan:
-		case r.Unread || len(d.outbox.About(e.ID)) > 0:
+		case r.Unread || r.HistoryLost || len(d.outbox.About(e.ID)) > 0:
 			reply.Kept = append(reply.Kept, e.ID)
 		default:
 			reply.Changed = append(reply.Changed, e.ID)

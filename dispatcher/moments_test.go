@@ -269,8 +269,8 @@ func TestTellSaysThatItsMessageWaitsForTheConfig(t *testing.T) {
 	scenario(t, oneWatch, func(h *harness) {
 		h.start()
 		h.configure("")
-		if _, err := h.d.Do(h.t.Context(), Request{Action: Tell, News: &News{Title: "Done"}}); err == nil || !strings.Contains(err.Error(), "config.yaml") {
-			t.Errorf("got %v", err)
+		if reply := h.ask(Request{Action: Tell, News: &News{Title: "Done"}}); len(reply.Pending) != 1 || !strings.Contains(reply.Pending[0].Error, "config.yaml") {
+			t.Errorf("got %+v", reply)
 		}
 		h.crash()
 		h.write(h.dir.Config(), testConfig)

@@ -2,19 +2,15 @@ package dispatcher
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/schedule"
-	"apollobar/internal/plain"
 	"apollobar/internal/problem"
-	"apollobar/notifiers"
 )
 
 func (d *Dispatcher) tick(ctx context.Context, all bool) (Reply, error) {
+	defer d.outbox.Insist("")()
 	now, urgency := d.now(), outbox.IfDue
 	if all {
 		urgency = outbox.DespiteBackoff
@@ -44,13 +40,34 @@ func (d *Dispatcher) tick(ctx context.Context, all bool) (Reply, error) {
 	return Reply{Checked: len(checks), Faults: d.allFaults()}, nil
 }
 
-func (d *Dispatcher) runNow(ctx context.Context, e *entry) (Reply, error) {
-	id := e.ID
-	reply := Reply{Unchanged: d.records.current(e).Retired != "" && len(d.outbox.NewsOf(id)) == 0}
+// tickOne does for one watch what an agent would do now, and no more.
+func (d *Dispatcher) tickOne(ctx context.Context, id string) error {
+	e, err := d.files.find(id)
+	if err != nil {
+		return err
+	}
+	if d.askForSends(d.outbox.NewsOf(id), outbox.IfDue); dueInTick(e, d.now(), false) {
+		c := d.schedule.Ask(id)
+		if err := d.await(ctx, func() bool { return c.Ended }); err != nil {
+			return err
+		}
+	}
+	return d.drain(ctx, func() []*outbox.Message { return d.outbox.About(id) })
+}
+
+// runNow, if it is asked again, does not risk the copy that it may have sent already.
+func (d *Dispatcher) runNow(ctx context.Context, e *entry, again bool) (reply Reply, err error) {
+	id, urgency := e.ID, outbox.DespiteDoubt
+	if again {
+		urgency = outbox.DespiteBackoff
+	}
+	defer d.outbox.Insist(id)()
+	defer func(before Marker) { reply.Told = d.lastMarker(id) != before }(d.lastMarker(id))
+	reply.Unchanged = d.records.current(e).Retired != "" && len(d.outbox.NewsOf(id)) == 0
 	for _, m := range d.outbox.NewsOf(id) {
 		d.redirect(m, true)
 	}
-	d.askForSends(d.outbox.NewsOf(id), outbox.DespiteDoubt)
+	d.askForSends(d.outbox.NewsOf(id), urgency)
 	if e.Problem == nil && d.armed(e, d.records.current(e)) {
 		c := d.schedule.AskFirst(id)
 		if err := d.await(ctx, func() bool { return c.Ended }); err != nil {
@@ -66,20 +83,11 @@ func (d *Dispatcher) runNow(ctx context.Context, e *entry) (Reply, error) {
 	return reply, d.drain(ctx, func() []*outbox.Message { return d.outbox.About(id) })
 }
 
-func (d *Dispatcher) tell(ctx context.Context, req Request) (Reply, error) {
-	if req.News == nil {
-		return Reply{}, errors.New("the request has no news in it")
+func (d *Dispatcher) lastMarker(id string) Marker {
+	if r := d.records.get(id); r != nil && len(r.Markers) > 0 {
+		return r.Markers[len(r.Markers)-1]
 	}
-	d.askForSends(nil, outbox.IfDue)
-	m := &outbox.Message{News: outbox.News{
-		Key: outbox.NewKey(), Kind: notifiers.Resolved, Title: plain.Text(req.News.Title), Body: plain.Text(req.News.Body), ObservedAt: d.now(),
-	}}
-	d.outbox.Post(m, strings.FieldsFunc(req.Channel, func(r rune) bool { return r == ',' }))
-	err := d.await(ctx, func() bool { return d.attempted([]*outbox.Message{m}) })
-	if err == nil && len(m.Deliveries) == 0 { // so Pending has no channel to name
-		err = errors.Join(d.commit(), fmt.Errorf("the message waits until config.yaml is mended: %w", d.files.vetChannels(nil)))
-	}
-	return Reply{Pending: d.pending(m)}, err
+	return Marker{}
 }
 
 func (d *Dispatcher) askForSends(messages []*outbox.Message, urgency outbox.Urgency) {

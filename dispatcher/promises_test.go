@@ -21,7 +21,8 @@ var promiseSeeds = flag.Int("seeds", 12, "how many random lives TestPromises lea
 
 // TestPromises drives a dispatcher through random results, outcomes, edits,
 // undone edits, files that are wrong for a moment, outages with a backlog, slow
-// neighbours, clicks, clock jumps and crashes, and holds it to the three promises.
+// neighbours, clicks, exec, wait, prune, renames, clock jumps, and crashes with
+// requests unanswered, and holds it to the three promises.
 func TestPromises(t *testing.T) {
 	for seed := range *promiseSeeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -29,7 +30,7 @@ func TestPromises(t *testing.T) {
 				l := &life{
 					harness: h, random: rand.New(rand.NewPCG(uint64(seed), 0)),
 					questions: map[string]int{}, entries: map[string]string{}, armings: map[string]int{}, runClicks: map[string]int{},
-					recorded: map[string]int{}, owed: map[owedNews]string{},
+					recorded: map[string]int{}, owed: map[owedNews]string{}, renames: map[string]int{},
 				}
 				defer func() {
 					if t.Failed() {
@@ -37,7 +38,7 @@ func TestPromises(t *testing.T) {
 					}
 				}()
 				l.begin()
-				for range 80 {
+				for range 100 {
 					l.step()
 				}
 				l.end()
@@ -65,6 +66,10 @@ type life struct {
 	edition   int
 	questions map[string]int
 	entries   map[string]string
+	renames   map[string]int
+	calls     []*call
+	// jobs are the titles of the messages of exec that are owed.
+	jobs []string
 	// armings bounds how many pieces of news a watch may produce; runClicks, its third copies.
 	armings, runClicks map[string]int
 	// recorded, which numbers the messages, and owed follow the saves, under the harness's mutex.
@@ -83,7 +88,7 @@ func (l *life) begin() {
 		for _, m := range s.Messages {
 			for _, del := range m.Deliveries {
 				if m.Kind == notifiers.Resolved && l.recorded[m.Key] == 0 {
-					l.owed[owedNews{m.Key, del.Channel}] = m.Watch
+					l.owed[owedNews{m.Key, firstName(del.Channel)}] = firstName(m.Watch)
 				}
 			}
 			if len(m.Deliveries) > 0 && l.recorded[m.Key] == 0 {
@@ -119,23 +124,24 @@ func (l *life) file() string {
 	for _, id := range lifeWatches {
 		switch l.entries[id] {
 		case "valid":
-			fmt.Fprintf(&text, "- id: %s\n  run: q%d\n  title: t%d\n  repeat: %v\n  notify: [phone, mail]\n", id, l.questions[id], l.edits, id == "again")
+			fmt.Fprintf(&text, "- id: %s\n  run: %s%d\n  title: t%d\n  repeat: %v\n  notify: [phone, %s]\n",
+				l.name(id), id, l.questions[id], l.edits, id == "again", l.name("mail"))
 		case "broken":
-			fmt.Fprintf(&text, "- id: %s\n  run: 'open\n", id)
+			fmt.Fprintf(&text, "- id: %s\n  run: 'open\n", l.name(id))
 		}
 	}
 	return text.String()
 }
 
 func (l *life) step() {
-	id, channel := pick(l, lifeWatches...), pick(l, lifeChannels...)
-	switch l.random.IntN(17) {
+	id, channel := pick(l, lifeWatches...), l.name(pick(l, lifeChannels...))
+	switch l.random.IntN(23) {
 	case 0, 1:
 		result := pick(l, met, met, notYet, broken)
 		takes := pick(l, 0, time.Second, 40*time.Second)
 		l.note("%s answers %+v after %v", id, result, takes)
-		l.answer(id, result)
-		l.slowCheck(id, takes)
+		l.answer(l.name(id), result)
+		l.slowCheck(l.name(id), takes)
 	case 2, 3:
 		outcome := pick(l, accepted, accepted, refused, doubtful)
 		takes := pick(l, 0, time.Second, 40*time.Second)
@@ -147,6 +153,9 @@ func (l *life) step() {
 		if l.random.IntN(2) == 0 {
 			l.questions[id]++
 			l.armings[id]++
+		}
+		if l.entries[id] == "deleted" {
+			l.armings[id]++ // after a day it is a new watch
 		}
 		l.note("%s is saved as %s, question %d", id, l.entries[id], l.questions[id])
 		l.edit(l.file())
@@ -167,7 +176,7 @@ func (l *life) step() {
 		if how == "power cut" {
 			l.killSenders()
 		}
-		l.start()
+		l.restart()
 	case 9:
 		full := l.random.IntN(4) == 0
 		l.note("the disk is full: %v", full)
@@ -185,6 +194,17 @@ func (l *life) step() {
 		l.spoilAFile()
 	case 16:
 		l.editAndUndo(pick(l, id, "page"))
+	case 17, 18:
+		l.exec()
+	case 19:
+		l.note("wait %s", id)
+		l.send(Request{Action: Tick, ID: l.name(pick(l, id, "page"))}, func(Reply, error) {})
+	case 20:
+		l.prune()
+	case 21:
+		l.renameWatch(id)
+	case 22:
+		l.renameChannel()
 	}
 }
 
@@ -213,7 +233,7 @@ func (l *life) spoilAFile() {
 	l.configure(wrongConfigs[wrong])
 	l.publish(1)
 	l.wait(500 * time.Millisecond)
-	l.configure(testConfig)
+	l.configure(l.config())
 }
 
 func (l *life) editAndUndo(id string) {
@@ -222,14 +242,14 @@ func (l *life) editAndUndo(id string) {
 	}
 	l.note("%s is edited, checked and put back", id)
 	l.wait(settleTime)
-	was, question := l.watch(id), l.questions[id]
+	was, question := l.watch(l.name(id)), l.questions[id]
 	l.questions[id] = 1000 + l.edits
 	l.armings[id]++
 	l.edit(l.file())
 	l.wait(time.Minute)
 	l.questions[id] = question
 	l.edit(l.file())
-	if now := l.watch(id); was.Status == Retired && now.RetiredReason != was.RetiredReason {
+	if now := l.watch(l.name(id)); was.Status == Retired && now.RetiredReason != was.RetiredReason {
 		l.t.Fatalf("%s was %+v, and is now %+v", id, was, now)
 	}
 	l.wait(settleTime)
@@ -243,7 +263,11 @@ func (l *life) act(action Action, id string) {
 	case Revive:
 		l.armings[id]++
 	}
-	l.click(action, id)
+	if action == Run || action == Revive {
+		l.send(Request{Action: action, ID: l.name(id)}, func(Reply, error) {})
+	} else {
+		l.click(action, l.name(id))
+	}
 	if (action == Retire || action == Dismiss) && l.entries[id] != "deleted" {
 		l.with(func() {
 			for news, owner := range l.owed {
@@ -275,8 +299,8 @@ func (l *life) passHours() {
 			continue
 		}
 		var result question.Result
-		l.with(func() { result = l.results[id] })
-		w := l.watch(id)
+		l.with(func() { result = l.results[l.name(id)] })
+		w := l.watch(l.name(id))
 		rotting := l.entries[id] == "broken" || result.Failure != nil && (w.Status == Waiting || w.Status == Failing)
 		overdue := slices.ContainsFunc(w.Pending, func(p Pending) bool { return p.Kind == notifiers.Resolved && l.now().Sub(p.Since) > 3*time.Hour })
 		if (rotting || overdue) && !w.Red() && !l.diskFull {
@@ -289,31 +313,33 @@ func (l *life) passHours() {
 func (l *life) end() {
 	l.fillDisk(false)
 	for _, channel := range lifeChannels {
-		l.channel(channel, accepted)
+		l.channel(l.name(channel), accepted)
 	}
 	for _, id := range lifeWatches {
 		l.entries[id] = "valid"
-		l.answer(id, met)
+		l.answer(l.name(id), met)
 	}
 	l.edit(l.file())
 	l.wait(3 * time.Hour)
 
 	copies := map[owedNews][]arrival{}
-	keys := map[string]map[string]bool{"a": {}, "b": {}, "again": {}, "page": {}}
+	keys := map[string]map[string]bool{"a": {}, "b": {}, "again": {}, "page": {}, "": {}}
 	for _, a := range l.arrivals() {
-		copies[owedNews{a.Key, a.channel}] = append(copies[owedNews{a.Key, a.channel}], a)
+		news := owedNews{a.Key, firstName(a.channel)}
+		copies[news] = append(copies[news], a)
 		if a.Kind == notifiers.Resolved {
-			keys[a.ID][a.Key] = true
+			keys[firstName(a.ID)][a.Key] = true
 		}
 	}
 	l.wantOrder()
+	l.wantJobs()
 	for news, id := range l.owed {
-		if len(copies[news]) == 0 && !l.gaveUp(id, news.channel) {
+		if len(copies[news]) == 0 && !l.gaveUp(func(m *outbox.Message) bool { return m.Key == news.key }, news.channel) {
 			l.t.Errorf("news of %s was lost on %s", id, news.channel)
 		}
 	}
 	for _, arrivals := range copies {
-		if first := arrivals[0]; len(arrivals) > outbox.MostUnknowns+l.runClicks[first.ID] {
+		if first := arrivals[0]; len(arrivals) > outbox.MostUnknowns+l.runClicks[firstName(first.ID)] {
 			l.t.Errorf("%d copies of %+v", len(arrivals), first)
 		}
 		for _, again := range arrivals[1:] {
@@ -326,7 +352,7 @@ func (l *life) end() {
 		if len(keys[id]) > l.armings[id] {
 			l.t.Errorf("%s was armed %d times and told %d", id, l.armings[id], len(keys[id]))
 		}
-		if w := l.watch(id); w.Status != Retired && !w.Red() {
+		if w := l.watch(l.name(id)); w.Status != Retired && !w.Red() {
 			l.t.Errorf("%s is true, but neither retired nor red: %+v", id, w)
 		}
 	}
@@ -337,8 +363,9 @@ func (l *life) wantOrder() {
 	type lane struct{ id, channel string }
 	latest, shown, arrived := map[lane]int{}, "", map[owedNews]bool{}
 	for _, a := range l.arrivals() {
+		a.channel = firstName(a.channel)
 		// After a power cut, the copy that is labelled as a repeat may be the first.
-		if a.Kind != notifiers.Resolved || arrived[owedNews{a.Key, a.channel}] {
+		if a.Kind != notifiers.Resolved || a.ID == "" || arrived[owedNews{a.Key, a.channel}] {
 			continue
 		}
 		arrived[owedNews{a.Key, a.channel}] = true
@@ -349,7 +376,7 @@ func (l *life) wantOrder() {
 		if a.channel != "phone" && (a.channel != "mail" || a.ID == "page") {
 			l.t.Errorf("redirected: %+v", a)
 		}
-		if a.ID == "page" && !l.gaveUp("page", "phone") {
+		if a.ID == "page" && !l.gaveUp(func(m *outbox.Message) bool { return m.Watch == "page" }, "phone") {
 			from, to, _ := strings.Cut(a.Body[strings.LastIndex(a.Body, "\n")+1:], " → ")
 			if shown != "" && from != shown {
 				l.t.Errorf("the page's news went from %s to %q", shown, a.Body)
@@ -363,8 +390,12 @@ func (l *life) wantOrder() {
 }
 
 // gaveUp allows for two senders that were killed before they reached the channel:
-// the message may then be missing, but only with the watch red and saying so.
-func (l *life) gaveUp(id, channel string) bool {
-	w := l.watch(id)
-	return w.Red() && slices.ContainsFunc(w.Pending, func(p Pending) bool { return p.Channel == channel && p.NextAttempt == nil })
+// the message may then be missing, but only with the icon red and the message kept.
+func (l *life) gaveUp(which func(*outbox.Message) bool, channel string) bool {
+	red := l.snapshot().Red()
+	l.d.mu.Lock()
+	defer l.d.mu.Unlock()
+	return red && slices.ContainsFunc(l.d.outbox.Messages(), func(m *outbox.Message) bool {
+		return which(m) && slices.ContainsFunc(l.d.pending(m), func(p Pending) bool { return firstName(p.Channel) == channel && p.NextAttempt == nil })
+	})
 }

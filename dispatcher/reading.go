@@ -52,6 +52,12 @@ func (d *Dispatcher) readFiles() {
 	if newWatches && d.files.watchesErr == nil {
 		d.followEdits(before)
 	}
+	if d.files.watchesErr == nil {
+		d.followDeletions()
+	}
+	if newConfig && d.agent {
+		d.holdEditedChannels()
+	}
 	d.route()
 	if newConfig && before != nil {
 		d.outbox.RetryAt(d.files.stillAt)
@@ -73,6 +79,7 @@ func (d *Dispatcher) followEdits(before map[string]*entry) {
 			d.schedule.Plan(id, time.Time{})
 		}
 	}
+	d.followNewIDs()
 	for id, r := range d.state.Watches {
 		e := d.files.byID[id]
 		if e != nil && len(r.Former) > 0 && d.records.current(e).Generation < r.nextGeneration() {

@@ -1,6 +1,7 @@
 package dispatcher
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -101,10 +102,17 @@ type history struct {
 	News        *News  `json:"news,omitempty"`
 	EarlierNews []News `json:"earlier_news,omitempty"`
 	// Wholes names the files of the pieces of news that were cut, by their keys.
-	Wholes  map[string]store.Name `json:"wholes,omitempty"`
-	Unread  bool                  `json:"unread,omitempty"`
-	Markers []Marker              `json:"markers,omitempty"`
-	Events  []Event               `json:"events,omitempty"`
+	Wholes map[string]store.Name `json:"wholes,omitempty"`
+	Unread bool                  `json:"unread,omitempty"`
+	// EarlierUnread counts the last of EarlierNews that are unread, if News is.
+	EarlierUnread int `json:"earlier_unread,omitempty"`
+	// HistoryLost stands for news that may have been unread, until the person dismisses it.
+	HistoryLost bool `json:"history_lost,omitempty"`
+	// DeletedAt is when its entry was found gone, and BackAt when that was last undone.
+	DeletedAt time.Time `json:"deleted_at,omitzero"`
+	BackAt    time.Time `json:"back_at,omitzero"`
+	Markers   []Marker  `json:"markers,omitempty"`
+	Events    []Event   `json:"events,omitempty"`
 	// Alerted is when each cause last raised an alert, for a day.
 	Alerted map[string]time.Time `json:"alerted,omitempty"`
 	Former  []formerQuestion     `json:"former,omitempty"`
@@ -179,6 +187,9 @@ func (r *record) baselineFor(e *entry, now time.Time) baseline {
 
 // addNews does not let a deadline or a doubt hide news that is still unread.
 func (r *record) addNews(news News) {
+	if r.EarlierUnread++; !r.Unread {
+		r.EarlierUnread = 0
+	}
 	earlier := &news
 	if news.Kind == notifiers.Resolved || !r.Unread || r.News.Kind != notifiers.Resolved {
 		earlier, r.News, r.Unread = r.News, &news, true
@@ -186,6 +197,22 @@ func (r *record) addNews(news News) {
 	if earlier != nil {
 		r.EarlierNews = appendCapped(r.EarlierNews, *earlier, keptNews-1)
 	}
+}
+
+func (r *record) unreadCount() int {
+	if !r.Unread {
+		return 0
+	}
+	return 1 + min(r.EarlierUnread, len(r.EarlierNews))
+}
+
+// noteReading gives a run of equal readings one place, so that it crowds out no other.
+func (r *record) noteReading(at time.Time, value float64, currency string) {
+	reading := Reading{At: at, Value: value, Currency: currency}
+	if n := len(r.Readings); n > 0 && r.Readings[n-1].Value == value && cmp.Or(r.Readings[n-1].Currency, currency) == currency {
+		reading.At, reading.Until, r.Readings = r.Readings[n-1].At, at, slices.Clone(r.Readings[:n-1]) // a former question may share them
+	}
+	r.Readings = appendCapped(r.Readings, reading, keptReadings)
 }
 
 // appendCapped keeps the last limit items.

@@ -103,8 +103,8 @@ func (rs *records) forget(id string) {
 
 func (rs *records) markRead(id, key string) {
 	for recordID, r := range rs.stored.Watches {
-		if r.Unread && (recordID == id || r.News.Key == key) {
-			r.Unread = false
+		if recordID == id && (r.Unread || r.HistoryLost) || r.Unread && r.News.Key == key {
+			r.Unread, r.HistoryLost = false, false
 			rs.changes.Routine()
 		}
 	}
@@ -114,7 +114,7 @@ func (rs *records) markRead(id, key string) {
 func (rs *records) noteSighting(e *entry, r *record, result *question.Result) {
 	r.Seen, r.Why = result.Seen, result.Why
 	if result.Value != nil {
-		r.Readings = appendCapped(r.Readings, Reading{At: r.LastChecked, Value: *result.Value}, keptReadings)
+		r.noteReading(r.LastChecked, *result.Value, result.Likeness.Currency)
 		r.ReadingsOf = e.Number()
 	}
 	// This waits for a routine save, since a banner may move at every load.

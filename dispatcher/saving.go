@@ -24,6 +24,7 @@ func (d *Dispatcher) resume() {
 		loaded.upgrade(d.store.Texts)
 		d.changes.Now()
 	}
+	d.channelEdits = channelEdits{}
 	d.state, d.schedule = loaded, schedule.New(d.now)
 	d.outbox = outbox.New(&loaded.Stored, d.changes, d.now, d.agent)
 	d.records = &records{
@@ -41,6 +42,7 @@ func (d *Dispatcher) resume() {
 		}
 		// A reader without the lock may just have been overtaken by a save.
 		if err := loaded.Watches[id].unpack(d.store.History); err != nil && d.lock != nil {
+			loaded.Watches[id].HistoryLost = true
 			d.reportLoss(id, "the watch's history was lost: "+err.Error())
 		}
 	}
@@ -83,11 +85,14 @@ func (d *Dispatcher) commit() error {
 			return err
 		}
 		now := d.now()
-		for _, r := range d.state.Watches {
-			r.dropStale(now)
+		for id, r := range d.state.Watches {
+			if r.dropStale(now); d.deletedForGood(id, r) {
+				delete(d.state.Watches, id)
+			}
 		}
+		d.state.dropOldRequests(now)
 		if err := d.state.save(d.store); err != nil {
-			return problem.New(savingFault, "cannot save watches_state.json (%v), so news waits", err).
+			return problem.New(savingFault, "cannot save watches_state.json (%v)%s", err, d.whileUnsaved()).
 				WithCure("free some disk space or make %s writable", d.dir)
 		}
 		return nil
@@ -103,6 +108,14 @@ func (d *Dispatcher) commit() error {
 	}
 	d.spent = nil
 	return nil
+}
+
+// whileUnsaved is what comes of a save that fails. Only an agent lives to try again.
+func (d *Dispatcher) whileUnsaved() string {
+	if d.agent {
+		return ", so news waits"
+	}
+	return ", so what was just found or changed is not kept"
 }
 
 // alertUnrecorded is the one exception to recording first, since it says that

@@ -97,12 +97,22 @@ type Watch struct {
 
 	News   *News `json:"news"`
 	Unread bool  `json:"unread"`
+	// UnreadCount is of News and the last of a Detail's EarlierNews.
+	UnreadCount int `json:"unread_count"`
+	// TypedAgain says that it is retired only because its entry came back within a day of being deleted.
+	TypedAgain bool `json:"typed_again"`
 	// Pending lists its messages that some channel has yet to take.
 	Pending []Pending `json:"pending"`
 }
 
 // Red reports whether w turns the icon red.
 func (w Watch) Red() bool { return w.AlertPending || w.Status == Invalid }
+
+// CannotCheck reports that w is Red for more than news that is stuck.
+func (w Watch) CannotCheck() bool {
+	stuck := slices.ContainsFunc(w.Pending, func(p Pending) bool { return p.Stuck && p.Kind != notifiers.Alert })
+	return w.Status == Invalid || w.ConsecutiveErrors >= errorsBeforeAlert || w.AlertPending && !stuck
+}
 
 // NeedsAttention is Red, or on the way there.
 func (w Watch) NeedsAttention() bool { return w.Red() || w.Status == Failing }
@@ -116,6 +126,8 @@ type PassedOver struct {
 // Detail is a Watch with its definition and its past, each list oldest first.
 type Detail struct {
 	Watch
+	// Ending is why it retired, or why it will once its last message is delivered.
+	Ending Reason `json:"ending"`
 	// Why explains the last clean check's verdict.
 	Why string `json:"why"`
 	// Definition has secrets hidden.
@@ -175,10 +187,13 @@ type Event struct {
 	Text string    `json:"text"`
 }
 
-// Reading is a number that a check saw.
+// Reading is a number that every check saw from At to Until.
 type Reading struct {
 	At    time.Time `json:"at"`
 	Value float64   `json:"value"`
+	// Until is stored only if it is not At.
+	Until    time.Time `json:"until,omitzero"`
+	Currency string    `json:"currency,omitempty"`
 }
 
 // Fault is trouble that belongs to no one watch.

@@ -24,6 +24,7 @@ type state struct {
 	outbox.Stored
 	storedFaults
 	storedFiles
+	storedRequests
 
 	LastCheck time.Time `json:"last_check,omitzero"`
 	Gap       *Gap      `json:"gap,omitempty"`

@@ -32,7 +32,7 @@ func TestTheStateTakesAKilobyteAWatchAtMost(t *testing.T) {
 		for round := range 30 {
 			for i := range 3 {
 				h.showing(fmt.Sprint("w", i), fmt.Sprint(round, i, strings.Repeat(long, 50)))
-				h.answer(fmt.Sprint("w", 3+i), question.Result{Met: true, Seen: long[:200], Why: long, Evidence: long, Value: new(1.5)})
+				h.answer(fmt.Sprint("w", 3+i), question.Result{Met: true, Seen: long[:200], Why: long, Evidence: long, Value: new(1.5 + float64(round))})
 				h.answer(fmt.Sprint("w", 6+i), question.Result{Failure: &question.Failure{Problem: problem.New("status 500", "%s", long)}})
 			}
 			h.tick(TickAll)

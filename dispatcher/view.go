@@ -60,10 +60,23 @@ func (d *Dispatcher) Detail(id string) (Detail, error) {
 		Watch: d.view(e), Why: r.Why, PassedOver: r.PassedOver, Draft: e.Draft, WholeNews: r.wholeNews(d.store.Texts),
 		Definition: listOf(e.Draft.Shown()), Events: listOf(r.Events), Markers: listOf(r.Markers), Readings: listOf(r.Readings), EarlierNews: listOf(r.EarlierNews),
 	}
+	for i, reading := range detail.Readings {
+		detail.Readings[i].Until = clock.Latest(reading.At, reading.Until)
+	}
+	detail.Ending = d.ending(e, r)
 	if detail.Threshold = e.Threshold(); e.AsksModel() {
 		detail.ModelCalls = d.modelCalls(e, r)
 	}
 	return detail, nil
+}
+
+func (d *Dispatcher) ending(e *entry, r *record) Reason {
+	for _, m := range d.outbox.About(e.ID) {
+		if r.Retired == "" && isNewsOf(m, e.ID, r) && d.isFinal(m, r) {
+			return Reason(m.Kind)
+		}
+	}
+	return r.Retired
 }
 
 // listOf copies items, and is never null in JSON.
@@ -78,6 +91,7 @@ func (d *Dispatcher) view(e *entry) Watch {
 		RetiredReason: r.Retired, RetiredAt: shown(r.RetiredAt, zone),
 		Seen: r.Seen, News: r.News, Unread: r.Unread, Pending: []Pending{}, Conditions: e.Conditions(),
 	}
+	w.UnreadCount, w.TypedAgain = r.unreadCount(), r.Retired != "" && r.BackAt.After(r.RetiredAt) && clock.Within(clock.Day, r.BackAt, d.now())
 	if waited >= overdueAfter {
 		w.Checking, w.Overdue, w.OverdueSince = false, true, shown(d.now().Add(-waited), zone)
 	}
@@ -106,10 +120,14 @@ func (d *Dispatcher) view(e *entry) Watch {
 func (d *Dispatcher) pending(m *outbox.Message) (pending []Pending) {
 	for _, del := range m.Deliveries {
 		if del.Outstanding() {
+			trouble := del.Trouble()
+			if d.outbox.Held(del) > 0 {
+				trouble = cmp.Or(trouble, "the channel was edited a moment ago")
+			}
 			pending = append(pending, Pending{
 				Kind: m.Kind, Channel: del.Channel, Since: *shown(cmp.Or(del.FirstAttempt, m.ObservedAt, d.now()), d.files.zone),
 				Attempts: del.Attempts, Sending: del.Sending(), Overlong: del.Overlong(), Stuck: del.Stuck() || del.Overlong(),
-				Outcome: del.Last.Outcome, RC: del.Last.RC, Error: del.Trouble(), NextAttempt: shown(d.outbox.NextAttempt(del), d.files.zone),
+				Outcome: del.Last.Outcome, RC: del.Last.RC, Error: trouble, NextAttempt: shown(d.outbox.NextAttempt(del), d.files.zone),
 			})
 		}
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,4 +35,21 @@ func TestAFullDisk(t *testing.T) {
 	p.eventually("the news", func() bool { return p.job().Status == dispatcher.Retired })
 	p.wantInbox(notifiers.Alert, notifiers.Resolved)
 	p.run("status")
+}
+
+func TestExecIsToldOnceThoughTheDiskIsFull(t *testing.T) {
+	p := newPerson(t, waitingWatch, "ulimit -f unlimited; "+toInbox)
+	agent := p.serve()
+	p.eventually("the first check", func() bool { return p.job().LastChecked != nil })
+	p.must(unix.Prlimit(agent.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: 16, Max: unix.RLIM_INFINITY}, nil))
+	told := func() int {
+		return len(slices.DeleteFunc(p.inbox(), func(m notifiers.Message) bool { return m.Title != "Done: true" }))
+	}
+	if p.run("exec", "true"); told() != 1 {
+		t.Fatalf("got %+v", p.inbox())
+	}
+	p.must(unix.Prlimit(agent.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: unix.RLIM_INFINITY, Max: unix.RLIM_INFINITY}, nil))
+	if p.run("tick", "--all"); told() != 1 {
+		t.Errorf("once there was room: %+v", p.inbox())
+	}
 }

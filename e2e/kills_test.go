@@ -13,13 +13,12 @@ import (
 	"testing"
 	"time"
 
-	"apollobar/dispatcher"
 	"apollobar/notifiers"
 )
 
 var (
-	kills    = flag.Int("kills", 40, "how many times TestRandomKills kills a delivery")
-	killSeed = flag.Uint64("seed", 1, "the seed of TestRandomKills")
+	kills    = flag.Int("kills", 40, "how many times each TestRandomKills… kills a delivery")
+	killSeed = flag.Uint64("seed", 1, "their seed")
 )
 
 // tally counts what people were told after kills.
@@ -56,8 +55,8 @@ func (t *tally) count(p *person) {
 	if plain > 1 || labelled > 1 {
 		t.doubled++
 	}
-	if w := p.job(); w.RetiredReason != dispatcher.Resolved {
-		p.t.Errorf("the watch is %s", w.Status)
+	if strings.Contains(p.run("list", "--json"), `"retired_reason": ""`) {
+		p.t.Errorf("the watch is %s", p.job().Status)
 	}
 	receipts, _ := filepath.Glob(filepath.Join(p.dir.Receipts(), "*"))
 	temporary, _ := filepath.Glob(p.dir.File(".*"))
@@ -110,6 +109,46 @@ func TestRandomKills(t *testing.T) {
 		}
 		counts.restart(p)
 		window += window / 100 // until a run that is not killed measures it again
+	}
+	judge(t, alone, both)
+}
+
+// TestRandomKillsDuringExec ends the agent at a random moment between the end of a
+// command and that of exec: by kill -9, by that with its sender too, or by asking it to quit.
+func TestRandomKillsDuringExec(t *testing.T) {
+	const channel = "echo $PPID > sender; sleep 0.005; " + toInbox + "; sleep 0.005; rm sender"
+	random := rand.New(rand.NewPCG(*killSeed, 0))
+	var alone, both tally
+	window := 200 * time.Millisecond
+	for alone.kills+both.kills < *kills && !t.Failed() {
+		p := newPerson(t, "# none\n", channel)
+		agent := p.serve()
+		job := p.background(p.command("exec", "--", "touch", p.file("ended")))
+		p.eventually("the command", func() bool { return p.spinFor("ended") })
+		began, ended := time.Now(), make(chan error)
+		go func() { ended <- job.Wait() }()
+		select {
+		case <-ended:
+			window = time.Since(began) * 11 / 10
+			_ = agent.Process.Kill()
+			continue
+		case <-time.After(time.Duration(random.Float64() * float64(window))):
+		}
+		counts := &alone
+		switch (alone.kills + both.kills) % 4 {
+		case 0:
+			_ = agent.Process.Signal(syscall.SIGTERM)
+		case 2:
+			_ = agent.Process.Kill()
+		default:
+			_ = agent.Process.Kill()
+			counts = &both
+			p.killSender()
+		}
+		p.must(<-ended)
+		_ = agent.Wait()
+		counts.restart(p)
+		window += window / 100
 	}
 	judge(t, alone, both)
 }

@@ -80,7 +80,7 @@ func (s *settingsSite) edit(change func(*http.Request, *config.Editor) outcome) 
 		if err := file.Save(); err != nil {
 			return refused(http.StatusConflict, err.Error())
 		}
-		s.dispatcher.Refresh()
+		s.dispatcher.SettingsSaved()
 		s.lastSave = lastSave{s.digest(request, file.Text()), o}
 		return o
 	})

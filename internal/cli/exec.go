@@ -126,14 +126,22 @@ func newsOfCommand(title string, args []string, ending foreground.Ending, notSta
 func (c *cli) tell(news dispatcher.News, channels []string) {
 	ctx, stop := app.UntilSignal() // anew, since a Ctrl-C may be the very thing to tell of
 	defer stop()
-	reply, err := c.client.Do(ctx, dispatcher.Request{Action: dispatcher.Tell, News: &news, Channel: strings.Join(channels, ",")})
-	switch {
-	case err != nil:
+	told, err := c.client.Tell(ctx, news, channels)
+	if err != nil {
 		c.out.warn("you may not be told that it ended: %v", err)
-	case len(reply.Pending) > 0:
-		for _, p := range reply.Pending {
-			c.out.warn("not delivered yet on %s: %s", p.Channel, cmp.Or(p.Error, "it waits for its turn"))
-		}
+		return
+	}
+	for _, p := range told.Missed {
+		c.out.warn("you may not have been told on %s, which is not tried again: %s", p.Channel, p.Error)
+	}
+	switch {
+	case told.Unrecorded == nil:
+	case len(told.Missed)+len(told.Pending) == 0:
+		c.out.warn("the message was sent, but could not be recorded: %v", told.Unrecorded)
+	default:
+		c.out.warn("the message could not be recorded: %v", told.Unrecorded)
+	}
+	if c.warnOfPending(told.Pending); len(told.Pending) > 0 {
 		c.out.warn("the message is kept, for the agent or the next `apollo-watch tick` to try again")
 	}
 }

@@ -88,7 +88,7 @@ func (c *cli) prune() *cobra.Command {
 				c.out.say("There is nothing to remove.")
 			}
 			if len(reply.Kept) > 0 {
-				c.out.say("Kept %s with unread or undelivered news; see `apollo-watch dismiss --help`.", present.Count(len(reply.Kept), "watch", "watches"))
+				c.out.say("Kept %s with unread, undelivered or lost news; see `apollo-watch dismiss --help`.", present.Count(len(reply.Kept), "watch", "watches"))
 			}
 			return nil
 		},

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"time"
 
 	"apollobar/internal/files/config"
 	"apollobar/internal/files/watch"
@@ -69,10 +70,13 @@ func (c *Client) add(ctx context.Context, a *Added, draft watch.Draft, options A
 		}
 	}
 	if !options.NoCheck {
+		tried := time.Now()
 		if err := c.Try(ctx, w); err != nil {
 			return err
 		}
-		a.Report = terms.Checked(draft.ID(), *w.Check)
+		if a.Report = terms.Checked(draft.ID(), *w.Check); a.Verdict == present.NotYet {
+			w.notYetAt = tried
+		}
 	}
 	refusedByStrict := options.Strict && a.Verdict == present.Failed
 	if !options.DryRun && !refusedByStrict {

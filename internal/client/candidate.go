@@ -22,6 +22,8 @@ type Candidate struct {
 	Replaces string
 	// Memory is what a Try saw, so that a change between that and Save is not missed.
 	Memory *question.Memory
+	// notYetAt is when a Try found it untrue, if that is to arm the watch that it replaces.
+	notYetAt time.Time
 	// Reply is that of Try, and then also of Save.
 	dispatcher.Reply
 }
@@ -56,7 +58,7 @@ func (c *Client) Try(ctx context.Context, w *Candidate) (err error) {
 
 // Save writes it. With unique, a Twin is an error and not only a warning.
 func (c *Client) Save(ctx context.Context, w *Candidate, unique bool) error {
-	req := dispatcher.Request{Action: dispatcher.Update, ID: w.Replaces, Draft: &w.Draft, Unique: unique}
+	req := dispatcher.Request{Action: dispatcher.Update, ID: w.Replaces, Draft: &w.Draft, Unique: unique, NotYetAt: w.notYetAt}
 	if w.Replaces == "" {
 		req.Action = dispatcher.Add
 	}

@@ -5,8 +5,10 @@ package client
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"os"
+	"strings"
 	"time"
 
 	"apollobar/dispatcher"
@@ -23,6 +25,8 @@ const (
 	explainWaitAfter = 3 * time.Second
 	// agentPatience bounds the wait for an agent that has started but does not answer.
 	agentPatience = 10 * time.Second
+	// mostUnanswered ends a request that is itself what the agents die of.
+	mostUnanswered = 5
 )
 
 // AgentFault is the key of the fault for an agent that has died or does not answer.
@@ -53,21 +57,37 @@ func Of(d *dispatcher.Dispatcher) *Client { return &Client{dir: d.Home(), own: d
 func (c *Client) AgentRuns() bool { return lease.Held(c.dir) }
 
 // Do has the agent carry out req. If there is none, this process is the dispatcher, in its turn.
+// If the agent quits or dies meanwhile, it asks again, and the effects still come once.
 func (c *Client) Do(ctx context.Context, req dispatcher.Request) (dispatcher.Reply, error) {
+	return c.do(ctx, &req)
+}
+
+// do leaves in req its token, and whether a dispatcher may have had it without answering.
+func (c *Client) do(ctx context.Context, req *dispatcher.Request) (dispatcher.Reply, error) {
 	if c.own != nil {
-		return c.own.Do(ctx, req)
+		return c.own.Do(ctx, *req)
 	}
-	pause := c.pauser(ctx)
-	for {
+	req.Token = strings.ToLower(rand.Text())
+	for pause, unanswered := c.pauser(ctx), 0; ; {
 		conn, err := c.awaitAgent(ctx)
 		switch {
 		case err == nil:
-			return conn.Do(ctx, req)
+			reply, err := conn.Do(ctx, *req)
+			if errors.Is(err, localapi.ErrNoAnswer) {
+				unanswered++
+			} else if err == nil || problem.From(err).Class != dispatcher.Closed {
+				return reply, err
+			}
+			// A test message leaves no record by which to tell whether it went.
+			if req.Again = true; unanswered == mostUnanswered || req.Action == dispatcher.SendTest {
+				return reply, err
+			}
 		case !errors.Is(err, errNoAgent):
 			return dispatcher.Reply{}, err
-		}
-		if reply, err := c.doHere(ctx, req); !errors.Is(err, dispatcher.ErrBusy) {
-			return reply, err
+		default:
+			if reply, err := c.doHere(ctx, *req); !errors.Is(err, dispatcher.ErrBusy) {
+				return reply, err
+			}
 		}
 		if !pause() {
 			return dispatcher.Reply{}, errInterrupted
@@ -82,7 +102,7 @@ func (c *Client) doHere(ctx context.Context, req dispatcher.Request) (reply disp
 	} else if d, err = dispatcher.Open(c.dir, dispatcher.Options{}); err != nil {
 		return reply, err
 	}
-	if req.Action == dispatcher.Tick || req.Action == dispatcher.TickAll {
+	if req.ID == "" && (req.Action == dispatcher.Tick || req.Action == dispatcher.TickAll) {
 		_ = os.Remove(c.dir.Endpoint()) // ticks have taken over from any agent that died
 	}
 	reply, err = d.Do(ctx, req)

@@ -36,36 +36,53 @@ func (c *Client) Run(ctx context.Context, id string, dry bool, terms present.Ter
 	return report
 }
 
-// Wait returns the watch id once it has resolved, and an error once it cannot. A watch that
-// repeats must resolve anew. While no agent runs, Wait does that watch's checks and sends.
+// Wait returns the watch id once it has resolved, with that as its News, and an error once it
+// cannot. A watch that repeats must resolve anew. While no agent runs, Wait does what is due of that watch.
 func (c *Client) Wait(ctx context.Context, id string) (dispatcher.Watch, error) {
-	first, err := c.Detail(ctx, id)
-	for detail := first; err == nil; {
-		w := detail.Watch
-		if !c.AgentRuns() && isDue(w, time.Now()) {
-			reply, err := c.Do(ctx, dispatcher.Request{Action: dispatcher.Run, ID: id})
-			if err != nil {
-				return w, err
+	detail, err := c.Detail(ctx, id)
+	old := resolutions(detail)
+	for ; err == nil; detail, err = c.Detail(ctx, id) {
+		if !c.AgentRuns() && isDue(detail.Watch, time.Now()) {
+			if _, err = c.Do(ctx, dispatcher.Request{Action: dispatcher.Tick, ID: id}); err == nil {
+				detail, err = c.Detail(ctx, id)
 			}
-			w = *cmp.Or(reply.Watch, &w)
+			if err != nil {
+				break
+			}
 		}
-		fresh := w.News != nil && (w.Status == dispatcher.Delivering || first.News == nil || first.News.Key != w.News.Key)
-		switch {
-		case w.RetiredReason == dispatcher.Resolved, fresh && w.News.Kind == notifiers.Resolved:
+		w, all := detail.Watch, resolutions(detail)
+		fresh := slices.IndexFunc(all, func(news dispatcher.News) bool {
+			return !slices.ContainsFunc(old, func(known dispatcher.News) bool { return known.Key == news.Key })
+		})
+		switch ending := cmp.Or(detail.Ending, w.RetiredReason); {
+		case fresh >= 0:
+			w.News = &all[fresh]
 			return w, nil
-		case w.RetiredReason == dispatcher.Expired, fresh && w.News.Kind == notifiers.Expired:
+		case w.Status == dispatcher.Invalid:
+		case ending == dispatcher.Resolved && !w.Repeat:
+			return w, nil
+		case ending == dispatcher.Expired:
 			return w, problem.Errorf("expired", "%s has expired; to go on watching, move its {until}", id)
 		case w.Status == dispatcher.Retired:
 			return w, problem.Errorf("retired", "%s is retired; arm it again with %s", id, present.Commands.Action(dispatcher.Revive, id))
-		case w.Red():
+		}
+		if w.CannotCheck() {
 			return w, problem.New("red", "%s needs attention: %s", id, present.Latest(w, time.Now()))
 		}
 		if !clock.Sleep(ctx, waitPoll) {
 			return dispatcher.Watch{}, errInterrupted
 		}
-		detail, err = c.Detail(ctx, id)
 	}
 	return dispatcher.Watch{}, err
+}
+
+// resolutions lists the news that is kept of a watch, but for deadlines and doubts.
+func resolutions(detail dispatcher.Detail) []dispatcher.News {
+	all := slices.Clone(detail.EarlierNews)
+	if detail.News != nil {
+		all = append(all, *detail.News)
+	}
+	return slices.DeleteFunc(all, func(news dispatcher.News) bool { return news.Kind != notifiers.Resolved })
 }
 
 func isDue(w dispatcher.Watch, now time.Time) bool {

@@ -96,6 +96,10 @@ func (t Terms) Ran(name string, reply dispatcher.Reply, now time.Time) (r Report
 		return r
 	case reply.Unchanged:
 		return r.ending(Resolved, nil, "%s resolved %s and is retired. Nothing was sent again.", name, Ago(*w.RetiredAt, now))
+	case !reply.Told && w.Status == dispatcher.Retired:
+		return r.ending(Resolved, nil, "%s had resolved before, so nothing was sent. It is retired.", name)
+	case !reply.Told:
+		return r.ending(Resolved, nil, "%s is still true, so nothing was sent. It goes on watching.", name)
 	case w.Status == dispatcher.Retired:
 		return r.ending(Resolved, nil, "Delivered. %s is retired.", name)
 	}

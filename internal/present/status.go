@@ -105,6 +105,9 @@ func Latest(w dispatcher.Watch, now time.Time) string {
 	if delays := Commands.Delays(w, now); len(delays) > 0 {
 		return delays[0]
 	}
+	if w.TypedAgain {
+		return "deleted and typed again within a day, so still retired; revive it to ask anew"
+	}
 	return cmp.Or(w.Seen, w.Question)
 }
 

@@ -99,3 +99,6 @@ func (b Baseline) KeptText() (string, bool) {
 }
 
 const firstCheck = "this first check sets the baseline that later ones are compared with"
+
+// Lost is what to compare with when b is all that is left. To it, every item of a list is new.
+func (b Baseline) Lost() Baseline { return Baseline{Digest: b.Digest, Listed: b.Digest == ""} }

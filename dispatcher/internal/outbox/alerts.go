@@ -45,6 +45,9 @@ type Topic string
 // AboutWatch is the topic of a check that keeps failing.
 func AboutWatch(id string) Topic { return Topic("watch:" + id) }
 
+// AboutLoss is the topic of what a watch saw when its baseline was lost. It may be news, so it is never withdrawn.
+func AboutLoss(id string) Topic { return Topic("loss:" + id) }
+
 // AboutMessage is the topic of a message that is stuck.
 func AboutMessage(key string) Topic { return Topic("message:" + key) }
 

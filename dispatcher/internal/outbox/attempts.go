@@ -27,6 +27,8 @@ func (o *Outbox) wait(d *Delivery, now time.Time) time.Duration {
 	switch q := d.lane.queue; {
 	case o.routes.Unsure && !slices.ContainsFunc(d.message.Alerts, Alert.isFault), d.Move != nil, o.behindMove(d):
 		return clock.Forever
+	case o.Held(d) > 0:
+		return o.Held(d)
 	case d.asked > IfDue:
 		return 0
 	case d.asked == unasked && !o.automatic, q.out() && len(q.sending) > 0:
@@ -131,7 +133,11 @@ func (o *Outbox) NextAttempt(d *Delivery) time.Time {
 	if d.exhausted() || d.message.dropped {
 		return time.Time{}
 	}
-	return clock.Latest(d.lane.queue.due(d.lane.head(), o.now()), cmp.Or(d.FirstAttempt, d.message.ObservedAt, o.now()))
+	next := clock.Latest(d.lane.queue.due(d.lane.head(), o.now()), cmp.Or(d.FirstAttempt, d.message.ObservedAt, o.now()))
+	if held := o.Held(d); held > 0 {
+		next = clock.Latest(next, o.now().Add(held))
+	}
+	return next
 }
 
 // Busy reports whether any of the messages has an attempt under way or about to be.

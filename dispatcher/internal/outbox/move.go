@@ -103,3 +103,23 @@ func (o *Outbox) behindMove(d *Delivery) bool {
 	}
 	return false
 }
+
+// RenameWatch gives the news of a watch to an id that has none.
+func (o *Outbox) RenameWatch(from, to string) {
+	for _, m := range o.NewsOf(from) {
+		o.unindex(m)
+		m.Watch = to
+		o.index(m)
+	}
+	for _, q := range o.queues {
+		if l := q.byName[from]; l != nil {
+			delete(q.byName, from)
+			if other := q.byName[to]; other != nil { // it has only an attempt at a message that was dropped
+				other.name = " " + NewKey()
+				q.byName[other.name] = other
+			}
+			l.name, q.byName[to] = to, l
+		}
+	}
+	o.changes.Soon()
+}

@@ -58,6 +58,7 @@ type Outbox struct {
 	changes *store.Changes
 	now     func() time.Time
 	routes  Routes
+	hold    hold
 	// automatic makes it try whatever is due, unasked. askNew asks for each new delivery.
 	automatic, askNew bool
 
@@ -170,6 +171,14 @@ func (o *Outbox) Drop(m *Message) {
 
 // Messages lists them all, oldest first. The list is the Outbox's own, and changes with it.
 func (o *Outbox) Messages() []*Message { return o.stored.Messages }
+
+// Find returns the message with a key, or nil.
+func (o *Outbox) Find(key string) *Message {
+	if i := slices.IndexFunc(o.stored.Messages, func(m *Message) bool { return m.Key == key }); i >= 0 {
+		return o.stored.Messages[i]
+	}
+	return nil
+}
 
 // About is the part of Messages that concerns a watch.
 func (o *Outbox) About(id string) []*Message { return o.byWatch[id] }

@@ -6,12 +6,14 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"apollobar/dispatcher"
 	"apollobar/internal/files/config"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/model"
+	"apollobar/internal/plain"
 	"apollobar/internal/present"
 	"apollobar/internal/source/render"
 	"apollobar/internal/system/home"
@@ -130,6 +132,9 @@ func stateLine(dir home.Dir, snapshot dispatcher.Snapshot) Line {
 	const state subject = "state"
 	if fault := findFault(snapshot, dispatcher.StateFault); fault != nil {
 		return state.line(Bad, "%v", fault)
+	}
+	if ids := dispatcher.FindDamage(dir); len(ids) > 0 {
+		return state.line(Bad, "the stored text or history of %s is damaged or missing; restore %s from a backup, or the next change comes as an alert", plain.Line(strings.Join(ids, ", "), 200), dir)
 	}
 	if info, err := os.Stat(string(dir)); err == nil && info.Mode()&0o077 != 0 {
 		return state.line(Note, "other users can look into %s, which may hold tokens; run chmod 700 on it", dir)
