@@ -14,7 +14,7 @@ func (p *Part) HasContent() bool {
 
 // Lines is Text for a part that HasContent, with each line marked as content or frame.
 func (p *Part) Lines() ([]content.Line, error) {
-	lines := content.FrameOf(p.Root, p.URL).Lines(p.Root)
+	lines := content.FrameOf(p.Root, p.URL).Lines()
 	if p.Ignored != nil {
 		lines = slices.DeleteFunc(lines, func(l content.Line) bool { return p.Ignored(l.Text) || l.Files != "" && p.Ignored(l.String()) })
 	}

@@ -13,6 +13,15 @@ import (
 type Frame struct {
 	// edges are true where the frame starts, and false where content starts again within it.
 	edges map[*html.Node]bool
+	// spans are those elements' places in the page's text.
+	spans []span
+	text  string
+	files []file
+}
+
+type span struct {
+	from, to int32
+	framed   bool
 }
 
 // Has reports whether n is in the frame.
@@ -27,17 +36,14 @@ func (f Frame) Has(n *html.Node) bool {
 
 // FrameOf finds the frame of the page at an address, which may be empty. It never takes all of the page.
 func FrameOf(root *html.Node, address string) Frame {
-	p := page{Frame: Frame{map[*html.Node]bool{}}, isHome: isHome(address)}
-	p.boxes = make([]box, 0, 512)
-	p.add(root, false)
-	whole := &p.boxes[0]
-	p.dropCookieNotices(whole, false)
+	p := page{outline: outlineOf(root), frame: Frame{edges: map[*html.Node]bool{}}, isHome: isHome(address)}
+	p.dropCookieNotices()
 	p.findLandmarks()
-	p.framed = 0
-	if p.divide(whole, place{}); p.framed >= whole.text {
-		return Frame{}
+	if p.divide(&p.boxes[0], place{}); p.framed >= p.boxes[0].text {
+		p.frame = Frame{}
 	}
-	return p.Frame
+	p.frame.text, p.frame.files = p.text, p.files
+	return p.frame
 }
 
 // isHome reports whether the address is a site's front page, where a banner or a list of links is as likely the news as anything.
@@ -52,8 +58,8 @@ func isHome(address string) bool {
 
 // page is the search for one page's frame.
 type page struct {
-	Frame
-	outline
+	*outline
+	frame Frame
 	landmarks
 	isHome bool
 	// framed is how much of the text so far is in the frame.
@@ -68,13 +74,13 @@ func (p *page) divide(parent *box, within place) {
 	for b := range p.children(parent) {
 		in := place{within.main || b.isMain(), within.article || b == p.article}
 		switch {
-		case p.edges[b.Node]:
+		case b.isCut:
 		case b.mains > 0 && !within.main, b.holds(p.article), b.holds(p.title) && !b.isNavigation():
 			p.divide(b, in)
 		case b == p.header, b != p.footer && p.isMenu(b, in):
 			p.leaveOut(b)
 			p.keepNotices(b)
-		case b == p.footer, p.isRelated(b), p.isBesideArticle(b, in):
+		case b == p.footer, p.isRelated(b), p.isBesideArticle(b, in) && !p.holdsAlert(b):
 			p.leaveOut(b)
 		default:
 			p.divide(b, in)
@@ -83,6 +89,11 @@ func (p *page) divide(parent *box, within place) {
 }
 
 func (p *page) leaveOut(b *box) {
-	p.edges[b.Node] = true
+	p.cut(b, true)
 	p.framed += b.text
+}
+
+func (p *page) cut(b *box, framed bool) {
+	b.isCut, p.frame.edges[b.Node] = true, framed
+	p.frame.spans = append(p.frame.spans, span{b.from, b.to, framed})
 }

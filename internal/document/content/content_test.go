@@ -26,11 +26,13 @@ func TestFrame(t *testing.T) {
 		"a menu in main":        `<main><nav>` + menu + `</nav>` + short + `</main>`,
 		"an index":              `<main><h1>Index</h1><nav><a href=/a>IN Alpha</a> <a href=/b>Beta</a></nav></main>`,
 		"downloads":             short + `<nav><a href=a.pdf>IN Map</a> <a href=b.pdf>Fares</a></nav>`,
+		"a picture of a file":   `<nav>` + menu + `</nav><main><a href=IN.pdf><img src=a.png></a><p>Flyer</main>`,
 		"a restaurant's menu":   `<h1>Lunch</h1><ul class=menu><li><a href=/s>IN Soup</a><li><a href=/p>Pie</a></ul>`,
 		"an article's edges":    `<article><header>IN May</header>` + short + `<footer>IN Corrected</footer></article>`,
 		"the edges of cards":    `<h1>Jobs</h1>` + strings.Repeat(`<div><header><a href=/j>IN Cook</a></header><footer>IN Open</footer></div>`, 2),
 		"a hero":                `<header><nav>` + menu + `</nav><h1>Festival</h1><a href=/t>IN Tickets</a></header><p>Music`,
 		"a header left open":    `<header><nav>` + menu + `</nav><main>` + short + `</main>`,
+		"one with no main":      `<div class=header>` + strings.Repeat(`<p>IN 30 000 won<p><a href=/b>Buy</a>`, 99) + `</div><p>Thanks`,
 		"a notice in a header":  `<header><div class=announcement><a href=/n>IN On sale</a></div><nav>` + menu + `</nav></header>` + short,
 		"a sentence in one":     `<header><p>IN Registration for the spring term opens on Monday.</p>` + menu + `</header>` + short,
 		"a banner and an aside": `<div>IN On sale <a href=/t>here</a></div><nav>` + menu + `</nav><main>` + short + `</main><aside><ul>` + headline + headline + `</ul></aside>`,
@@ -69,7 +71,7 @@ func checkFrame(t *testing.T, page, address string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := Read(FrameOf(tree.Root, address).Lines(tree.Root), noon)
+	r := Read(FrameOf(tree.Root, address).Lines(), noon)
 	if strings.Count(r.Content, "IN") != strings.Count(page, "IN") || strings.Count(r.Frame, "OUT") != strings.Count(page, "OUT") {
 		t.Errorf("the content is %.300q\nand the frame %.300q", r.Content, r.Frame)
 	}
@@ -79,8 +81,7 @@ func TestFileName(t *testing.T) {
 	for href, want := range map[string]string{
 		"/a/Times%202027.PDF?sig=1#page=2": "Times 2027.PDF", "get?file=docs%2Fa.xlsx&t=9": "a.xlsx", "/a.pdf/about": "", "/a.html": "", "#a.pdf": "",
 	} {
-		tree, _ := markup.Parse(t.Context(), `<a href="`+href+`">x</a>`)
-		if got := (Frame{}).Lines(tree.Root)[0].Files; got != want {
+		if got := fileName(href); got != want {
 			t.Errorf("%s: got %q", href, got)
 		}
 	}

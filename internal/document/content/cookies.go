@@ -1,45 +1,63 @@
 package content
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
-
-	"apollobar/internal/document/markup"
 )
 
-// dropCookieNotices takes them out of b and out of its tally, since one can have more prose than the page.
-func (p *page) dropCookieNotices(b *box, inMain bool) {
-	for child := range p.children(b) {
-		child.before -= p.framed
-		was := child.tally
-		if p.isCookieNotice(child, inMain) {
-			p.leaveOut(child)
-			child.tally = tally{}
-		} else {
-			p.dropCookieNotices(child, inMain || child.isMain())
+// dropCookieNotices takes them out of the tallies too, since one can have more prose than the page.
+func (p *page) dropCookieNotices() {
+	var mentions []int32
+	for _, stem := range []string{"ookie", "OOKIE", "racking", "traceur"} {
+		for from := 0; ; from += len(stem) {
+			i := strings.Index(p.text[from:], stem)
+			if i < 0 {
+				break
+			}
+			from += i
+			mentions = append(mentions, int32(from))
 		}
-		b.tally = b.minus(was.minus(child.tally))
 	}
+	if slices.Sort(mentions); mentions == nil {
+		return
+	}
+	var dropped int32
+	var visit func(b *box, inMain bool)
+	visit = func(b *box, inMain bool) {
+		for child := range p.children(b) {
+			child.before -= dropped
+			was := child.tally
+			next, _ := slices.BinarySearch(mentions, child.from)
+			if mentioned := next < len(mentions) && mentions[next] < child.to; mentioned && p.isCookieNotice(child, inMain) {
+				p.cut(child, true)
+				dropped, child.tally = dropped+child.text, tally{}
+			} else if mentioned || dropped > 0 {
+				visit(child, inMain || child.isMain())
+			}
+			b.tally = b.minus(was.minus(child.tally))
+		}
+	}
+	visit(&p.boxes[0], false)
 }
 
-// isCookieNotice asks for a look, a control and a subject, which a cookie policy and a bakery do not have all of.
+// isCookieNotice asks, of a box that mentions cookies, for a look, a control and words of consent, which
+// a cookie policy and a bakery do not have all of.
 func (p *page) isCookieNotice(b *box, inMain bool) bool {
 	const shortest, banner = 20, 1000
 	if b.text < shortest || b.links+b.buttons == 0 || b.titles+b.mains > 0 || b.DataAtom == atom.A || b.DataAtom == atom.Body {
 		return false
 	}
-	names := b.names()
-	floats := b.DataAtom == atom.Dialog || strings.HasSuffix(b.role(), "dialog") || hasAny(names, "modal", "popup", "fixed")
-	if !floats && !hasAny(names, "cookie", "consent", "gdpr") {
+	floats := b.DataAtom == atom.Dialog || strings.HasSuffix(b.role(), "dialog") || b.isNamed("modal", "popup", "fixed")
+	if !floats && !b.isNamed("cookie", "consent", "gdpr") {
 		return false
 	}
-	if !floats && (inMain && b.buttons == 0 || b.text > banner && (inMain || b.buttons == 0 || hasAny(names, "policy"))) {
+	if !floats && (inMain && b.buttons == 0 || b.text > banner && (inMain || b.buttons == 0 || b.isNamed("policy"))) {
 		return false
 	}
-	text, _ := markup.ShortText(b.Node, banner)
-	text = strings.ToLower(text)
-	return hasAny(text, "cookie", "tracking", "tracker", "traceur") && hasAny(text, consentWords...)
+	text := p.textOf(b)
+	return hasAny(strings.ToLower(text[:min(len(text), banner)]), consentWords...)
 }
 
 // consentWords are stems, most of which several languages share.

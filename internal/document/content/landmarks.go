@@ -19,7 +19,7 @@ type landmarks struct {
 }
 
 // mostAbove is the most text that stands above a site's header.
-const mostAbove = 600
+const mostAbove = 700
 
 // edge is a box that is called a header or a footer.
 type edge struct {
@@ -36,11 +36,11 @@ func (p *page) findLandmarks() {
 		for b := range p.children(parent) {
 			inEdge := false
 			switch {
-			case p.edges[b.Node]:
+			case b.isCut:
 				continue
 			case b.DataAtom == atom.H1 && b.titles > 0:
 				titles = append(titles, b)
-			case inPart || b.mains > 0:
+			case inPart || b.mains > 0 || p.holdsThePage(b) && b.before < b.text:
 			case b.isNavigation() && !inMain && b.before <= mostAbove && len(titles) == 0:
 				p.top = cmp.Or(p.top, b)
 			case b.isCalled(atom.Header, "banner", "header", "masthead"):
@@ -48,8 +48,6 @@ func (p *page) findLandmarks() {
 			case b.isCalled(atom.Footer, "contentinfo", "footer", "colophon"):
 				footers, inEdge = append(footers, edge{b, b.names(), inMain}), true
 			}
-			// An end tag that was left out puts the rest of the page in the header.
-			inEdge = inEdge && 2*b.prose <= max(p.boxes[0].prose, 1000)
 			visit(b, inMain || b.isMain(), inPart || inEdge || slices.Contains(hasOwnEdges, b.DataAtom) && b.mains == 0 && 2*b.text < p.boxes[0].text || b.DataAtom == atom.Article)
 		}
 	}
@@ -68,6 +66,12 @@ func (p *page) findLandmarks() {
 	}
 }
 
+// holdsThePage reports whether b has most of what there is to read, as when its end tag was left out.
+func (p *page) holdsThePage(b *box) bool {
+	const much = 1000
+	return b.text-b.linked > max(much, (p.boxes[0].text-p.boxes[0].linked)/2) && !b.isLinks()
+}
+
 // hasOwnEdges are the elements whose header and footer are their own, and not the site's.
 var hasOwnEdges = []atom.Atom{atom.Aside, atom.Nav, atom.Li, atom.Table, atom.Blockquote, atom.Figure, atom.Details, atom.Dialog}
 
@@ -79,11 +83,10 @@ func (b *box) isCalled(tag atom.Atom, role string, words ...string) bool {
 	if b.links == 0 || b.DataAtom != atom.Div && b.DataAtom != atom.Section {
 		return false
 	}
-	names := b.names()
-	if !hasAny(names, words...) {
+	if !b.isNamed(words...) {
 		return false
 	}
-	for name := range strings.FieldsSeq(names) {
+	for name := range strings.FieldsSeq(b.names()) {
 		for _, affix := range []string{"site", "global", "main", "wrapper", "wrap", "container", "section"} {
 			name = strings.Trim(strings.TrimSuffix(strings.TrimPrefix(name, affix), affix), "-_")
 		}
@@ -97,10 +100,10 @@ func (b *box) isCalled(tag atom.Atom, role string, words ...string) bool {
 // siteHeader is the first that leads elsewhere, if little comes before it.
 func (p *page) siteHeader(headers []edge) *box {
 	for _, h := range headers {
-		if h.before > mostAbove && !h.isLabels() {
+		if h.before > mostAbove && !p.isLabels(h.box) {
 			break
 		}
-		if (!h.inMain || h.isLabels()) && p.isEdge(h, headers) {
+		if (!h.inMain || p.isLabels(h.box)) && p.isEdge(h, headers) {
 			return h.box
 		}
 	}
@@ -111,27 +114,24 @@ func (p *page) siteHeader(headers []edge) *box {
 func (p *page) siteFooter(footers []edge) (footer *box) {
 	for _, f := range footers[max(0, len(footers)-4):] {
 		after := p.boxes[0].text - f.before - f.text
-		if (!f.inMain || f.links > 4 && f.isLinks()) && (after <= f.before || f.isLabels()) && p.isEdge(f, footers) && (footer == nil || f.text > footer.text) {
+		if (!f.inMain || f.links > 4 && f.isLinks()) && (after <= f.before || p.isLabels(f.box)) && p.isEdge(f, footers) && (footer == nil || f.text > footer.text) {
 			footer = f.box
 		}
 	}
 	return footer
 }
 
-// isEdge rules out the header of a card, which has others like it, and one that holds most of the page's prose.
+// isEdge rules out the header of a card, which has others like it.
 func (p *page) isEdge(e edge, all []edge) bool {
-	if 2*e.prose > max(p.boxes[0].prose, 1000) && !e.isLinks() && e.text > e.before {
-		return false
-	}
 	isLike := func(other edge) bool {
 		return other.box != e.box && other.names == e.names && other.DataAtom == e.DataAtom && other.Parent.Data == e.Parent.Data && e.Parent.DataAtom != atom.Body
 	}
-	return e.links > 2 && e.isLabels() || !slices.ContainsFunc(all[:min(len(all), 50)], isLike)
+	return e.links > 2 && p.isLabels(e.box) || !slices.ContainsFunc(all[:min(len(all), 50)], isLike)
 }
 
 // findArticle goes down from the top for as long as one box keeps the title and nine tenths of the prose.
 func (p *page) findArticle() *box {
-	const long = 3000
+	const long = 3500
 	article := &p.boxes[0]
 	own := article.tally
 	for _, b := range []*box{p.top, p.footer} {

@@ -11,101 +11,141 @@ import (
 )
 
 // minParagraph is the fewest bytes of running text that count as prose.
-const minParagraph = 80
+const minParagraph = 95
 
 // box is an element that shows something, with a tally of all that is in it.
 type box struct {
 	*html.Node
 	tally
-	// before is how much text comes before it on the page.
-	before int32
+	// from and to are its offsets in the page's text, and before is how much of that comes before it, less any cookie notice.
+	from, to, before int32
 	// at is its own index, and end that of the first box that is not inside it.
 	at, end int32
+	// isCut says that the frame starts or ends at it.
+	isCut bool
 }
 
-// tally counts text in bytes, without its spaces.
+// tally counts text in bytes.
 type tally struct {
-	text, linked, prose, digits int32
-	links, files, buttons       int32
+	text, linked, prose   int32
+	links, files, buttons int32
 	// titles are the h1 elements that are no site's logo.
 	titles, mains int32
 }
 
 func (t tally) minus(o tally) tally {
 	return tally{
-		t.text - o.text, t.linked - o.linked, t.prose - o.prose, t.digits - o.digits,
+		t.text - o.text, t.linked - o.linked, t.prose - o.prose,
 		t.links - o.links, t.files - o.files, t.buttons - o.buttons, t.titles - o.titles, t.mains - o.mains,
 	}
 }
 
-// outline is a page's boxes in order, so that no rule has to walk the tree again.
+// outline is a page's text and its boxes in order, made in one walk so that no rule needs another.
 type outline struct {
+	text  string
 	boxes []box
-	total tally
+	files []file
+
+	// While it is being made, an open box has the total as it was at its start.
+	total     tally
+	open      []int32
+	linkDepth int
+	// running is the unlinked text of each open block that is in no block inside it.
+	running []int32
 }
 
-// add measures n and what it holds. It returns how much unlinked text n puts on the line that it stands in.
-func (o *outline) add(n *html.Node, inLink bool) (running int32) {
-	at, start := len(o.boxes), o.total
-	o.boxes = append(o.boxes, box{Node: n, before: start.text, at: int32(at)})
+// file is the name of a linked document, and where its link ends in the text.
+type file struct {
+	link   *html.Node
+	name   string
+	offset int32
+}
+
+func outlineOf(root *html.Node) *outline {
+	o := &outline{boxes: make([]box, 1, 1024), running: []int32{0}}
+	o.text = markup.Follow(root, o)
+	o.reach(len(o.text))
+	o.boxes[0] = box{Node: root, tally: o.total, to: o.total.text, end: int32(len(o.boxes))}
+	return o
+}
+
+// reach counts the text up to an offset.
+func (o *outline) reach(offset int) {
+	size := int32(offset) - o.total.text
+	if o.total.text += size; o.linkDepth > 0 {
+		o.total.linked += size
+	} else {
+		o.running[len(o.running)-1] += size
+	}
+}
+
+func isLink(n *html.Node) bool { return n.DataAtom == atom.A && markup.Attr(n, "href") != "" }
+
+func isButton(n *html.Node) bool {
+	return n.DataAtom == atom.Button || n.DataAtom == atom.Select || n.DataAtom == atom.Input && markup.Attr(n, "type") == "submit"
+}
+
+// isBlank spares the work for pictures and the like, which are half of a page's elements.
+func isBlank(n *html.Node) bool {
+	return n.FirstChild == nil && n.DataAtom != atom.Input || n.Namespace != ""
+}
+
+// Enter opens a box.
+func (o *outline) Enter(n *html.Node, offset int) {
+	if isBlank(n) {
+		return
+	}
+	o.reach(offset)
+	at := int32(len(o.boxes))
+	o.boxes, o.open = append(o.boxes, box{Node: n, tally: o.total, from: o.total.text, before: o.total.text, at: at}), append(o.open, at)
 	switch {
-	case n.DataAtom == atom.A && markup.Attr(n, "href") != "":
-		inLink = true
+	case isLink(n):
 		o.total.links++
-		if fileName(n) != "" {
-			o.total.files++
-		}
-	case n.DataAtom == atom.Button, n.DataAtom == atom.Select, n.DataAtom == atom.Input && markup.Attr(n, "type") == "submit":
-		inLink = true
+		o.linkDepth++
+	case isButton(n):
 		o.total.buttons++
+		o.linkDepth++
 	case n.DataAtom == atom.Main, markup.Attr(n, "role") == "main":
 		o.total.mains++
 	}
-	for child := n.FirstChild; child != nil; child = child.NextSibling {
-		switch {
-		case child.Type == html.TextNode:
-			size := o.count(child.Data)
-			if inLink {
-				o.total.linked += size
-			} else {
-				running += size
-			}
-		case child.Type != html.ElementNode, child.FirstChild == nil && child.DataAtom != atom.Input, child.DataAtom == atom.Svg:
-		case !markup.NeverShown(child) && !markup.Hidden(child):
-			running += o.add(child, inLink)
-		}
+	if markup.BreaksLine(n) {
+		o.running = append(o.running, 0)
 	}
-	if n.DataAtom == atom.H1 && o.total.text-start.text > o.total.linked-start.linked {
-		o.total.titles++
-	}
-	if running > 0 && markup.BreaksLine(n) {
-		if running >= minParagraph {
-			o.total.prose += running
-		}
-		running = 0
-	}
-	if o.total == start && at > 0 {
-		o.boxes = o.boxes[:at]
-		return 0
-	}
-	o.boxes[at].tally, o.boxes[at].end = o.total.minus(start), int32(len(o.boxes))
-	return running
 }
 
-func (o *outline) count(text string) (size int32) {
-	var digits int32
-	for i := range len(text) {
-		if c := text[i]; c > ' ' {
-			size++
-			if c-'0' <= 9 {
-				digits++
-			}
-		}
+// Leave closes it, or drops it if it has nothing to count.
+func (o *outline) Leave(n *html.Node, offset int) {
+	if isBlank(n) {
+		return
 	}
-	o.total.text += size
-	o.total.digits += digits
-	return size
+	o.reach(offset)
+	b := &o.boxes[o.open[len(o.open)-1]]
+	o.open = o.open[:len(o.open)-1]
+	switch {
+	case isLink(n):
+		if name := fileName(markup.Attr(n, "href")); name != "" {
+			o.total.files++
+			o.files = append(o.files, file{n, name, o.total.text})
+		}
+		o.linkDepth--
+	case isButton(n):
+		o.linkDepth--
+	case n.DataAtom == atom.H1 && o.total.text-b.text > o.total.linked-b.linked:
+		o.total.titles++
+	}
+	if markup.BreaksLine(n) {
+		last := len(o.running) - 1
+		if o.running[last] >= minParagraph {
+			o.total.prose += o.running[last]
+		}
+		o.running = o.running[:last]
+	}
+	if b.tally, b.to, b.end = o.total.minus(b.tally), o.total.text, int32(len(o.boxes)); b.tally == (tally{}) {
+		o.boxes = o.boxes[:b.at]
+	}
 }
+
+func (o *outline) textOf(b *box) string { return o.text[b.from:b.to] }
 
 // holds reports whether inner is b, or inside it.
 func (b *box) holds(inner *box) bool { return inner != nil && b.at <= inner.at && inner.at < b.end }
@@ -127,20 +167,39 @@ func (b *box) isMain() bool { return b.mains > 0 && (b.DataAtom == atom.Main || 
 func (b *box) isLinks() bool { return b.links >= 2 && 3*b.linked >= 2*b.text }
 
 // isLabels reports whether b is links of a word or three, unlike headlines, offers and downloads.
-func (b *box) isLabels() bool {
-	const longestLabel = 30
-	return b.isLinks() && b.files == 0 && b.linked <= longestLabel*(b.links+b.buttons) && 25*b.digits <= b.text
+func (o *outline) isLabels(b *box) bool {
+	const longestLabel, sample = 36, 1000
+	if !b.isLinks() || b.files > 0 || b.linked > longestLabel*(b.links+b.buttons) {
+		return false
+	}
+	text, digits := o.textOf(b), 0
+	text = text[:min(len(text), sample)]
+	for i := range len(text) {
+		if '0' <= text[i] && text[i] <= '9' {
+			digits++
+		}
+	}
+	return 30*digits <= len(text)
 }
 
 // names returns what the page's author calls b, in lower case.
 func (b *box) names() string {
-	var names string
+	return strings.ToLower(markup.Attr(b.Node, "id") + " " + markup.Attr(b.Node, "class"))
+}
+
+// isNamed reports whether b's id, class or label has one of the words, with or without a capital.
+func (b *box) isNamed(words ...string) bool {
 	for _, a := range b.Attr {
-		if a.Key == "id" || a.Key == "class" || a.Key == "aria-label" {
-			names += " " + a.Val
+		if a.Key != "class" && a.Key != "id" && a.Key != "aria-label" {
+			continue
+		}
+		for _, word := range words {
+			if i := strings.Index(a.Val, word[1:]); i > 0 && a.Val[i-1]|0x20 == word[0] {
+				return true
+			}
 		}
 	}
-	return strings.ToLower(names)
+	return false
 }
 
 func hasAny(text string, words ...string) bool {

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html/atom"
 
 	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 	"apollobar/internal/plain"
 )
 
@@ -23,21 +24,21 @@ func (p *page) isMenu(b *box, in place) bool {
 	switch {
 	case b.isNavigation():
 		// On an index, the links under the title are what the page has to say.
-		isIndex := p.follows(b) && (b.files > 0 || p.outweighsRest(b) && (in.main || !b.isLabels()))
-		return !isIndex && b.prose < 1000
+		isIndex := p.follows(b) && (b.files > 0 || p.outweighsRest(b) && (in.main || !p.isLabels(b)))
+		return !isIndex && !p.holdsThePage(b)
 	case b.DataAtom == atom.A:
 		return p.kept(b) == 0 && markup.SkipsAhead(b.Node)
 	case b.DataAtom == atom.Select, b.DataAtom == atom.Label:
 		return p.picksLanguage(b)
-	case !b.isLabels():
+	case !p.isLabels(b):
 		return false
 	}
-	switch names := b.names(); {
+	switch {
 	case in.main:
-		return hasAny(names, "breadcrumb")
-	case hasAny(names, "nav", "breadcrumb"):
+		return b.isNamed("breadcrumb")
+	case b.isNamed("nav", "breadcrumb"):
 		return true
-	case hasAny(names, "menu", "header", "footer"):
+	case b.isNamed("menu", "header", "footer"):
 		return !p.follows(b) || !p.outweighsRest(b)
 	}
 	return b.links > 2 && p.kept(b) <= top && p.title != nil && !p.follows(b)
@@ -81,18 +82,18 @@ var relatedHeading = plain.Pattern(`(?i)^(?:(?:related|similar|recommended)\b.{0
 // isRelated reports whether b lists other pages, after what this one is about.
 // Teasers with prose of their own are in doubt.
 func (p *page) isRelated(b *box) bool {
-	const longestLink = 150
+	const longestLink = 170
 	if p.isHome || !p.follows(b) || b.links < 2 || b.files > 0 || b.prose > 0 || 3*b.linked < b.text || b.text > longestLink*b.links {
 		return false
 	}
-	if hasAny(b.names(), "related", "recommendation", "similar", "upsell", "cross-sell", "crosssell", "recently-viewed") {
+	if b.isNamed("related", "recommendation", "similar", "upsell", "cross-sell", "crosssell", "recently-viewed") {
 		return p.kept(b) > p.title.text
 	}
 	// The heading must open b, and be the only one of its rank there.
 	for i := b.at + 1; i < b.end && p.boxes[i].before == b.before; i++ {
 		if heading := &p.boxes[i]; heading.isHeading() && heading.text < 60 {
 			isPeer := func(other box) bool { return other.DataAtom == heading.DataAtom && other.links == 0 }
-			return p.kept(b) > p.title.text && relatedHeading().MatchString(markup.Text(heading.Node)) && !slices.ContainsFunc(p.boxes[heading.end:b.end], isPeer)
+			return p.kept(b) > p.title.text && relatedHeading().MatchString(prose.SingleSpaced(prose.Seamless(p.textOf(heading)))) && !slices.ContainsFunc(p.boxes[heading.end:b.end], isPeer)
 		}
 	}
 	return false
@@ -106,7 +107,7 @@ func (b *box) isHeading() bool {
 // it stands above the header or under the footer, or is links to other pages beside the text.
 func (p *page) isBesideArticle(b *box, in place) bool {
 	switch {
-	case p.article == nil || b.links+b.buttons == 0 || b.files > 0 || p.holdsAlert(b):
+	case p.article == nil || b.links+b.buttons == 0 || b.files > 0:
 		return false
 	case p.top != nil && b.end <= p.top.at, p.footer != nil && b.at >= p.footer.end:
 		return !in.main && b.text < p.article.text/4
@@ -125,15 +126,15 @@ func (p *page) holdsAlert(b *box) bool {
 // keepNotices takes the announcements in the site's header back into the content.
 // Above a long text, one that links to another page is an advertisement.
 func (p *page) keepNotices(parent *box) {
-	const sentence = 40
+	const sentence = 46
 	for b := range p.children(parent) {
 		switch {
-		case p.edges[b.Node], b.isNavigation(), b.text == 0:
+		case b.isCut, b.isNavigation(), b.text == 0:
 		case b.links > 2:
 			p.keepNotices(b)
-		case b.isAlert(), (p.article == nil || b.links == 0) && hasAny(b.names(), "alert", "announce", "notice", "banner", "emergency"),
+		case b.isAlert(), (p.article == nil || b.links == 0) && b.isNamed("alert", "announce", "notice", "banner", "emergency"),
 			p.article == nil && b.DataAtom == atom.P && b.text-b.linked >= sentence:
-			p.edges[b.Node] = false
+			p.cut(b, false)
 			p.framed -= b.text
 		default:
 			p.keepNotices(b)

@@ -1,15 +1,13 @@
 package content
 
 import (
+	"cmp"
 	"net/url"
-	"path"
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
+	"golang.org/x/text/unicode/norm"
 
-	"apollobar/internal/document/markup"
 	"apollobar/internal/document/prose"
 )
 
@@ -30,85 +28,78 @@ func (l Line) String() string {
 	return strings.TrimSpace(l.Text + " (" + l.Files + ")")
 }
 
-// These are control characters, which no text that is read from a page has.
-const (
-	framedMark  = "\x01"
-	contentMark = "\x02"
-	fileMark    = "\x03"
-)
+// Lines returns the page's text. The edge of the frame ends a line.
+func (f Frame) Lines() []Line {
+	r := lineReader{Frame: f, lines: make([]Line, 0, strings.Count(f.text, "\n")+len(f.spans)+1)}
+	open := []span{{to: int32(len(f.text))}}
+	closeTo := func(offset int32) {
+		for last := len(open) - 1; last > 0 && open[last].to <= offset; last-- {
+			r.readTo(open[last].to, open[last].framed)
+			open = open[:last]
+		}
+		r.readTo(offset, open[len(open)-1].framed)
+	}
+	// Of two that start together, the outer comes first.
+	for _, s := range slices.SortedStableFunc(slices.Values(f.spans), func(a, b span) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(b.to, a.to)) }) {
+		closeTo(s.from)
+		open = append(open, s)
+	}
+	closeTo(int32(len(f.text)))
+	return r.lines
+}
 
-// Lines reads the page, which is the one that f is of.
-func (f Frame) Lines(root *html.Node) []Line {
-	text := markup.Marked(root, func(n *html.Node) (before, after string) {
-		if n.DataAtom == atom.A {
-			if name := fileName(n); name != "" {
-				after = fileMark + name + fileMark
+type lineReader struct {
+	Frame
+	offset int32
+	lines  []Line
+}
+
+func (r *lineReader) readTo(offset int32, framed bool) {
+	for r.offset < offset {
+		line, _, _ := strings.Cut(r.text[r.offset:offset], "\n")
+		r.offset += int32(len(line))
+		var names []string
+		var apart []Line
+		for ; len(r.files) > 0 && r.files[0].offset <= r.offset; r.files = r.files[1:] {
+			// A picture has no text, and may stand just across the edge.
+			if file := r.files[0]; r.Has(file.link) == framed {
+				names = append(names, file.name)
+			} else {
+				apart = append(apart, Line{Files: file.name, Framed: !framed})
 			}
 		}
-		if _, isEdge := f.edges[n]; isEdge {
-			before, after = f.mark(n), after+f.mark(n.Parent)
+		if line = norm.NFC.String(strings.TrimSpace(prose.Seamless(line))); line != "" || names != nil {
+			r.lines = append(r.lines, Line{line, strings.Join(slices.Compact(names), ", "), framed})
 		}
-		return before, after
-	})
-	text = prose.Seamless(text)
-	lines := make([]Line, 0, strings.Count(text, "\n")+1)
-	framed := false
-	for line := range strings.SplitSeq(text, "\n") {
-		if line == framedMark || line == contentMark {
-			framed = line == framedMark
-		} else if l := withFiles(line); l != (Line{}) {
-			l.Framed = framed
-			lines = append(lines, l)
-		}
+		r.lines = append(r.lines, apart...)
+		r.offset = min(r.offset+1, offset)
 	}
-	return lines
 }
 
-func (f Frame) mark(n *html.Node) string {
-	if f.Has(n) {
-		return "\n" + framedMark + "\n"
-	}
-	return "\n" + contentMark + "\n"
-}
-
-func withFiles(marked string) Line {
-	if !strings.Contains(marked, fileMark) {
-		return Line{Text: strings.TrimSpace(marked)}
-	}
-	var text, files []string
-	for i, piece := range strings.Split(marked, fileMark) {
-		if i%2 == 0 {
-			text = append(text, piece)
-		} else {
-			files = append(files, piece)
-		}
-	}
-	return Line{Text: strings.TrimSpace(strings.Join(text, "")), Files: strings.Join(slices.Compact(files), ", ")}
-}
-
-var fileTypes = []string{
-	".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".rtf", ".csv", ".epub", ".ics", ".zip", ".dmg", ".pkg",
-}
-
-// fileName returns the name of the document that a link leads to, or "".
+// fileName returns the name of the document at an address, or "".
 // The rest of the address does not count, since it often has a signature that expires.
-func fileName(link *html.Node) string {
+func fileName(address string) string {
 	const longest = 200
-	address, _, _ := strings.Cut(markup.Attr(link, "href"), "#")
-	for address != "" {
-		var piece string
-		if end := strings.IndexAny(address, "?&;"); end >= 0 {
-			piece, address = address[:end], address[end+1:]
-		} else {
-			piece, address = strings.TrimSpace(address), ""
+	address, _, _ = strings.Cut(address, "#")
+	for end := 0; ; {
+		dot := strings.IndexByte(address[end:], '.')
+		if dot < 0 {
+			return ""
 		}
-		if kind := path.Ext(piece); kind == "" || !slices.Contains(fileTypes, strings.ToLower(kind)) {
+		dot += end
+		for end = dot + 1; end < len(address) && end <= dot+len("docx") && 'a' <= address[end]|0x20 && address[end]|0x20 <= 'z'; {
+			end++
+		}
+		if end < len(address) && !strings.ContainsRune("?&; ", rune(address[end])) {
 			continue
 		}
-		if unescaped, err := url.PathUnescape(piece); err == nil {
-			piece = unescaped
+		switch strings.ToLower(address[dot+1 : end]) {
+		case "pdf", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "odt", "ods", "odp", "rtf", "csv", "epub", "ics", "zip", "dmg", "pkg":
+			name := address[:end]
+			if unescaped, err := url.PathUnescape(name); err == nil {
+				name = unescaped
+			}
+			return prose.Start(name[strings.LastIndexAny(name, `/\=?`)+1:], longest)
 		}
-		return prose.Start(piece[strings.LastIndexAny(piece, `/\=`)+1:], longest)
 	}
-	return ""
 }

@@ -25,9 +25,17 @@ func TextAndAttributes(which Attributes, nodes ...*html.Node) string {
 	return (&reader{limit: math.MaxInt, attributes: which.count}).read(nodes)
 }
 
-// Marked is Text with what marks gives for each element put in before and after it, just as it is.
-func Marked(root *html.Node, marks func(*html.Node) (before, after string)) string {
-	return (&reader{limit: math.MaxInt, marks: marks}).read([]*html.Node{root})
+// Follower is told of each element that is read, with how much text there is so far.
+type Follower interface {
+	Enter(n *html.Node, offset int)
+	Leave(n *html.Node, offset int)
+}
+
+// Follow is Text, but not yet in NFC, which would move the offsets.
+func Follow(root *html.Node, f Follower) string {
+	r := reader{limit: math.MaxInt, follower: f}
+	r.children(root)
+	return r.out.String()
 }
 
 // revealed is Text as if a script had shown all that is hidden.
@@ -93,7 +101,7 @@ type reader struct {
 	figures    bool
 	unframed   bool
 	attributes func(*html.Node) bool
-	marks      func(*html.Node) (before, after string)
+	follower   Follower
 	revealing  bool
 	limit      int
 
@@ -182,10 +190,8 @@ func (r *reader) element(n *html.Node) {
 	case l == formatting && !r.figures:
 		edge = noGap
 	}
-	var before, after string
-	if r.marks != nil {
-		before, after = r.marks(n)
-		r.out.WriteString(before)
+	if r.follower != nil {
+		r.follower.Enter(n, r.out.Len())
 	}
 	r.owe(edge)
 	switch {
@@ -203,7 +209,9 @@ func (r *reader) element(n *html.Node) {
 	r.preformatted = outer || n.DataAtom == atom.Pre || n.DataAtom == atom.Textarea
 	r.children(n)
 	r.preformatted = outer
-	r.out.WriteString(after)
+	if r.follower != nil {
+		r.follower.Leave(n, r.out.Len())
+	}
 	r.owe(edge)
 }
 
