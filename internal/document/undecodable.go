@@ -43,7 +43,7 @@ func (d *Document) Garbles(typed, text string) error {
 				least = min((utf8.RuneCountInString(piece)+1)/2, 10)
 			}
 			return fmt.Sprintf(`(?:%s|(?:\S{0,2}%s){%d,}\S?)`, piece, bad, least)
-		case strings.Contains(`'"-`, piece):
+		case strings.ContainsAny(piece, `'"-`):
 			return `(?:` + piece + `|` + bad + `)`
 		}
 		return regexp.QuoteMeta(piece)

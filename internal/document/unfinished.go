@@ -47,7 +47,7 @@ const NotLoaded = "not loaded"
 // Unfinished returns an error if the Text that was read only holds the place of what the watch is
 // about, so that nothing follows from what is missing in it. A shop's data is good without any text.
 func (p *Part) Unfinished() error {
-	if p.Format == JSON && !(p.IsComputed() && p.AsksAboutFailure(p.Expression)) {
+	if p.Format == JSON && (!p.IsComputed() || !p.AsksAboutFailure(p.Expression)) {
 		return p.FailedJSON()
 	}
 	text := p.read

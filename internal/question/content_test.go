@@ -83,7 +83,7 @@ func TestThePresentTimeIsNoChangeUntilItStops(t *testing.T) {
 func TestACutMessageLeadsWithWords(t *testing.T) {
 	counters := func(n int, last string) document.Raw {
 		var b strings.Builder
-		for _, name := range strings.Fields("views likes shares saves clicks visits votes stars") {
+		for name := range strings.FieldsSeq("views likes shares saves clicks visits votes stars") {
 			fmt.Fprintln(&b, n, name)
 		}
 		return output(b.String() + last)

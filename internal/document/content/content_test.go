@@ -33,6 +33,7 @@ func TestFrame(t *testing.T) {
 		"a hero":                `<header><nav>` + menu + `</nav><h1>Festival</h1><a href=/t>IN Tickets</a></header><p>Music`,
 		"a header left open":    `<header><nav>` + menu + `</nav><main>` + short + `</main>`,
 		"one with no main":      `<div class=header>` + strings.Repeat(`<p>IN 30 000 won<p><a href=/b>Buy</a>`, 99) + `</div><p>Thanks`,
+		"a late title":          `<div>` + strings.Repeat(`<a href=/c>Category name</a>`, 99) + strings.Repeat(`<p>IN Brass lamp`, 20) + `</div><h1>Help</h1>`,
 		"a notice in a header":  `<header><div class=announcement><a href=/n>IN On sale</a></div><nav>` + menu + `</nav></header>` + short,
 		"a sentence in one":     `<header><p>IN Registration for the spring term opens on Monday.</p>` + menu + `</header>` + short,
 		"a banner and an aside": `<div>IN On sale <a href=/t>here</a></div><nav>` + menu + `</nav><main>` + short + `</main><aside><ul>` + headline + headline + `</ul></aside>`,

@@ -41,7 +41,7 @@ func (p *page) isMenu(b *box, in place) bool {
 	case b.isNamed("menu", "header", "footer"):
 		return !p.follows(b) || !p.outweighsRest(b)
 	}
-	return b.links > 2 && p.kept(b) <= top && p.title != nil && !p.follows(b)
+	return b.links > 2 && p.kept(b)+b.text-b.linked <= top && p.title != nil && !p.follows(b)
 }
 
 // follows reports whether b comes after the page's title.

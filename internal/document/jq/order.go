@@ -81,8 +81,8 @@ func eachQuery(v reflect.Value, visit func(*gojq.Query)) {
 			}
 		}
 	case reflect.Struct:
-		for i := range v.NumField() {
-			eachQuery(v.Field(i), visit)
+		for _, field := range v.Fields() {
+			eachQuery(field, visit)
 		}
 	case reflect.Slice:
 		for i := range v.Len() {
