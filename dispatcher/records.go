@@ -157,7 +157,7 @@ func (rs *records) noteAttempt(d *outbox.Delivery) {
 	m, result := d.Message(), d.Last
 	text := fmt.Sprintf("%s message on %s: %s", m.Kind, d.Channel, result.Error)
 	if !d.Outstanding() {
-		text = fmt.Sprintf("%s message on %s: rc %d, %s", m.Kind, d.Channel, result.RC, result.Proof)
+		text = fmt.Sprintf("%s message on %s: %s", m.Kind, d.Channel, result.Proof)
 	} else if d.Attempts > outbox.AttemptsBeforeAlert && result.Outcome == notifiers.Failed {
 		return // days of the same failure would crowd out the rest
 	}

@@ -25,13 +25,17 @@ func (r *rig) posts(path string) (keys []string) {
 // useConfig replaces config.yaml, and keeps the channel "log".
 func (r *rig) useConfig(top, channels string) {
 	r.write(r.dir.Config(), top+"channels:\n  log: {type: command, run: \"cat >> '"+r.dir.File("messages")+"'\"}\n"+channels)
-	r.dispatcher.Refresh()
+	r.dispatcher.SettingsSaved()
 }
 
 // resolve makes the news of a watch that waits for "open" on /page.
 func (r *rig) resolve(id string) {
 	r.web.set("/page", "<p>Now open</p>")
-	r.do(dispatcher.Run, id)
+	// Run Now may join the first check, which read the page as it was.
+	r.eventually("there is news", func() bool {
+		r.do(dispatcher.Run, id)
+		return r.detail(id).News != nil
+	})
 }
 
 const tour = "- {id: tour, title: Tickets?, url: WEB/page, contains: open}\n"
