@@ -73,6 +73,8 @@ type Request struct {
 	Draft   *watch.Draft     `json:"draft,omitempty"`
 	Memory  *question.Memory `json:"memory,omitempty"`
 	News    *News            `json:"news,omitempty"`
+	// Untold is news that the entry of an Update had yet to tell, and that Memory would swallow.
+	Untold *question.Result `json:"untold,omitempty"`
 	// Guess lets the Try of a Draft choose the part of a page to read.
 	Guess bool `json:"guess,omitempty"`
 	// Unique has Add and Update save nothing if there is a Twin.

@@ -11,6 +11,7 @@ import (
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/signin"
+	"apollobar/notifiers"
 )
 
 var errNoDraft = errors.New("the request has no watch in it")
@@ -127,6 +128,9 @@ func (d *Dispatcher) write(req Request) (reply Reply, err error) {
 		d.records.remember(e, d.records.adopt(e), *req.Memory, true)
 	} else if req.Memory != nil && d.records.current(e).Memory.Likeness == (question.Likeness{}) {
 		d.records.adopt(e).Memory.Likeness = req.Memory.Likeness
+	}
+	if req.Untold != nil {
+		d.recordNews(e, d.records.adopt(e), notifiers.Resolved, req.Untold)
 	}
 	return reply, nil
 }

@@ -77,6 +77,8 @@ type Watch struct {
 	Conditions []string `json:"conditions"`
 	Question   string   `json:"question"`
 	Link       string   `json:"link"`
+	// Page is the address that is read, as it was typed, so it never leaves the process.
+	Page string `json:"-"`
 	// Address is Link with the whole of its query, which may hold a token, so it never leaves the process.
 	Address  string `json:"-"`
 	Repeat   bool   `json:"repeat"`

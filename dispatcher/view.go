@@ -79,13 +79,26 @@ func (d *Dispatcher) ending(e *entry, r *record) Reason {
 	return r.Retired
 }
 
+// KeptText is what a watch compares its page with, or "" if none is kept.
+func (d *Dispatcher) KeptText(id string) string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	e := d.files.byID[id]
+	if e == nil {
+		return ""
+	}
+	memory, _ := d.records.current(e).baselineFor(e, d.now()).recall(d.store.Texts) // a real check reports a loss
+	text, _ := memory.Baseline.KeptText()
+	return text
+}
+
 // listOf copies items, and is never null in JSON.
 func listOf[T any](items []T) []T { return append([]T{}, items...) }
 
 func (d *Dispatcher) view(e *entry) Watch {
 	r, zone, waited := d.records.current(e), d.files.zone, d.schedule.Waited(e.ID)
 	w := Watch{
-		ID: e.ID, Title: e.Title, Line: e.Line, Link: linkOf(e), Address: addressOf(e), Repeat: e.Repeat, Channels: listOf(d.files.channelsFor(e.Notify)),
+		ID: e.ID, Title: e.Title, Line: e.Line, Link: linkOf(e), Page: e.URL(), Address: addressOf(e), Repeat: e.Repeat, Channels: listOf(d.files.channelsFor(e.Notify)),
 		AlertPending: r.AlertPending || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.trouble(), Offline: r.offline(), Unsure: r.Doubt != 0,
 		LastChecked: shown(r.LastChecked, zone), NextDue: shown(d.files.startTime(e), zone), Checking: d.schedule.Checking(e.ID),
 		RetiredReason: r.Retired, RetiredAt: shown(r.RetiredAt, zone),

@@ -164,7 +164,7 @@ func TestCorrectAFailingWatchByChoosingAPart(t *testing.T) {
 	tb.sees("#trial", "Not yet")
 	tb.sees("#trial", "329")
 	tb.click("#save")
-	tb.sees("#chart", "Threshold 300")
+	tb.sees("#chart", "Threshold $300")
 	if want := "- id: boots # mine\n  url: WEB/boots\n  select: .cost\n  below: 300\n  every: 2 hours\n"; r.watches() != want {
 		t.Errorf("saved %q, want %q", r.watches(), want)
 	}

@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"net/http"
-	"strings"
 	"time"
 
 	"apollobar/dispatcher"
@@ -56,7 +55,9 @@ type card struct {
 	Errors  int
 	Seen    string
 	News    *news
-	Delays  []string
+	// Unread counts News and the unread pieces before it.
+	Unread int
+	Delays []string
 
 	Checked, Next, Retired moment
 	Link                   link
@@ -70,11 +71,10 @@ type news struct {
 	Lines    []line
 	Diff     bool
 	Observed moment
-	Rules    []rule
+	Unread   bool
+	// Places is where to ask what of a diff could be ignored, and Ignore where to have that done.
+	Places, Ignore string
 }
-
-// line is one of a piece of evidence. In a diff its Change is "added", "removed" or empty.
-type line struct{ Change, Text string }
 
 type link struct {
 	Href, Host string
@@ -94,7 +94,7 @@ func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
 	c := card{
 		ID: w.ID, Path: watchPath(w.ID), Title: plain.Line(w.Title, maxTitle), Question: shown(w.Question),
 		Group: groupOf(w), State: present.Capital(present.State(*w)), Repeat: w.Repeat, Checking: w.Checking,
-		Sign: signOf(w), Trouble: troubleOf(terms, w.LastError, w.Problem), Errors: w.ConsecutiveErrors, Link: s.linkOf(w), Buttons: s.buttonsOf(w),
+		Sign: signOf(w), Trouble: troubleOf(terms, w.LastError, w.Problem), Errors: w.ConsecutiveErrors, Unread: w.UnreadCount, Link: s.linkOf(w), Buttons: s.buttonsOf(w),
 	}
 	if w.News != nil && (w.Unread || w.Status == dispatcher.Delivering) {
 		c.News = newsOf(w, *w.News, now)
@@ -133,17 +133,7 @@ func newsOf(w *dispatcher.Watch, told dispatcher.News, now time.Time) *news {
 }
 
 func evidence(body string, diff bool) *news {
-	n := &news{Diff: diff}
-	for text := range strings.Lines(strings.TrimSpace(shown(body))) {
-		l := line{Text: strings.TrimSuffix(text, "\n")}
-		if rest, ok := strings.CutPrefix(l.Text, "+"); ok && diff {
-			l = line{"added", strings.TrimSpace(rest)}
-		} else if rest, ok := strings.CutPrefix(l.Text, "-"); ok && diff {
-			l = line{"removed", strings.TrimSpace(rest)}
-		}
-		n.Lines = append(n.Lines, l)
-	}
-	return n
+	return &news{Lines: linesOf(shown(body), diff), Diff: diff}
 }
 
 func (s *site) linkOf(w *dispatcher.Watch) link {

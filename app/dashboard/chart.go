@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/document/number"
 	"apollobar/internal/present"
+	"apollobar/internal/system/clock"
 )
 
 // chartMargin keeps the highest and lowest values this many percent from the edges.
@@ -38,30 +40,35 @@ func chartOf(readings []dispatcher.Reading, threshold *float64, now time.Time) *
 		return nil
 	}
 	first, last := readings[0], readings[len(readings)-1]
+	end := clock.Latest(last.At, last.Until)
 	low, high := first.Value, first.Value
 	for _, r := range readings {
 		low, high = min(low, r.Value), max(high, r.Value)
 	}
-	number, mark := numberFormat(readings), *cmp.Or(threshold, &low)
+	digits, mark := numberFormat(readings), *cmp.Or(threshold, &low)
+	amount := func(value float64) string { return number.WithCurrency(digits(value), last.Currency) }
 	bottom, top := min(low, mark), max(high, mark)
 	y := func(value float64) float64 {
 		// Halved, so that the span of the largest numbers is still a number.
 		return percent(chartMargin + (100-2*chartMargin)*share(top/2-value/2, top/2-bottom/2, 0.5))
 	}
 	c := &chart{
-		Latest: number(last.Value), Low: number(low), High: number(high),
-		ThresholdY: y(mark), LabelBelow: first.Value >= mark, To: present.Clock(last.At, now),
+		Latest: amount(last.Value), Low: amount(low), High: amount(high),
+		ThresholdY: y(mark), LabelBelow: first.Value >= mark, To: present.Clock(end, now),
 	}
 	if threshold != nil {
-		c.Threshold = number(mark)
+		c.Threshold = amount(mark)
 	}
-	if len(readings) > 1 {
+	if len(readings) > 1 || end.After(first.At) {
 		c.From = present.Clock(first.At, now)
+	}
+	if end.After(last.At) {
+		readings = append(slices.Clip(readings), dispatcher.Reading{At: end, Value: last.Value, Currency: last.Currency})
 	}
 	var line strings.Builder
 	for i, r := range readings {
-		x := percent(100 * share(r.At.Sub(first.At).Seconds(), last.At.Sub(first.At).Seconds(), 1))
-		p := point{x, y(r.Value), number(r.Value) + ", " + present.Clock(r.At, now)}
+		x := percent(100 * share(r.At.Sub(first.At).Seconds(), end.Sub(first.At).Seconds(), 1))
+		p := point{x, y(r.Value), number.WithCurrency(digits(r.Value), r.Currency) + ", " + present.Clock(r.At, now)}
 		c.Points = append(c.Points, p)
 		if i == 0 {
 			fmt.Fprintf(&line, "M%g %g", p.X, p.Y)

@@ -26,14 +26,19 @@ type chooser struct {
 }
 
 // readPage reads the whole of d's page just as a check would.
-func readPage[T any](ctx context.Context, s *site, d watch.Draft, read func(context.Context, *document.Part) (T, error)) (none T, err error) {
+func readPage[T any](ctx context.Context, s *site, d watch.Draft, read func(context.Context, *document.Part) (T, error)) (T, error) {
 	page := watch.NewDraft("id", "page", "timeout", d.Get("timeout"), "changes", "true")
 	for _, source := range question.Sources() {
 		for _, key := range source.Keys() {
 			page.SetList(key.Name, d.List(key.Name))
 		}
 	}
-	w, err := page.Watch(time.Local)
+	return readPart(ctx, s, page, read)
+}
+
+// readPart reads as much of d's page as d does.
+func readPart[T any](ctx context.Context, s *site, d watch.Draft, read func(context.Context, *document.Part) (T, error)) (none T, err error) {
+	w, err := d.Watch(time.Local)
 	if err != nil {
 		return none, err
 	}

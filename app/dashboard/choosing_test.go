@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"apollobar/dispatcher"
@@ -177,4 +178,41 @@ func TestAPartIsChosenAgainAsAList(t *testing.T) {
 	tb.choose("#condition", "new_item")
 	tb.pointAt("Cook")
 	tb.sees("#trial", "2 items")
+}
+
+func TestAProductWithNoPriceFoundOffersTheNextStep(t *testing.T) {
+	t.Parallel()
+	const page = `<html><meta property="og:type" content="product"><script>0</script><h1>Skillet</h1><p id=cost>%d a piece<p>Pans of all kinds`
+	r := newRig(t, "", map[string]string{"/page": fmt.Sprintf(page, 30)})
+	tb := r.open("/add")
+	tb.paste(r.web.URL + "/page")
+	tb.sees("#proposal", "price was not found")
+	tb.sees("#proposal", "Render in Chrome")
+	tb.takeOffer("Choose its price")
+	tb.pointAt("a piece")
+	tb.sees("#trial:not(.stale)", "30")
+	r.save(tb, `select: "#cost"|drops: true`)
+	r.tells("skillet", "/page", fmt.Sprintf(page, 25), "25")
+}
+
+func TestASizeThatIsOnlyShownIsWatchedByItsName(t *testing.T) {
+	t.Parallel()
+	const page = `<html><h1>Shirt</h1><p class=price>$20.00</p><label for=size>Size</label><select id=size name=size><option>S<option>M%s<option>L%s</select><button>Add to cart</button>`
+	const gone = " - Sold out"
+	r := newRig(t, "", map[string]string{"/page": fmt.Sprintf(page, gone, gone)})
+	tb := r.open("/add")
+	tb.paste(r.web.URL + "/page")
+	tb.takeOffer("M")
+	r.save(tb, "in_stock: true|variant: M")
+
+	tb.do(chromedp.Navigate(r.address("/add?condition=lacks")))
+	tb.fill("#url", r.web.URL+"/page")
+	tb.fill("#value", "Sold out")
+	tb.click("#choose")
+	tb.pointAt("M - Sold out")
+	r.save(tb, "lacks: Sold out")
+	for _, id := range []string{"shirt", "shirt-2"} {
+		r.tells(id, "/page", fmt.Sprintf(page, gone, ""))
+		r.tells(id, "/page", fmt.Sprintf(page, "", gone), "M")
+	}
 }

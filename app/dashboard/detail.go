@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"cmp"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -43,12 +44,18 @@ func isGone(err error) bool { return problem.From(err).Class == dispatcher.NoWat
 
 func notFound(err error) outcome {
 	if isGone(err) {
-		return refused(http.StatusNotFound, "it was removed or renamed; go back to Active Watches")
+		return refused(http.StatusNotFound, "it was removed or renamed, or its id has a mistake; go back to Active Watches")
 	}
 	return refused(http.StatusConflict, err.Error())
 }
 
-func notFoundPage(err error) page {
+func notFoundPage(err error, snapshot dispatcher.Snapshot) page {
+	for _, w := range snapshot.Watches {
+		if isGone(err) && w.Status == dispatcher.Invalid && w.ID == fmt.Sprint("line-", w.Line) {
+			return explanationPage(http.StatusNotFound, "This watch cannot be found",
+				fmt.Sprintf("It may be the entry on line %d of watches.yaml, and then comes back as soon as that is mended. %s", w.Line, sentence(problem.From(w.Problem).Text())))
+		}
+	}
 	if isGone(err) {
 		return explanationPage(http.StatusNotFound, "This watch is gone", "It was removed, or its id was changed.")
 	}
@@ -58,7 +65,7 @@ func notFoundPage(err error) page {
 func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	w, err := s.dispatcher.Detail(r.PathValue("id"))
 	if err != nil {
-		return notFoundPage(err)
+		return notFoundPage(err, snapshot)
 	}
 	now := snapshot.Now
 	d := detail{card: s.cardOf(&w.Watch, now), Line: w.Line, Chart: chartOf(w.Readings, w.Threshold, now)}
@@ -70,7 +77,9 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	}
 	whole := func(told dispatcher.News) *news {
 		told.Body = cmp.Or(w.WholeNews[told.Key], told.Body)
-		return newsOf(&w.Watch, told, now)
+		n := newsOf(&w.Watch, told, now)
+		s.offerIgnoring(n, &w, told.Key)
+		return n
 	}
 	if d.News != nil {
 		d.News = whole(*w.News)
@@ -78,10 +87,9 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 		d.ReadNews = whole(*w.News)
 	}
 	for _, told := range slices.Backward(w.EarlierNews) {
-		d.EarlierNews = append(d.EarlierNews, whole(told))
-	}
-	for _, n := range append([]*news{d.News, d.ReadNews}, d.EarlierNews...) {
-		s.offerRules(n, &w)
+		n := whole(told)
+		n.Unread = len(d.EarlierNews)+1 < w.UnreadCount
+		d.EarlierNews = append(d.EarlierNews, n)
 	}
 	if p := w.PassedOver; p != nil {
 		d.PassedOver = evidence(p.Diff, true)

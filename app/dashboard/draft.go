@@ -128,6 +128,9 @@ func setConditions(d *watch.Draft, posted url.Values) (mistake *problem.Problem)
 			d.Set(key.Name, "")
 		}
 	}
+	if slices.ContainsFunc(chosen, condition.ReadsItems) {
+		d.Set("variant", "")
+	}
 	return mistake
 }
 

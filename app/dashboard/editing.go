@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"apollobar/dispatcher"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
@@ -49,13 +50,10 @@ func (s *site) submissionOf(r *http.Request) (submission, *outcome) {
 		}
 	}
 	if sub.replaces != "" {
-		w, err := s.dispatcher.Detail(sub.replaces)
-		switch {
-		case err != nil:
-			return sub, new(notFound(err))
-		case whyLocked(&w) != "":
-			return sub, new(refused(http.StatusForbidden, whyLocked(&w)))
-		case r.PostForm.Get("version") != s.versionOf(&w.Draft):
+		w, refusal := s.editable(r)
+		if refusal != nil {
+			return sub, refusal
+		} else if r.PostForm.Get("version") != s.versionOf(&w.Draft) {
 			return sub, new(refused(http.StatusConflict, "this watch was changed elsewhere after the form was opened; reload the page to see it as it is now"))
 		}
 		sub.base = w.Draft
@@ -68,6 +66,18 @@ func (s *site) submissionOf(r *http.Request) (submission, *outcome) {
 		return sub, new(rejected(mistake))
 	}
 	return sub, nil
+}
+
+// editable returns the watch of a request, if the dashboard may write it.
+func (s *site) editable(r *http.Request) (dispatcher.Detail, *outcome) {
+	w, err := s.dispatcher.Detail(r.PathValue("id"))
+	switch {
+	case err != nil:
+		return w, new(notFound(err))
+	case whyLocked(&w) != "":
+		return w, new(refused(http.StatusForbidden, whyLocked(&w)))
+	}
+	return w, nil
 }
 
 // rejected puts the problem of a condition beside its own row.

@@ -88,7 +88,7 @@ func (s *site) addPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 func (s *site) editPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	w, err := s.dispatcher.Detail(r.PathValue("id"))
 	if err != nil {
-		return notFoundPage(err)
+		return notFoundPage(err, snapshot)
 	}
 	if why := whyLocked(&w); why != "" {
 		return explanationPage(http.StatusForbidden, "This watch cannot be edited here", why)

@@ -1,187 +1,201 @@
 package dashboard
 
 import (
+	"cmp"
+	"context"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"apollobar/dispatcher"
+	"apollobar/internal/document"
+	"apollobar/internal/document/prose"
+	"apollobar/internal/files/watch"
+	"apollobar/internal/locate"
 	"apollobar/internal/plain"
 	"apollobar/internal/present"
+	"apollobar/internal/problem"
+	"apollobar/internal/question"
 )
 
-const ignoreLinesKey = "ignore_lines"
+// maxPlaces is how many changed lines are offered at once.
+const maxPlaces = 40
 
-// rule is a kind of changed line that can be ignored from now on.
-type rule struct {
-	pattern string
-	// Words describe the kind, and Lines are the places in the diff of those that are of it.
-	Words, Lines, Href string
+// joiners stand between the values of the keys that leave places out.
+var joiners = map[string]string{"ignore": ", ", "ignore_lines": "|"}
+
+// places is what could be ignored of one diff.
+type places struct {
+	Places []place
+	// Trouble is why the line that was clicked is not among them.
+	Trouble trouble
 }
 
-var (
-	figure = plain.Pattern(`\d+(?:[.,:]\d+)*`)
-	// calendar has the words that come and go with the numbers of a date or a time.
-	calendar = plain.Pattern(`(?i)^(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?$|^(today|yesterday|st|nd|rd|th|am|pm|(sec|second|min|minute|hour|day|week)s?)$|` +
-		`^(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)$`)
-	token = plain.Pattern(`\d+(?:[.,:]\d+)*|\pL+|.`)
-)
-
-// shapeOf matches the line whatever its numbers, and the date that they give, are.
-func shapeOf(text string) string {
-	hasFigure := figure().MatchString(text)
-	return "^" + token().ReplaceAllStringFunc(text, func(piece string) string {
-		switch {
-		case figure().MatchString(piece):
-			return `\d[\d.,:]*`
-		case hasFigure && calendar().MatchString(piece):
-			return `\pL+`
-		}
-		return regexp.QuoteMeta(piece)
-	}) + "$"
+type place struct {
+	locate.Place
+	Clicked bool
 }
 
-// ruleFor prefers the narrowest kind that also holds what the line replaced, or was replaced by.
-func ruleFor(l line, diff []line) rule {
-	r := rule{pattern: shapeOf(l.Text), Words: "“" + l.Text + "”"}
-	if figure().MatchString(l.Text) {
-		r.Words += ", with any numbers"
-	}
-	if strings.Contains(r.pattern, `\pL+`) {
-		r.Words += " or date"
-	}
-	words, label := strings.Fields(l.Text), ""
-	for _, other := range diff {
-		if other.Change == "" || other.Change == l.Change {
-			continue
-		}
-		if shapeOf(other.Text) == r.pattern {
-			return r
-		}
-		theirs, n := strings.Fields(other.Text), 0
-		for n < min(len(words), len(theirs)) && words[n] == theirs[n] && !figure().MatchString(words[n]) && (n == 0 || !strings.HasSuffix(words[n-1], ":")) {
-			n++
-		}
-		if start := strings.Join(words[:n], " "); (n > 1 || strings.HasSuffix(start, ":")) && len(start) > len(label) {
-			label = start
-		}
-	}
-	if label == "" {
-		return r
-	}
-	r = rule{pattern: "^" + regexp.QuoteMeta(label), Words: "“" + label + " …”"}
-	if !strings.HasSuffix(label, ":") {
-		r.pattern += `\s`
-	}
-	return r
-}
-
-func rulesFor(diff []line) (rules []rule) {
-	for i, l := range diff {
-		// A line that was cut, masked or taken out of JSON is not as the page has it.
-		if l.Change == "" || l.Text == "" || strings.Contains(l.Text, "…") || strings.Contains(l.Text, plain.Hidden) || strings.ContainsAny(l.Text[:1], `"{[`) {
-			continue
-		}
-		r := ruleFor(l, diff)
-		at := slices.IndexFunc(rules, func(known rule) bool { return known.pattern == r.pattern })
-		if at < 0 {
-			at, rules = len(rules), append(rules, r)
-		}
-		rules[at].Lines += " " + strconv.Itoa(i)
-	}
-	return rules
-}
-
-// offerRules lets the lines of a diff be ignored, unless they already are.
-func (s *site) offerRules(n *news, w *dispatcher.Detail) {
-	if n == nil || !n.Diff || whyLocked(w) != "" {
-		return
-	}
-	for _, r := range rulesFor(n.Lines) {
-		if !ignores(w, r.pattern) {
-			r.Href = s.href(watchPath(w.ID)+"/ignore") + "&lines=" + url.QueryEscape(r.pattern)
-			n.Rules = append(n.Rules, r)
-		}
+// offerIgnoring lets the lines of a diff be clicked.
+func (s *site) offerIgnoring(n *news, w *dispatcher.Detail, key string) {
+	if n.Diff && whyLocked(w) == "" {
+		n.Places, n.Ignore = s.href(watchPath(w.ID)+"/places")+"&news="+url.QueryEscape(key), s.href(watchPath(w.ID)+"/ignore")
 	}
 }
 
-func ignores(w *dispatcher.Detail, pattern string) bool {
-	return strings.Contains("|"+w.Draft.Get(ignoreLinesKey)+"|", "|"+pattern+"|")
+// findPlaces reads the page, to show all that would be hidden with each line of a diff.
+func (s *site) findPlaces(r *http.Request) outcome {
+	w, refusal := s.editable(r)
+	if refusal != nil {
+		return *refusal
+	}
+	all := append(w.EarlierNews, *cmp.Or(w.News, &dispatcher.News{}))
+	at := slices.IndexFunc(all, func(n dispatcher.News) bool { return n.Key == r.URL.Query().Get("news") })
+	if at < 0 {
+		return refused(http.StatusNotFound, "that news is no longer kept; reload the page")
+	}
+	diff := evidence(cmp.Or(w.WholeNews[all[at].Key], all[at].Body), true).Lines
+	var clicked string
+	if i, err := strconv.Atoi(r.PostForm.Get("line")); err == nil && i >= 0 && i < len(diff) {
+		clicked = followed(diff[i].Text, changesOf(diff))
+	}
+	lines := []string{clicked}
+	for _, l := range diff {
+		if l.Change == "added" && len(lines) < maxPlaces {
+			lines = append(lines, l.Text)
+		}
+	}
+	for _, later := range all[at+1:] {
+		changes := changesOf(evidence(cmp.Or(w.WholeNews[later.Key], later.Body), true).Lines)
+		for i := range lines {
+			lines[i] = followed(lines[i], changes)
+		}
+	}
+	seen := s.dispatcher.KeptText(w.ID)
+	found, err := readPart(r.Context(), s, w.Draft, func(ctx context.Context, p *document.Part) (places, error) { return placesOf(ctx, p, seen, lines) })
+	if err != nil {
+		return refused(http.StatusConflict, terms.Refusal(err).Error())
+	}
+	return s.fragment("places", found)
 }
 
-// ignoreLines adds a pattern to a watch's ignore_lines. That makes a new question, whose baseline is the page as it is now.
-func (s *site) ignoreLines(r *http.Request) outcome {
+// placesOf finds where some lines of the text that was seen are now. The first is the one that was clicked, or empty.
+func placesOf(ctx context.Context, p *document.Part, seen string, lines []string) (found places, err error) {
+	text, err := p.Text()
+	if err != nil {
+		return found, err
+	}
+	since := prose.Diff(seen, text)
+	for i, l := range lines {
+		own, err := locate.Ignore(ctx, p, "", []string{followed(l, since)})
+		if err != nil && i == 0 {
+			found.Trouble = troubleOf(terms, "", problem.From(err))
+		}
+		for _, one := range own {
+			if !slices.ContainsFunc(found.Places, func(known place) bool { return known.Value == one.Value }) {
+				for j, hidden := range one.Hides {
+					one.Hides[j] = shown(hidden)
+				}
+				found.Places = append(found.Places, place{one, i == 0})
+			}
+		}
+	}
+	return found, ctx.Err()
+}
+
+// ignorePlaces makes a new question, whose baseline is the page as it is now. What else has changed since the last check is news.
+func (s *site) ignorePlaces(r *http.Request) outcome {
 	s.saving.Lock()
 	defer s.saving.Unlock()
-	w, err := s.dispatcher.Detail(r.PathValue("id"))
-	pattern, name := r.URL.Query().Get("lines"), present.Name(w.Watch)
-	switch {
-	case err != nil:
-		return notFound(err)
-	case whyLocked(&w) != "":
-		return refused(http.StatusForbidden, whyLocked(&w))
-	case pattern == "":
-		return refused(http.StatusBadRequest, "no line was named; reload the page")
-	case ignores(&w, pattern):
-		return outcome{Text: name + " already ignores such lines."}
+	w, refusal := s.editable(r)
+	if refusal != nil {
+		return *refusal
 	}
-	draft := w.Draft
-	draft.Set(ignoreLinesKey, strings.TrimPrefix(draft.Get(ignoreLinesKey)+"|"+pattern, "|"))
-	req := dispatcher.Request{Action: dispatcher.Try, ID: w.ID, Draft: &draft}
-	reply, err := s.dispatcher.Do(r.Context(), req)
-	var missed []string
-	if err == nil {
-		missed, err = s.vetIgnoring(r, &w, pattern, reply)
+	draft, name := w.Draft, present.Name(w.Watch)
+	for key, joiner := range joiners {
+		for _, value := range r.PostForm[key] {
+			if was := draft.Get(key); !strings.Contains(joiner+was+joiner, joiner+value+joiner) {
+				draft.Set(key, strings.TrimPrefix(was+joiner+value, joiner))
+			}
+		}
 	}
+	if draft.YAML() == w.Draft.YAML() {
+		return outcome{Text: name + " ignores no more than it did."}
+	}
+	// In this order, a change between the two is left for the next check.
+	next, err := s.tryCleanly(r.Context(), w.ID, &draft)
+	if err != nil {
+		return refused(http.StatusConflict, terms.Refusal(err).Error())
+	}
+	last, err := s.tryCleanly(r.Context(), w.ID, nil)
+	update := dispatcher.Request{Action: dispatcher.Update, ID: w.ID, Draft: &draft, Memory: &next.Memory}
 	if err == nil {
-		req.Action, req.Memory = dispatcher.Update, &reply.Check.Memory
-		reply, err = s.dispatcher.Do(r.Context(), req)
+		update.Untold = withoutIgnored(last, next.Baseline)
+		_, err = s.dispatcher.Do(r.Context(), update)
 	}
 	switch {
 	case err != nil:
 		return refused(http.StatusConflict, terms.Refusal(err).Error())
-	case w.Status == dispatcher.Retired && reply.Watch.Status != dispatcher.Retired:
-		o := outcome{Text: name + " is watching again, and ignores such lines.", Stays: missed != nil}
-		if o.Stays {
-			o.Text += " While it was retired, the page changed in other ways too: " + plain.Line(strings.Join(missed, ", "), 400)
-		}
-		return o
+	case update.Untold != nil:
+		return outcome{Text: name + " ignores that from now on. The page has changed in other ways too, and that is news."}
+	case w.Status == dispatcher.Retired:
+		return outcome{Text: name + " is watching again, and ignores that from now on."}
 	}
-	return outcome{Text: name + " ignores such lines from now on."}
+	return outcome{Text: name + " ignores that from now on."}
 }
 
-// vetIgnoring refuses a pattern that would do nothing, or a new baseline that would swallow a change not yet told.
-// A retired watch will tell of none, so its other changes are returned.
-func (s *site) vetIgnoring(r *http.Request, w *dispatcher.Detail, pattern string, tried dispatcher.Reply) (missed []string, err error) {
-	if failure := tried.Check.Failure; failure != nil {
-		return nil, terms.Trouble("", failure.Problem)
+// tryCleanly tries a watch, or a draft in its place. A check that fails is an error.
+func (s *site) tryCleanly(ctx context.Context, id string, draft *watch.Draft) (*question.Result, error) {
+	reply, err := s.dispatcher.Do(ctx, dispatcher.Request{Action: dispatcher.Try, ID: id, Draft: draft})
+	if err == nil && reply.Check.Failure != nil {
+		err = reply.Check.Failure.Problem
 	}
-	whole, err := regexp.Compile("(?i)" + pattern)
-	if err != nil {
-		return nil, err
+	return reply.Check, err
+}
+
+// withoutIgnored returns what is left of a check's news without the lines that the next baseline leaves out, or nil.
+func withoutIgnored(r *question.Result, next question.Baseline) *question.Result {
+	if !r.Met {
+		return nil
 	}
-	// The diff shows a long line by its sentences.
-	left, _ := tried.Check.Memory.Baseline.KeptText()
-	sentences := strings.Split(strings.ReplaceAll(left, ". ", ".\n"), "\n")
-	if slices.ContainsFunc(sentences, whole.MatchString) {
-		return nil, &present.Trouble{Cause: "those words are part of a longer paragraph", Cure: "choose Edit… and leave all of it out, or read another part"}
+	kept, known := next.KeptText()
+	changes := changesOf(linesOf(cmp.Or(r.Whole, r.Evidence), true))
+	if !known || changes == nil {
+		return r
 	}
-	now, err := s.dispatcher.Do(r.Context(), dispatcher.Request{Action: dispatcher.Try, ID: w.ID})
-	if err != nil {
-		return nil, err
+	isKept := map[string]bool{}
+	for _, change := range prose.Diff("", kept) {
+		for _, passage := range change.Added {
+			isKept[passage] = true
+		}
 	}
-	if now.Check.Met {
-		for _, l := range evidence(now.Check.Evidence, true).Lines {
-			if !whole.MatchString(l.Text) {
-				missed = append(missed, strings.TrimSpace(l.Change+" “"+l.Text+"”"))
+	// What was cut or masked cannot be looked up, and what is in doubt is news.
+	isPartial := func(l string) bool {
+		return len(l) > document.MaxLine || strings.Contains(l, "…") || strings.Contains(l, plain.Hidden)
+	}
+	var left []string
+	for _, change := range changes {
+		became, inDoubt := successors(change), slices.ContainsFunc(slices.Concat(change.Removed, change.Added), isPartial)
+		for i, l := range change.Removed {
+			if inDoubt || became[i] == "" || isKept[became[i]] {
+				left = append(left, "- "+l)
+			}
+		}
+		for _, l := range change.Added {
+			if inDoubt || isKept[l] {
+				left = append(left, "+ "+l)
 			}
 		}
 	}
-	if w.Status != dispatcher.Retired && (now.Check.Failure != nil || missed != nil) {
-		return nil, &present.Trouble{Cause: "the page may have changed in other ways too", Cure: "press Run Now to be told of that, and then ignore the line"}
+	if left == nil {
+		return nil
 	}
-	return missed, nil
+	const maxMessage = 1500
+	whole := strings.Join(left, "\n")
+	if r.Evidence, r.Whole = plain.Shorten(whole, maxMessage), ""; r.Evidence != whole {
+		r.Whole = whole
+	}
+	return r
 }

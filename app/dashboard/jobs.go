@@ -25,8 +25,6 @@ type outcome struct {
 	Text   string `json:"text,omitempty"`
 	Field  string `json:"field,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
-	// Stays keeps Text on show until it is closed, since it is said nowhere else.
-	Stays bool `json:"stays,omitempty"`
 	// While is the id of the element whose trouble Text is about, and that it does not outlast.
 	While string `json:"while,omitempty"`
 	// HTML is the result of a Try.

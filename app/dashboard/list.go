@@ -103,7 +103,7 @@ func matches(w *dispatcher.Watch, words []string, now time.Time) bool {
 	if len(words) == 0 {
 		return true
 	}
-	parts := []string{w.ID, w.Title, w.Question, searchable(w.Link), present.State(*w), string(groupOf(w)), w.LastError, w.Seen}
+	parts := []string{w.ID, w.Title, w.Question, searchable(w.Link), searchable(w.Page), present.State(*w), string(groupOf(w)), w.LastError, w.Seen}
 	parts = append(parts, terms.Delays(*w, now)...)
 	if present.IsUndelivered(*w) {
 		parts = append(parts, "undelivered")

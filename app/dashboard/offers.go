@@ -2,7 +2,9 @@ package dashboard
 
 import (
 	"cmp"
+	"maps"
 	"net/url"
+	"slices"
 
 	"apollobar/internal/plain"
 	"apollobar/internal/shop"
@@ -43,6 +45,18 @@ func variantOffers(variants []shop.Variant) (offers []offer) {
 		}
 		o.Note = cmp.Or(v.Stock, v.Price)
 		offers = append(offers, o)
+	}
+	return offers
+}
+
+// filterOffers each ask one thing of the new items of a list.
+func filterOffers() (offers []offer) {
+	for _, name := range []string{"contains", "below", "earlier_than"} {
+		if c, ok := findCondition(name); ok {
+			o := offerOf(c.OfItems(), "new_item", "value").keeping(slices.Sorted(maps.Keys(ofItems))...)
+			o.Conditions = append(o.Conditions, name)
+			offers = append(offers, o)
+		}
 	}
 	return offers
 }

@@ -4,27 +4,40 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
+	"apollobar/internal/document/number"
 	"apollobar/internal/files/config"
+	"apollobar/internal/locate"
 	"apollobar/internal/plain"
+	"apollobar/internal/present"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
 	"apollobar/internal/secret"
 	"apollobar/internal/shop"
 )
 
-const maxName = 80
+const (
+	maxName    = 80
+	shownItems = 3
+)
 
 // proposal is what a page is, and what could be awaited of it.
 type proposal struct {
 	Name, About string
 	Trouble     trouble
 	Offers      []offer
+	// Items are the first of a list, and Filters ask something of each new one.
+	Items   []string
+	Filters []offer
 	// Variants are a product's sizes or colours.
 	Variants []offer
+	// isProduct is what the page's data says, and mayNeedBrowser that something is missing which a script may fill in.
+	isProduct, mayNeedBrowser bool
 	// found has the part to read for each condition that needs one.
 	found map[string]question.Found
 }
@@ -82,63 +95,65 @@ func (s *site) proposeNews(words string) outcome {
 }
 
 func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
-	p := proposal{Name: nameOf(page), About: "A page"}
+	p := proposal{Name: nameOf(page), About: "A page", found: map[string]question.Found{}}
 	onePart := offerOf("A change in one part…", "changes", "choose")
 	if page.IsFeed() {
 		items, err := page.Items(ctx)
 		if p.About = "A feed"; len(items) > 0 {
 			p.About += ". Its first item is " + document.Quote(shown(items[0].Title))
 		}
-		p.Offers = []offer{
-			offerOf("Any new item", "new_item", "try"), offerOf("An item mentions…", "new_item", "value"), offerOf("An item answers a question…", "ask", "value"),
-		}
+		p.Offers, p.Filters = []offer{offerOf("Any new item", "new_item", "try"), offerOf("An item answers a question…", "ask", "value")}, filterOffers()
 		return p, err
 	}
 	switch page.Format {
 	case document.HTML:
-		if summary, ok := shop.Summarize(page.Root, page.URL); ok {
-			p = proposalOfProduct(summary, p.Name)
-			p.found = partsOfProduct(shop.InPage(page.Root, page.URL))
-			// A price alone may be on any page, so that gets the usual offers too.
-			if summary.InStock != nil {
-				p.Offers = append(p.Offers, onePart)
-				return p, nil
-			}
+		// A price alone may be on any page, so that gets the usual offers too.
+		if p.offerProduct(page) {
+			p.Offers = append(p.Offers, onePart)
+			return p, nil
 		}
+		p.offerList(ctx, page)
 	case document.JSON:
 		p.About = "Data, as JSON"
 	}
 	// A page could name a secret in its feed's address, to have that sent to it.
 	if feed := page.FeedLink(); feed != "" && !secret.In(feed) {
-		p.About, p.Offers = "A page with a feed", append(p.Offers, offerOf("A new item in its feed", "new_item", "try").with("url", feed))
+		p.Offers = append(p.Offers, offerOf("A new item in its feed", "new_item", "try").with("url", feed).with("select", ""))
 	}
 	p.Offers = append(p.Offers,
 		offerOf("Any change", "changes", "try").with("select", ""), onePart,
 		offerOf("A phrase appears…", "contains", "value"), offerOf("It answers a question…", "ask", "value"))
 	_, err := page.Text()
 	if err = cmp.Or(err, page.Unfinished()); err != nil {
-		p.Trouble = troubleOf(terms, "", problem.From(err))
+		p.Trouble, p.mayNeedBrowser = troubleOf(terms, "", problem.From(err)), true
+	}
+	if p.mayNeedBrowser && page.MayNeedBrowser() {
+		p.Offers = append(p.Offers, offer{Label: "Render in Chrome", Fields: url.Values{"render": {"on"}}, Then: "look"})
 	}
 	return p, nil
 }
 
-func proposalOfProduct(s shop.Summary, title string) proposal {
-	p := proposal{Name: cmp.Or(plain.Line(shown(s.Name), maxName), title), About: cmp.Or(shown(s.Price), "A product"), Variants: variantOffers(s.Variants)}
-	if s.InStock != nil && *s.InStock {
-		p.About += ", in stock"
-	} else if s.InStock != nil {
-		p.About, p.Offers = p.About+", out of stock", []offer{offerOf("Back in stock", "in_stock", "try").keeping("drops", "below")}
+// offerList adds the list that a page is about. Where its items have prices, the page has none of its own.
+func (p *proposal) offerList(ctx context.Context, page *document.Part) {
+	list, err := locate.FindList(ctx, page.Document)
+	priced := len(slices.DeleteFunc(slices.Clone(list.First), func(item string) bool { return !number.HasCurrency(item) }))
+	if err != nil || p.isProduct && 2*priced <= len(list.First) { // a product's details
+		return
 	}
-	if s.Price != "" {
-		p.Offers = append(p.Offers, offerOf("Any drop in price", "drops", "try").keeping("in_stock"), offerOf("A price below…", "below", "value").keeping("in_stock"))
+	about := "A list of " + present.Count(list.Count, "item", "items")
+	if list.Count == 0 {
+		about, p.mayNeedBrowser = "A list that is empty now", true
 	}
-	return p
-}
-
-func partsOfProduct(page *shop.Page) map[string]question.Found {
-	price, _ := page.FindPrice()
-	stock, _ := page.FindStock()
-	return map[string]question.Found{"below": {Find: price}, "above": {Find: price}, "drops": {Find: price}, "in_stock": {Find: stock}}
+	if priced > 0 && !p.isProduct || p.Offers == nil {
+		p.About, p.Offers = about, nil
+	} else {
+		p.About += ". " + about
+	}
+	for _, item := range list.First[:min(len(list.First), shownItems)] {
+		p.Items = append(p.Items, shown(item))
+	}
+	p.Offers = append(p.Offers, offerOf("Any new item", "new_item", "try").with("select", list.Selector))
+	p.Filters, p.found["new_item"] = filterOffers(), question.Found{Find: shop.Find{Select: list.Selector}}
 }
 
 // nameOf is what a page calls itself, or its product.

@@ -2,9 +2,7 @@ package dashboard
 
 import (
 	"fmt"
-	"net/url"
 	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -80,7 +78,7 @@ func TestTheFilterFindsWhatARowShows(t *testing.T) {
 - {id: b, title: Ben’s, run: exit 1}
 - {id: c, run: exit 0, notify: hook}
 - {id: d, run: exit 0}
-- {id: e, url: "WEB/page?q=Wanderstiefel+Gr%C3%B6%C3%9Fe", contains: open}
+- {id: e, url: "WEB/page?q=Wanderstiefel+Gr%C3%B6%C3%9Fe", link: WEB/cart, contains: open}
 `, map[string]string{"/hook/SECRET-path": "503"})
 	r.do(dispatcher.TickAll, "")
 	tb := r.open("/")
@@ -152,7 +150,7 @@ func TestPricesOutlastAChangeOfThreshold(t *testing.T) {
 	r.write(r.dir.Watches(), fmt.Sprintf(entry, "p", 250))
 	r.do(dispatcher.Run, "x")
 	tb := r.open("/watch/x")
-	tb.sees("#chart", "Threshold 250")
+	tb.sees("#chart", "Threshold $250")
 	tb.sees("#chart dl", "289.90")
 	tb.sees("#chart dl", "349.00")
 
@@ -206,102 +204,6 @@ func TestErrorsNameWhatIsOnTheScreen(t *testing.T) {
 		label, quoted := strings.CutPrefix(terms.Key(key, ""), "“")
 		if tb.want(element("form") + ".textContent.includes(" + literal(strings.TrimSuffix(label, "”")) + ")"); !quoted {
 			t.Errorf("%s is called %s", key, label)
-		}
-	}
-}
-
-func TestClickAChangedLineToIgnoreSuchLines(t *testing.T) {
-	t.Parallel()
-	const page = "<h1>Pool</h1><p>The pool is %s.</p><p>Last updated %s</p>"
-	r := newRig(t, "- {id: x, url: WEB/page, changes: true} # mine\n", map[string]string{"/page": fmt.Sprintf(page, "closed", "Monday 3 May, 9:05")})
-	r.do(dispatcher.Run, "x")
-	r.web.set("/page", fmt.Sprintf(page, "closed", "Tuesday 4 May, 10:15"))
-	r.do(dispatcher.Run, "x")
-
-	tb := r.open("/watch/x")
-	tb.click(".diff ins")
-	tb.sees("#confirm-ignore", "Last updated")
-	tb.click("#confirm-ignore .primary")
-	tb.sees("#toasts", "is watching again")
-	tb.misses(".ignorable")
-	wantText(t, r.watches(), "^Last updated", "# mine")
-
-	// What it saw then is the baseline.
-	r.web.set("/page", fmt.Sprintf(page, "open", "Friday 11 June, 8:00"))
-	r.do(dispatcher.Run, "x")
-	if got := r.messages(); len(got) != 2 || !strings.Contains(got[1].Body, "+ The pool is open.") || strings.Contains(got[1].Body, "updated") {
-		t.Errorf("sent %+v", got)
-	}
-}
-
-func TestIgnoringLinesLosesNoNewsAndPromisesNothingFalse(t *testing.T) {
-	long := strings.Repeat("Some more words. ", 20)
-	r := newRig(t, "- {id: x, url: WEB/page, changes: true, repeat: true}\n- {id: job, run: date, changes: true}\n",
-		map[string]string{"/page": "<p>Closed</p><p>7 views</p><p>" + long + "Seen 3 times.</p>"})
-	r.do(dispatcher.Run, "x")
-	ignore := func(id, lines string) outcome {
-		return r.post("/watch/"+id+"/ignore?lines="+url.QueryEscape(lines), nil)
-	}
-	before := r.watches()
-	r.web.set("/page", "<p>Open</p><p>8 views</p><p>"+long+"Seen 3 times.</p>")
-	for _, c := range [][3]string{
-		{"x", `^\d+ views$`, "Run Now"}, {"x", `^Seen \d+ times\.$`, "longer"}, {"x", "", "No line"}, {"x", "(", "regular expression"}, {"job", "^a", "never writes"},
-	} {
-		if o := ignore(c[0], c[1]); !o.Failed || !strings.Contains(o.Text, c[2]) || r.watches() != before {
-			t.Errorf("%q gave %+v, and left %q", c, o, r.watches())
-		}
-	}
-	r.do(dispatcher.Run, "x")
-	r.web.set("/page", "<p>Open</p><p>9 views</p><p>"+long+"Seen 3 times.</p>")
-	for range 2 {
-		if o := ignore("x", `^\d+ views$`); o.Failed || strings.Count(r.watches(), "views") != 1 {
-			t.Errorf("got %+v, and %q", o, r.watches())
-		}
-	}
-}
-
-func TestIgnoringLinesTellsWhatChangedWhileRetired(t *testing.T) {
-	r := newRig(t, "- {id: x, url: WEB/page, changes: true}\n", nil)
-	for _, page := range []string{"<p>Closed<p>7 views", "<p>Closed<p>8 views"} {
-		r.web.set("/page", page)
-		r.do(dispatcher.Run, "x")
-	}
-	r.web.set("/page", "<p>Open at last<p>9 views")
-	o := r.post("/watch/x/ignore?lines="+url.QueryEscape(`^\d+ views$`), nil)
-	if wantText(t, o.Text, "watching again", "Open at last"); strings.Contains(o.Text, "views") {
-		t.Errorf("it tells of an ignored line: %s", o.Text)
-	}
-}
-
-func TestIgnoredLinesStayIgnoredOnAnotherDay(t *testing.T) {
-	for diff, later := range map[string]string{
-		"- Updated 10:01, Monday\n+ Updated 10:02, Tuesday": "Updated 9:00, Friday",
-		"- As of 4 May, 9:05 am\n+ As of 4 May, 10:05 am":   "As of 1 Jun, 1:05 pm",
-		"- Seen 5 minutes ago\n+ Seen 6 minutes ago":        "Seen 1 hour ago",
-		"- Dec 2nd, 9:05\n+ Dec 2nd, 9:06":                  "Jan 3rd, 9:06",
-	} {
-		rules := rulesFor(evidence(diff, true).Lines)
-		if kind := regexp.MustCompile(rules[0].pattern); len(rules) != 1 || !kind.MatchString(later) || kind.MatchString(later+" now open") {
-			t.Errorf("%q gives %v", diff, rules)
-		}
-	}
-}
-
-func TestWhatSuchLinesAre(t *testing.T) {
-	for diff, want := range map[string]string{
-		"- 1,204 views\n+ 998 views":                    `^\d[\d.,:]* views$`,
-		"- Quote: Be kind\n+ Quote: Know (thy)self":     `^Quote:`,
-		"- Today we have soup\n+ Today we have a pie":   `^Today we have\s`,
-		"- The hall\n+ The pool":                        `^The hall$ ^The pool$`,
-		"+ Buy now (1+1)":                               `^Buy now \(\d[\d.,:]*\+\d[\d.,:]*\)$`,
-		"- …of a long one…\n+ \"a\":1,\n+ token=secret": ``,
-	} {
-		var got []string
-		for _, rule := range rulesFor(evidence(diff, true).Lines) {
-			got = append(got, rule.pattern)
-		}
-		if strings.Join(got, " ") != want {
-			t.Errorf("%q gives %q, want %q", diff, got, want)
 		}
 	}
 }

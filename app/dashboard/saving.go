@@ -13,6 +13,7 @@ import (
 	"apollobar/internal/files/watch"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
+	"apollobar/internal/secret"
 )
 
 // nameWait is how long a Save waits for a page that the form has not read, to learn its name.
@@ -23,7 +24,8 @@ func doubts(sub *submission, w *client.Candidate) []string {
 	if !sub.asksAnew(w) {
 		return nil
 	}
-	doubts := w.Watch.Advice()
+	// Advice to name a secret cannot be followed here.
+	doubts := slices.DeleteFunc(w.Watch.Advice(), func(advice string) bool { return secret.In(advice) })
 	was, now := hostOf(sub.base.Get("url")), hostOf(sub.draft.Get("url"))
 	if part := partOf(sub.base); was != now && part.Key != "" && part == partOf(sub.draft) {
 		doubts = append(doubts, "its "+terms.Key(part.Key, "")+" was chosen for "+was+"; press Try to see what it reads at "+now)
@@ -103,7 +105,7 @@ func (s *site) findPart(ctx context.Context, sub *submission, w *client.Candidat
 	if tried, err := s.tryOnce(ctx, sub); err == nil && tried.Check.Failure == nil || partOf(sub.draft).Key != "" {
 		return
 	}
-	if conditions := w.Watch.Conditions(); len(conditions) == 1 {
+	if conditions := w.Watch.Conditions(); len(conditions) == 1 || w.Watch.Is(question.Items) {
 		found := p.found[conditions[0]]
 		found.Keys(sub.draft.Set)
 	}

@@ -135,7 +135,8 @@ func (s *site) routes() http.Handler {
 	}
 	mux.HandleFunc("POST /add/look", s.command(s.propose))
 	mux.HandleFunc("POST /pick", s.command(s.pick))
-	mux.HandleFunc("POST /watch/{id}/ignore", s.command(s.ignoreLines))
+	mux.HandleFunc("POST /watch/{id}/ignore", s.command(s.ignorePlaces))
+	mux.HandleFunc("POST /watch/{id}/places", s.command(s.findPlaces))
 	mux.HandleFunc("POST /watch/{id}/{action}", s.command(s.actOnWatch))
 	mux.HandleFunc("POST /fault/{key}/dismiss", s.command(s.dismissFault))
 	mux.HandleFunc("POST /notification-settings", s.command(openNotificationSettings))

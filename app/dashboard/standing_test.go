@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,7 +12,8 @@ import (
 func TestRetireAsksBeforeItDropsNews(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, "- {id: x, url: WEB/page, changes: true, repeat: true, notify: hook}\n", map[string]string{"/hook/SECRET-path": "503"})
-	for i := range 4 {
+	r.do(dispatcher.Run, "x")
+	for i := range 3 {
 		r.web.set("/page", fmt.Sprint("<p>Version ", i))
 		r.do(dispatcher.Run, "x")
 	}
@@ -52,4 +54,24 @@ func TestAPriceOfNothingIsWarnedOf(t *testing.T) {
 		t.Errorf("saved %q", r.watches())
 	}
 	r.save(tb, "below: 0")
+}
+
+func TestAFallIsKeptAndUnreadNewsIsCounted(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "- {id: x, url: WEB/page, select: p, drops: true, repeat: true}\n", map[string]string{"/page": "<p>€329"})
+	for _, price := range append([]string{"329", "299", "249.50"}, slices.Repeat([]string{"310"}, 50)...) {
+		r.web.set("/page", "<p>€"+price)
+		r.do(dispatcher.Run, "x")
+	}
+	tb := r.open("/")
+	tb.sees("#watch-x .unread", "2 pieces of unread news")
+	tb.sees("#watch-x .evidence", "€249.50")
+	r.eventually("a check is made in a later second", func() bool {
+		r.do(dispatcher.Run, "x")
+		return r.detail("x").LastChecked.After(r.detail("x").News.ObservedAt)
+	})
+	tb.sees("#watch-x .seen", "€310")
+	tb.click("#watch-x .unread a")
+	tb.sees("#earlier-news", "Unread")
+	tb.sees("#chart dl", "Lowest\n€249.50")
 }

@@ -35,7 +35,7 @@ const actions = (() => {
   }
 
   // A failure stays until it is closed, another button is pressed, or its watch recovers.
-  function toast({ text, failed, stays, while: about }) {
+  function toast({ text, failed, while: about }) {
     if (!text) return;
     const toasts = document.getElementById("toasts");
     const element = document.getElementById("toast").content.firstElementChild.cloneNode(true);
@@ -45,21 +45,23 @@ const actions = (() => {
     if (about) element.dataset.while = about;
     toasts.append(element);
     if (toasts.children.length > mostToasts) toasts.firstElementChild.remove();
-    if (!failed && !stays) setTimeout(() => element.remove(), toastShownFor);
+    if (!failed) setTimeout(() => element.remove(), toastShownFor);
   }
 
   // The dialog's buttons call this. Its close event comes late, and could answer the next question.
   let answer;
 
-  function confirmed(button) {
-    const name = button.dataset.confirm;
-    const dialog = document.getElementById(button.dataset.dialog);
-    dialog.querySelector("bdi").textContent = name;
+  function ask(dialog) {
     dialog.showModal();
-    return new Promise((resolve) => {
-      // An entry that is known only by its line may have become another meanwhile.
-      answer = (choice) => resolve(choice !== "cancel" && button.dataset.confirm === name);
-    });
+    return new Promise((resolve) => (answer = resolve));
+  }
+
+  async function confirmed(button) {
+    const name = button.dataset.confirm;
+    const dialog = document.getElementById(button.dataset.dialog ?? "confirm");
+    dialog.querySelector("bdi").textContent = name;
+    // An entry that is known only by its line may have become another meanwhile.
+    return (await ask(dialog)) !== "cancel" && button.dataset.confirm === name;
   }
 
   async function press(button) {
@@ -103,12 +105,6 @@ const actions = (() => {
     }
   }
 
-  // The button that ignores lines like this one of a diff.
-  function ruleOf(line) {
-    const index = line && [...line.parentNode.children].indexOf(line);
-    return line?.parentNode.nextElementSibling?.querySelector(`[data-lines~="${index}"]`);
-  }
-
   document.addEventListener("click", dropSlip, true);
   document.addEventListener("keydown", ({ key }) => {
     if (key !== "Enter" && key !== " ") last = null;
@@ -120,7 +116,7 @@ const actions = (() => {
     }
   });
   document.addEventListener("click", ({ target, detail: clicks }) => {
-    const button = target.closest("button") ?? (getSelection().isCollapsed ? ruleOf(target.closest(".diff > *")) : null);
+    const button = target.closest("button");
     if (clicks > 1) return; // by the second click of a pair, another watch may be under the pointer
     const dialog = button?.closest("dialog");
     if (dialog) {
@@ -133,5 +129,5 @@ const actions = (() => {
   document.addEventListener("click", markRead);
   document.addEventListener("auxclick", markRead);
 
-  return { post, whileBusy };
+  return { post, whileBusy, ask, toast };
 })();

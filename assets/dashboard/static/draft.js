@@ -108,17 +108,19 @@ function openDraft(form) {
       const [lead, label] = row.querySelectorAll("label");
       const suffix = i ? `-${i + 1}` : "";
       const ofItems = list >= 0 && i !== list;
+      // The rows under a list do the work of its own phrase.
+      const isSpare = i === list && all.length > 1 && !input.value && input !== document.activeElement;
       [lead.htmlFor, label.htmlFor] = [select.id, input.id] = ["condition" + suffix, "value" + suffix];
       lead.textContent = ofItems ? (i === (list ? 0 : 1) ? "Only those that" : "and that") : i ? "and" : "Tell me when";
       for (const option of select.options) {
         option.text = (ofItems && option.dataset.ofItems) || option.dataset.offer;
         option.hidden = option.disabled = ofItems && !option.dataset.ofItems && !option.selected;
       }
-      [label.textContent, input.placeholder, input.parentElement.hidden] = [about.label, about.example, !about.label];
+      [label.textContent, input.placeholder, input.parentElement.hidden] = [about.label, about.example, !about.label || isSpare];
       row.querySelector(".hint").textContent = all.length > 1 ? "" : about.hint;
       row.querySelector("[data-and]").hidden = i < all.length - 1 || "alone" in about;
     });
-    const uses = all.flatMap(({ about }) => about.uses.split(" "));
+    const uses = all.flatMap(({ about }) => about.uses.split(" ")).filter((name) => list < 0 || name !== "variant");
     for (const field of fields) field.hidden = !uses.includes(field.dataset.field);
   }
 

@@ -21,12 +21,13 @@ function offerOf(button, draft) {
   function take() {
     const { notes } = draft;
     const stays = ({ name, isWhole }) => isWhole && (keeps.includes(name) || (then === "value" && wanted.includes(name))) && !(isSize && name === notes.implied);
-    const conditions = draft.conditions().filter(stays);
+    // What was asked of a whole page is not asked of each item.
+    const conditions = wanted.length > 1 && !draft.isList() ? [] : draft.conditions().filter(stays);
     const added = (wanted.length || conditions.length ? wanted : names(otherwise)).filter((name) => !conditions.some((kept) => kept.name === name));
     if (isSize) notes.implied = added[0] ?? "";
     else if (wanted.includes(notes.implied)) notes.implied = "";
     conditions.push(...added.map((name) => ({ name })));
-    if (conditions.length) draft.setConditions(conditions);
+    if (wanted.length || otherwise) draft.setConditions(conditions);
     if (fields.has("url") && !draft.has("url", fields.get("url"))) draft.fill({ select: "" });
     draft.fill(fields);
   }
