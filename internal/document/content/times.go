@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	calendar "apollobar/internal/document/date"
 	"apollobar/internal/plain"
 )
 
@@ -16,13 +17,13 @@ const (
 	// vagueForm may as well be when something is open or on sale.
 	vagueForm = `\b(?:today|yesterday|(?:this|last) (?:week|month|year)|heute|gestern|aujourd['’]hui|hier|hoy|ayer)\b`
 	clockForm = `\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]\.?m\b\.?)?`
-	dateForm  = `(?:(?:\pL+(?:day|tag|dag|di)|mon|tue|wed|thu|fri|sat|sun)\.?,? )?(?:\d{4}[-/]\d\d[-/]\d\d|\d{1,2}[./]\d{1,2}[./]\d{2,4}` +
-		`|\d{1,2}(?:st|nd|rd|th|\.)? (?:(?:de )?\pL{3,10}\.?,? (?:de )?\d{4}|` + monthForm + `)|` + monthForm + ` \d{1,2}(?:st|nd|rd|th)?\b(?:,? \d{4})?)`
-	monthForm = `\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?\b\.?`
 	yearsForm = `\d{4}(?: ?[-–] ?\d{2,4})?`
 )
 
 var (
+	dateForm = `(?:(?:\pL+(?:day|tag|dag|di)|mon|tue|wed|thu|fri|sat|sun)\.?,? )?(?:\d{4}[-/]\d\d[-/]\d\d|\d{1,2}[./]\d{1,2}[./]\d{2,4}` +
+		`|\d{1,2}(?:st|nd|rd|th|\.)? (?:(?:de )?\pL{3,10}\.?,? (?:de )?\d{4}|` + monthForm + `)|` + monthForm + ` \d{1,2}(?:st|nd|rd|th)?\b(?:,? \d{4})?)`
+	monthForm = `\b(?i:` + calendar.EnglishMonth() + `)\.?`
 	// The groups of a moment are its kinds, in the order of the constants below.
 	moment    = plain.Pattern(`(?i)(` + agoForm + `)|(` + vagueForm + `)|(` + clockForm + `)|(` + dateForm + `)`)
 	copyright = plain.Pattern(`(?i)(© ?(?:\S+ ){0,3}?|\bcopyright (?:\(c\) )?)` + yearsForm + `|` + yearsForm + `( ©)`)
