@@ -93,7 +93,7 @@ func (p *Page) link(variants []Variant, group []shopfront.Choice) (linked bool) 
 				continue
 			}
 			if linked = true; isCode {
-				variants[i].Name, variants[i].wholes = c.Name, append(v.wholes, fold(c.Name))
+				variants[i].Name, variants[i].wholes = c.Name, append(variants[i].wholes, fold(c.Name))
 			}
 			if v.offer.Availability == "" {
 				variants[i].shown = &offer.Offer{Size: c.Name, Availability: p.stockOf(c, group).String()}

@@ -170,11 +170,11 @@ func hasSeveralSizes(pieces []string) bool {
 
 // tagsOf is the same for the elements of one row, whatever state each is in.
 func (p *Page) tagsOf(n *html.Node) string {
-	tags := ""
+	var tags []string
 	for n = n.Parent; n != nil && !p.holdsTitle(n); n = n.Parent {
-		tags += n.Data + " "
+		tags = append(tags, n.Data)
 	}
-	return tags
+	return strings.Join(tags, " ")
 }
 
 // radioOf returns the radio button that n is the label of, or nil.
