@@ -19,7 +19,7 @@ func (d *Dispatcher) tellOfDoubt(e *entry, r *record, result *question.Result) {
 	r.DoubtsTold = appendCapped(r.DoubtsTold, doubt, keptDoubts)
 	told := *result
 	told.Why = result.Failure.Cause
-	told.Evidence = strings.TrimSpace(fmt.Sprintf("T%s, so the watch goes on.\n%s", told.Why[1:], seenIn(result)))
+	told.Evidence = strings.TrimSpace(fmt.Sprintf("T%s. The watch goes on.\n%s", told.Why[1:], seenIn(result)))
 	d.recordNews(e, r, notifiers.Unsure, &told)
 }
 

@@ -101,7 +101,10 @@ func (r reading) line() string {
 // finish adds to v what was read. A price that nobody can pay meets no condition.
 func (r reading) finish(v Result) Result {
 	if v.Met && r.picked {
-		if r.Name, r.Was = r.page().Name(), r.page().Was(*v.Value); r.Name != "" {
+		switch r.Name, r.Was = r.page().Name(), r.page().Was(*v.Value); {
+		case r.Figures[0].Role == number.Instalment, r.Figures[0].Role == number.Rate: // whose "/mo" is part of the price
+			r.shown = titled(r.Name, r.shown)
+		case r.Name != "":
 			r.shown = r.line()
 		}
 	}

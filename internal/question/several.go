@@ -111,7 +111,11 @@ func together(all []judged, old Baseline, trial bool) (Result, error) {
 
 // joined leaves out the texts that are empty, or that an earlier one has.
 func joined(texts []string, between string) (all string) {
+	withoutColons := strings.NewReplacer(":", "").Replace
 	for _, text := range texts {
+		if first, rest, _ := strings.Cut(text, "\n"); all != "" && strings.HasSuffix(withoutColons(all), withoutColons(first)) {
+			text = rest // two conditions name the same product and price
+		}
 		if all == "" {
 			all = text
 		} else if !strings.Contains(all, text) {

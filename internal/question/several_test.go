@@ -24,7 +24,7 @@ func TestAllConditionsMustHold(t *testing.T) {
 		"in stock, with no price":    {both, lampPage(lamp(`{"availability":"InStock"}`)), "no structured data", "no price"},
 		"no data":                    {both, lampPage(shown("$250", "<button>Add to cart</button>")), met, "250 is below 300"},
 		"no data, sold out":          {both, lampPage(shown("$250", "<button disabled>Sold out</button>")), notYet, "Sold out"},
-		"a part picked for one":      {both.in(".price"), lampPage(shown("$250", "<button>Add to cart</button>")), met, "In stock"},
+		"a part picked for one":      {both.in(".price"), lampPage(shown("$250", "<button>Add to cart</button>")), met, "In stock: Desk lamp $250\nThat is below 300"},
 		"within a range":             {between, output("7"), met, "7 is above 5, and 7 is below 10"},
 		"past a range":               {between, output("11"), notYet, "11 is not below 10"},
 		"one phrase without another": {words, htmlPage("<p>Tickets here"), met, "Tickets here"},

@@ -87,7 +87,7 @@ func TestAYesAboutSomethingElseIsUnsure(t *testing.T) {
 		"another sign":        {below, []visit{priced("449 kr"), priced("42 €")}, unsure, "now in €"},
 		"a sign for its code": {below, []visit{priced("449 USD"), priced("$250")}, met, ""},
 		"a sale in new words": {below, []visit{priced("$400"), priced("Now $250")}, met, ""},
-		"a cheaper plan":      {below, []visit{priced("$400/mo"), priced("$250/mo")}, met, ""},
+		"a cheaper plan":      {below, []visit{priced("$400/mo"), priced("$250/mo")}, met, "Desk lamp: $250/mo"},
 		"its sign set apart":  {below, []visit{priced("$400"), priced("250")}, met, ""},
 
 		"another product's tag": {[]string{"newer_than", "v3.2.0"}, []visit{{"", "<p>v3.2.0"}, {"", "<p>toolchain-v9.0.0"}}, unsure, "toolchain"},
