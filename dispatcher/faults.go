@@ -211,7 +211,8 @@ func (d *Dispatcher) allFaults() []Fault {
 	all := d.activeFaults()
 	for _, del := range d.stuckWithoutWatch() {
 		m := del.Message()
-		p := problem.New("stuck", "the message %q is stuck on %s: %s", m.Title, del.Channel, del.Trouble()).WithCure("or %s", dismissCure)
+		p := problem.New("stuck", "the message %q is stuck on %s: %s", m.Title, del.Channel, del.Trouble()).
+			WithCure("or move it with `apollo-watch redirect %s CHANNEL`, or %s", del.Channel, dismissCure)
 		if m.Watch != "" {
 			p = problem.New(DeletedWatch, "news of the deleted watch %s is stuck on %s: %s", m.Watch, del.Channel, del.Trouble()).
 				WithCure("or drop it with `apollo-watch remove %s`", m.Watch)

@@ -115,7 +115,7 @@ func (d *Dispatcher) whileUnsaved() string {
 	if d.agent {
 		return ", so news waits"
 	}
-	return ", so what was just found or changed is not kept"
+	return ", so what was just found is not recorded"
 }
 
 // alertUnrecorded is the one exception to recording first, since it says that

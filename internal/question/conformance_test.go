@@ -59,7 +59,7 @@ func TestEveryKindParsesAndWritesBack(t *testing.T) {
 			d, _ := exampleOf(t, kind)
 			set(&d, key)
 			path := filepath.Join(t.TempDir(), "watches.yaml")
-			if err := watch.Append(path, d); err != nil {
+			if err := watch.Edit(path, watch.Change{Add: []watch.Draft{d}}); err != nil {
 				t.Fatal(err)
 			}
 			want, _ := d.Watch(time.Local)

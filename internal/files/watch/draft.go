@@ -63,7 +63,7 @@ func (d Draft) keys() (keys []*setting.Key) {
 	return keys
 }
 
-// YAML is the entry that Append writes for d. It holds any secrets that d does.
+// YAML is the entry that Edit writes for d. It holds any secrets that d does.
 func (d Draft) YAML() string { return d.block("- ", "\n") + "\n" }
 
 // block writes d as an item of a list, without a final newline.

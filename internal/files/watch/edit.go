@@ -53,17 +53,6 @@ func Edit(path string, change Change) error {
 	return file.Save(doc.text)
 }
 
-// Append is an Edit that adds one entry.
-func Append(path string, d Draft) error { return Edit(path, Change{Add: []Draft{d}}) }
-
-// Remove is an Edit that deletes entries.
-func Remove(path string, ids ...string) error { return Edit(path, Change{Remove: ids}) }
-
-// Update is an Edit that corrects one entry.
-func Update(path, id string, d Draft) error {
-	return Edit(path, Change{Update: map[string]Draft{id: d}})
-}
-
 // editable is watches.yaml, open for one edit.
 type editable struct {
 	list

@@ -53,7 +53,7 @@ func TestAppendFollowsTheFilesManner(t *testing.T) {
 		"- id: a\n  title: caf\xe9\n  run: x": "- id: a\n  title: caf\xe9\n  run: x\n- id: new\n  run: y",
 	} {
 		path := write(t, before)
-		must(t, Append(path, added))
+		must(t, appendTo(path, added))
 		if got := contents(t, path); got != want {
 			t.Errorf("%q: got %q, want %q", before, got, want)
 		}
@@ -68,19 +68,19 @@ func TestEditsKeepTheWayTheFileWasSaved(t *testing.T) {
 				t.Errorf("%s after %s: got %q, want %q", name, edit, got, save(want))
 			}
 		}
-		must(t, Append(path, added))
+		must(t, appendTo(path, added))
 		check("Append", everyKey+added.YAML())
 		longer := NewDraft("id", "new", "run", "z", "every", "5m")
-		must(t, Update(path, "new", longer))
+		must(t, updateIn(path, "new", longer))
 		check("Update", everyKey+longer.YAML())
-		must(t, Remove(path, "new"))
+		must(t, removeFrom(path, "new"))
 		check("Remove", everyKey)
 	}
 }
 
 func TestAppendCreatesAPrivateFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "home", "watches.yaml")
-	must(t, Append(path, added))
+	must(t, appendTo(path, added))
 	info, err := os.Stat(path)
 	must(t, err)
 	if info.Mode() != 0o600 || contents(t, path) != added.YAML() {
@@ -104,13 +104,13 @@ func TestEditsRefuseBadWatches(t *testing.T) {
 		{NewDraft("id", "b", "url", "http://h", "exists", "true", "headers", "A: b\r\nC: d"), "headers"},
 		{NewDraft("id", "b", "url", "http://h", "exists", "true", "headers", "A: b", "headers", "a: c"), "headers"},
 	} {
-		for _, err := range []error{Append(path, c.d), Update(path, "z", c.d)} {
+		for _, err := range []error{appendTo(path, c.d), updateIn(path, "z", c.d)} {
 			if p, ok := errors.AsType[*problem.Problem](err); !ok || p.Key != c.key || p.Line != 0 {
 				t.Errorf("%+v: got %v, want a problem with %s", c.d, err, c.key)
 			}
 		}
 	}
-	for _, err := range []error{Remove(path, "none"), Update(path, "none", added), Remove(path+".missing", "a")} {
+	for _, err := range []error{removeFrom(path, "none"), updateIn(path, "none", added), removeFrom(path+".missing", "a")} {
 		if !errors.Is(err, errNoEntry) {
 			t.Errorf("got %v, want errNoEntry", err)
 		}
@@ -121,7 +121,7 @@ func TestEditsRefuseBadWatches(t *testing.T) {
 }
 
 func TestAppendStopsAtTheLimit(t *testing.T) {
-	if err := Append(write(t, strings.Repeat("-\n", 20_000)), added); err == nil || !strings.Contains(err.Error(), "20,000") {
+	if err := appendTo(write(t, strings.Repeat("-\n", 20_000)), added); err == nil || !strings.Contains(err.Error(), "20,000") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -136,7 +136,7 @@ func TestAnyValueRoundTrips(t *testing.T) {
 		d := NewDraft("id", "new", "title", text, "run", text, "dir", text, "contains", text, "notify", "my phone", "notify", "x")
 		for _, before := range []string{"", `[{"id": "a", "run": "x"}]`} {
 			path := write(t, before)
-			must(t, Append(path, d))
+			must(t, appendTo(path, d))
 			entries, err := Load(path, time.UTC)
 			must(t, err)
 			if got := entries[len(entries)-1].Draft; !reflect.DeepEqual(got, d) {
@@ -167,7 +167,7 @@ func TestRemove(t *testing.T) {
 		{"[{id: a}]", "a", "[]"},
 	} {
 		path := write(t, c.before)
-		must(t, Remove(path, c.id))
+		must(t, removeFrom(path, c.id))
 		if got := contents(t, path); got != c.want {
 			t.Errorf("%q without %s: got %q, want %q", c.before, c.id, got, c.want)
 		}
@@ -177,7 +177,7 @@ func TestRemove(t *testing.T) {
 func TestRemoveRefusesToJoinTwoEntries(t *testing.T) {
 	const text = "- run: x\n- id: b\n  run: x\n  id: c\n  run: y\n"
 	path := write(t, text)
-	if err := Remove(path, "b"); err == nil || !strings.Contains(err.Error(), "another entry") || contents(t, path) != text {
+	if err := removeFrom(path, "b"); err == nil || !strings.Contains(err.Error(), "another entry") || contents(t, path) != text {
 		t.Errorf("got %v and %q", err, contents(t, path))
 	}
 }
@@ -205,9 +205,15 @@ func TestUpdateRewritesOnlyWhatChanged(t *testing.T) {
 		{"  id: b\n  url: http://h\n", page, page.YAML()},
 	} {
 		path := write(t, first+c.before+last)
-		must(t, Update(path, "b", c.d))
+		must(t, updateIn(path, "b", c.d))
 		if got, want := contents(t, path), first+c.want+last; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
+}
+
+func appendTo(path string, d Draft) error { return Edit(path, Change{Add: []Draft{d}}) }
+func removeFrom(path, id string) error    { return Edit(path, Change{Remove: []string{id}}) }
+func updateIn(path, id string, d Draft) error {
+	return Edit(path, Change{Update: map[string]Draft{id: d}})
 }

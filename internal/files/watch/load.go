@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -184,8 +183,4 @@ func digest(p piece) string {
 func shortHash(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:8])
-}
-
-func (l list) find(id string) int {
-	return slices.IndexFunc(l.entries, func(e Entry) bool { return e.ID == id })
 }
