@@ -100,6 +100,8 @@ func TestWhatAShownSizeCannotTell(t *testing.T) {
 		"a range of prices":     {cheap, lampPage(lamp(`{"lowPrice":50,"highPrice":70}`) + plain + buyButton), causeNoData, ""},
 		"quantities are none":   {valid(t, "in_stock", "true", "variant", "2"), lampPage(menu(`<option>1<option>2<option>3`) + buyButton), shop.ClassVariant, "lists no variants"},
 		"an option, selected":   {inStock.in("#m"), lampPage(menu(`<option>S - Sold out<option id=m>M`)), met, "Desk lamp, M"},
+		"a row, selected":       {inStock.in("#m"), lampPage(`<ul><li>S<li id=m>M</ul>` + buyButton), met, "Desk lamp, M"},
+		"a row that is gone":    {inStock.in("#m"), lampPage(`<ul><li>S<li id=m>M <small>Sold out</small></ul>` + buyButton), notYet, ""},
 		"one that is sold out":  {inStock.in("#m"), lampPage(menu(`<option>S<option id=m>M - Sold out`)), notYet, ""},
 	})
 }

@@ -14,15 +14,7 @@ import (
 // minSKU is the least length at which a sku in a choice's markup is no coincidence.
 const minSKU = 4
 
-// VariantAt returns the name of the variant whose option, button or row n is a part of, or "".
-func (p *Page) VariantAt(n *html.Node) string {
-	c, _, ok := p.choiceAt(n)
-	if inData, shown := p.variants(); !ok || len(matching(inData, c.Name)) != 1 && len(matching(shown, c.Name)) != 1 {
-		return ""
-	}
-	return c.Name
-}
-
+// choiceAt returns the choice whose option, button or row n is a part of.
 func (p *Page) choiceAt(n *html.Node) (c shopfront.Choice, group []shopfront.Choice, ok bool) {
 	for _, group := range p.front().Choices() {
 		if i := slices.IndexFunc(group, func(c shopfront.Choice) bool { return c.Holds(n) }); i >= 0 {

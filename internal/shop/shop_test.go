@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"testing"
 
-	"golang.org/x/net/html"
-
 	"apollobar/internal/document/markup"
 )
 
@@ -49,24 +47,6 @@ func TestIdentity(t *testing.T) {
 		}
 		if name, sku := InPage(tree.Root, "https://shop.example/lamp").Identity(); [2]string{name, sku} != want {
 			t.Errorf("%s: got %q and %q", data, name, sku)
-		}
-	}
-}
-
-func TestVariantAt(t *testing.T) {
-	for box, want := range map[string]string{
-		`<select><option>S<option id=picked>M - Sold out<option>L - Sold out</select>`: "M",
-		`<ul><li>S<li>M <small id=picked>Sold out</small></ul>`:                        "M",
-		`<select><option>1<option id=picked>2<option>3</select>`:                       "",
-		`<ul><li>S<li>M</ul><p id=picked>Sold out</p>`:                                 "",
-	} {
-		tree, err := markup.Parse(t.Context(), `<h1>Desk lamp</h1>`+box)
-		if err != nil {
-			t.Fatal(err)
-		}
-		picked := markup.First(tree.Root, func(n *html.Node) bool { return markup.Attr(n, "id") == "picked" })
-		if got := InPage(tree.Root, "https://shop.example/lamp").VariantAt(picked); got != want {
-			t.Errorf("%s: got %q, want %q", box, got, want)
 		}
 	}
 }
