@@ -215,6 +215,16 @@ func (p *Part) KeepOnly(test func(line string) bool) {
 	p.FewLines, p.Ignored = true, func(line string) bool { return !test(line) || ignored != nil && ignored(line) }
 }
 
+// Figures returns the text of the part's nodes for reading numbers.
+func (p *Part) Figures() string {
+	if !p.FewLines {
+		return p.WithoutIgnored(markup.Figures(p.Nodes...))
+	}
+	// A row is kept whole, since its label and its number are in different cells.
+	rows := slices.DeleteFunc(strings.Split(markup.FiguresInRows(p.Nodes...), "\n"), func(row string) bool { return p.Ignored(strings.ReplaceAll(row, "\t", " ")) })
+	return strings.ReplaceAll(strings.Join(rows, "\n"), "\t", "\n")
+}
+
 // WithoutIgnored returns text without the lines that a narrowing leaves out.
 func (p *Part) WithoutIgnored(text string) string {
 	if p.Ignored == nil {

@@ -9,7 +9,6 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/jq"
-	"apollobar/internal/document/markup"
 	"apollobar/internal/document/number"
 	"apollobar/internal/document/prose"
 	"apollobar/internal/plain"
@@ -21,9 +20,11 @@ import (
 func (p *input) figures(text string, t threshold) ([]number.Figure, error) {
 	values := p.Values
 	switch {
+	case p.FewLines && p.Nodes == nil:
+		return p.readFigures(text, t)
 	case values != nil:
 	case p.Nodes != nil:
-		return p.readFigures(p.WithoutIgnored(markup.Figures(p.Nodes...)), t)
+		return p.readFigures(p.Figures(), t)
 	case p.Format == document.JSON || document.IsJSON(text):
 		var err error
 		if values, err = jq.Decode(p.Body); err != nil {

@@ -64,6 +64,11 @@ func Figures(nodes ...*html.Node) string {
 	return (&reader{limit: math.MaxInt, figures: true}).read(nodes)
 }
 
+// FiguresInRows is Figures with a tab between a table's cells.
+func FiguresInRows(nodes ...*html.Node) string {
+	return (&reader{limit: math.MaxInt, figures: true, rows: true}).read(nodes)
+}
+
 // Value is Figures for a short value that is meant for machines, and so counts even if it is hidden.
 func Value(n *html.Node) string {
 	if Within(n, Hidden) {
@@ -94,11 +99,13 @@ const (
 	noGap gap = iota
 	seam
 	space
+	tab
 	newline
 )
 
 type reader struct {
 	figures    bool
+	rows       bool
 	unframed   bool
 	attributes func(*html.Node) bool
 	follower   Follower
@@ -183,6 +190,8 @@ func (r *reader) element(n *html.Node) {
 	}
 	edge := seam
 	switch {
+	case l == cell && r.rows:
+		edge = tab
 	case l == block, l == cell && r.figures:
 		edge = newline
 	case l == cell:
@@ -277,7 +286,7 @@ func (r *reader) write(text string) {
 		case unicode.IsControl(c), prose.Invisible(c):
 		default:
 			if r.out.Len() > 0 {
-				r.out.WriteString([...]string{seam: string(prose.Seam), space: " ", newline: "\n"}[r.owed])
+				r.out.WriteString([...]string{seam: string(prose.Seam), space: " ", tab: "\t", newline: "\n"}[r.owed])
 			}
 			size += plainRun(text[size:min(len(text), size+maxValue)])
 			r.owed = noGap
