@@ -15,7 +15,7 @@ func TestNoFieldOfAResultEscapesHiding(t *testing.T) {
 		"Problem.Class", "Problem.Key", "Answer.Question", "Answer.Page", "Baseline.Digest", "Baseline.Items", // words of our own, and hashes
 		"Baseline.Packed",              // reached by RewritePacked
 		"Result.words", "Result.doubt", // used up before the result leaves its question
-		"Variant.offer", "Variant.wholes", "Variant.parts", "Find.figure", // read only within the check
+		"Variant.offer", "Variant.shown", "Variant.wholes", "Variant.parts", "Find.figure", // read only within the check
 	}
 	seen := map[reflect.Type]bool{reflect.TypeFor[time.Time](): true}
 	var walk func(of reflect.Type, name string, escapes bool)

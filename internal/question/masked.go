@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/url"
+	"strings"
 
 	"apollobar/internal/document"
 )
@@ -43,16 +44,16 @@ func (p *input) judgeMasked(ctx context.Context, r Result) Result {
 
 // masked returns the document and the old baseline with their secrets masked.
 func (p *input) masked() (raw document.Raw, old Baseline) {
-	var sought string
+	var sought []string
 	for _, c := range p.question.clauses {
-		sought += c.text + " "
+		sought = append(sought, c.text)
 	}
 	for _, v := range p.question.Values {
 		if !p.question.Source().Has(v.Key) {
-			sought += v.Text + " "
+			sought = append(sought, v.Text)
 		}
 	}
-	mask := func(text string) string { return p.secrets.Mask(text, sought) }
+	mask := func(text string) string { return p.secrets.Mask(text, strings.Join(sought, " ")) }
 
 	raw = p.raw
 	raw.Body = []byte(mask(string(raw.Body)))

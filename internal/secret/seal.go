@@ -46,7 +46,7 @@ func (v *Values) open(text string) string {
 		}
 	}
 	return sealMark().ReplaceAllStringFunc(text, func(mark string) string {
-		sealed, err := base64.RawURLEncoding.DecodeString(strings.Trim(mark, plain.Hidden+"{}"))
+		sealed, err := base64.RawURLEncoding.DecodeString(mark[len(plain.Hidden+"{") : len(mark)-1])
 		if err != nil {
 			return mark
 		}
