@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"apollobar/app/dashboard"
+	"apollobar/dispatcher"
 	"apollobar/internal/files/watch"
 	"apollobar/internal/mac/fronttab"
 	"apollobar/internal/mac/launchd"
@@ -94,6 +95,11 @@ func (a *Agent) perform(c Click) (text string, err error) {
 		if reply.Send != nil {
 			text = "Test on " + c.request.Channel + ": " + present.Tested(*reply.Send, "")
 		}
+		if c.request.Action == dispatcher.TickAll {
+			if n := present.CountWatches(a.dispatcher.Snapshot(), present.IsPaused); n > 0 {
+				text = "Run All Now left out " + present.Count(n, "paused watch", "paused watches") + "."
+			}
+		}
 		return text, err
 	case openLink:
 		if err = desktop.OpenLink(a.ctx, c.link); err == nil {
@@ -112,6 +118,8 @@ func (a *Agent) perform(c Click) (text string, err error) {
 		if errors.Is(err, dashboard.ErrLocked) {
 			err = desktop.EditText(a.ctx, a.dir.Watches())
 		}
+	case choosePause:
+		err = a.openPage(a.dashboard.PauseAddress(c.request.ID))
 	case notificationSettings:
 		err = desktop.OpenSettings(a.ctx, notifycenter.SettingsPane())
 	case openSettings:

@@ -14,7 +14,7 @@ import (
 
 const (
 	// mostWatches keeps the menu on one screen; Active Watches has the rest.
-	mostWatches = 20
+	mostWatches = 18
 	mostRetired = 10
 	mostFaults  = 3
 	mostDelays  = 3
@@ -63,6 +63,7 @@ const (
 	activeWatches
 	showWatch
 	editWatch
+	choosePause
 	editWatches
 	editConfig
 	notificationSettings
@@ -102,6 +103,9 @@ func menuOf(s dispatcher.Snapshot, host host, feedback string) Menu {
 	} else {
 		m.Items = text(present.Summary(s))
 	}
+	if s.Paused {
+		m.Items = append(append(m.Items, text(present.AllPaused(s))...), askOfAll(dispatcher.ResumeAll))
+	}
 	if s.Gap != nil {
 		m.Items = append(m.Items, text(present.Gap(*s.Gap, s.Now))...)
 	}
@@ -113,10 +117,8 @@ func menuOf(s dispatcher.Snapshot, host host, feedback string) Menu {
 	if host.frontTab {
 		m.Items = append(m.Items, do("Watch This Page", watchThisPage))
 	}
-	m.Items = append(m.Items,
-		do("Add Watch…", addWatch),
-		do("Active Watches…", activeWatches),
-		ask("Run All Now", dispatcher.Request{Action: dispatcher.TickAll}),
+	m.Items = append(m.Items, do("Add Watch…", addWatch), do("Active Watches…", activeWatches))
+	m.Items = append(append(m.Items, rowsOfAll(s)...),
 		do("Edit Watches", editWatches),
 		testRow(s.Channels),
 		separator,
@@ -133,13 +135,47 @@ func menuOf(s dispatcher.Snapshot, host host, feedback string) Menu {
 }
 
 func iconOf(s dispatcher.Snapshot) assets.Icon {
-	switch {
+	switch unread := slices.ContainsFunc(s.Watches, func(w dispatcher.Watch) bool { return w.Unread }); {
 	case s.Red():
 		return assets.Alert
-	case slices.ContainsFunc(s.Watches, func(w dispatcher.Watch) bool { return w.Unread }):
+	case s.Paused && unread:
+		return assets.PausedUnread
+	case s.Paused:
+		return assets.Paused
+	case unread:
 		return assets.Unread
 	}
 	return assets.Plain
+}
+
+// rowsOfAll act on every watch. Run All Now leaves out the paused, so it is dimmed if that is all of them.
+func rowsOfAll(s dispatcher.Snapshot) []Item {
+	rows := []Item{ask("Run All Now", dispatcher.Request{Action: dispatcher.TickAll})}
+	if slices.ContainsFunc(s.Watches, present.IsChecked) {
+		rows = append(rows, pauseRow(dispatcher.Request{Action: dispatcher.PauseAll}))
+	} else if slices.ContainsFunc(s.Watches, present.IsPaused) {
+		rows[0].Click = Click{}
+	}
+	if present.OffersMarkAllRead(s) {
+		rows = append(rows, askOfAll(dispatcher.MarkAllRead))
+	}
+	return rows
+}
+
+// pauseRow offers the lengths of a Pause or a PauseAll. A menu cannot ask for a date, so the dashboard does.
+func pauseRow(request dispatcher.Request) Item {
+	row := Item{Key: "pause", Label: present.Label(request.Action)}
+	for _, length := range present.PauseLengths() {
+		timed := request
+		timed.Until = length.Until
+		row.Children = append(row.Children, ask(length.Label, timed))
+	}
+	row.Children = append(row.Children, Item{Label: "Until a Date…", Click: Click{command: choosePause, request: request}})
+	return row
+}
+
+func askOfAll(action dispatcher.Action) Item {
+	return ask(present.Label(action), dispatcher.Request{Action: action})
 }
 
 func faultRows(faults []dispatcher.Fault) []Item {
@@ -206,7 +242,10 @@ func watchSubmenu(w dispatcher.Watch, s dispatcher.Snapshot) []Item {
 		rows = text("Last saw: " + w.Seen)
 	}
 	delays := present.Buttons.Delays(w, s.Now)
-	rows = slices.Concat(rows, text(delays[:min(len(delays), mostDelays)]...), text(nextCheck(w, s)), offered(w, dispatcher.Run, dispatcher.Retire))
+	rows = slices.Concat(rows, text(delays[:min(len(delays), mostDelays)]...), text(nextCheck(w, s)), offered(w, dispatcher.Run, dispatcher.Pause, dispatcher.Resume, dispatcher.Retire))
+	if w.Unsure {
+		rows = append(rows, offered(w, dispatcher.Revive)...)
+	}
 	switch which := (dispatcher.Request{ID: w.ID}); w.Status {
 	case dispatcher.Invalid:
 		rows = append(rows, do("Edit Watches", editWatches))
@@ -224,8 +263,12 @@ func watchSubmenu(w dispatcher.Watch, s dispatcher.Snapshot) []Item {
 // offered has a row for each of the actions that applies to w.
 func offered(w dispatcher.Watch, actions ...dispatcher.Action) (rows []Item) {
 	for _, action := range actions {
-		if present.Offers(w, action) {
-			rows = append(rows, ask(present.LabelOn(w, action), dispatcher.Request{Action: action, ID: w.ID}))
+		switch request := (dispatcher.Request{Action: action, ID: w.ID}); {
+		case !present.Offers(w, action):
+		case action == dispatcher.Pause:
+			rows = append(rows, pauseRow(request))
+		default:
+			rows = append(rows, ask(present.LabelOn(w, action), request))
 		}
 	}
 	return rows
@@ -235,6 +278,8 @@ func nextCheck(w dispatcher.Watch, s dispatcher.Snapshot) string {
 	switch {
 	case w.Checking:
 		return "Checking now…"
+	case w.Paused:
+		return present.Paused(w, s.Now)
 	case w.NextDue == nil, w.Overdue, !present.IsWatching(w):
 		return ""
 	}

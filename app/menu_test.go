@@ -64,12 +64,22 @@ Job done?  (delivering)
     The news has been stuck on phone since 11:00 (3 attempts): not
     allowed; turn on Automation. Next try 12:01.
     [Run Now]
+    Pause
+        [For an Hour]
+        [Until Tomorrow]
+        [Until Resumed]
+        [Until a Date…]
     [Retire]
     [Dismiss]
 Backup finished?  (failing)
     exit 3
     Checking now…
     [Run Now]
+    Pause
+        [For an Hour]
+        [Until Tomorrow]
+        [Until Resumed]
+        [Until a Date…]
     [Retire]
     [Edit…]
     [Details…]
@@ -82,6 +92,11 @@ Event date yet?
     Last saw: Soon
     Next check 13:00
     [Run Now]
+    Pause
+        [For an Hour]
+        [Until Tomorrow]
+        [Until Resumed]
+        [Until a Date…]
     [Retire]
     [Open Link]
 Retired
@@ -96,6 +111,12 @@ Retired
 [Add Watch…]
 [Active Watches…]
 [Run All Now]
+Pause All
+    [For an Hour]
+    [Until Tomorrow]
+    [Until Resumed]
+    [Until a Date…]
+[Mark All Read]
 [Edit Watches]
 Send Test
     [native]
@@ -157,7 +178,7 @@ func TestAThousandWatchesFitTheScreenAndNewsIsNotCrowdedOut(t *testing.T) {
 	}
 	s.Watches = append(s.Watches, dispatcher.Watch{ID: "n", Title: "The news", Status: dispatcher.Waiting, Unread: true, News: &dispatcher.News{}})
 	menu := menuOf(s, host{login: loginOff}, "")
-	if got := draw(menu.Items, ""); len(menu.Items) > 33 || !strings.Contains(got, "The news  (news)") || !strings.Contains(got, "[981 more in Active Watches…]") {
+	if got := draw(menu.Items, ""); len(menu.Items) > 33 || !strings.Contains(got, "The news  (news)") || !strings.Contains(got, "[983 more in Active Watches…]") {
 		t.Errorf("%d rows:\n%s", len(menu.Items), got)
 	}
 }

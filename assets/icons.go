@@ -8,11 +8,13 @@ import _ "embed"
 // Icon is a state of the menu-bar icon.
 type Icon int
 
-// A sun on the horizon, the same with a dot, and a red warning triangle.
+// A sun on the horizon, the same with a dot, a red warning triangle, and a pause sign in place of the sun.
 const (
 	Plain Icon = iota
 	Unread
 	Alert
+	Paused
+	PausedUnread
 )
 
 var (
@@ -26,6 +28,14 @@ var (
 	plainTemplate []byte
 	//go:embed icons/unread-template.png
 	unreadTemplate []byte
+	//go:embed icons/paused.png
+	pausedPNG []byte
+	//go:embed icons/paused-unread.png
+	pausedUnreadPNG []byte
+	//go:embed icons/paused-template.png
+	pausedTemplate []byte
+	//go:embed icons/paused-unread-template.png
+	pausedUnreadTemplate []byte
 )
 
 // PNG returns the icon in colours that read on a light and on a dark bar.
@@ -35,6 +45,10 @@ func (i Icon) PNG() []byte {
 		return unreadPNG
 	case Alert:
 		return alertPNG
+	case Paused:
+		return pausedPNG
+	case PausedUnread:
+		return pausedUnreadPNG
 	default:
 		return plainPNG
 	}
@@ -48,6 +62,10 @@ func (i Icon) Template() []byte {
 		return unreadTemplate
 	case Alert:
 		return nil
+	case Paused:
+		return pausedTemplate
+	case PausedUnread:
+		return pausedUnreadTemplate
 	default:
 		return plainTemplate
 	}

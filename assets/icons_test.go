@@ -23,7 +23,7 @@ func pixels(t *testing.T, file []byte) (all []color.NRGBA) {
 
 // systray garbles half-transparent colours on Linux.
 func TestColourIconsAreOpaqueOrClear(t *testing.T) {
-	for _, icon := range []Icon{Plain, Unread, Alert} {
+	for _, icon := range []Icon{Plain, Unread, Alert, Paused, PausedUnread} {
 		for _, c := range pixels(t, icon.PNG()) {
 			if c.A != 0 && c.A != 255 {
 				t.Fatalf("icon %d has the pixel %v", icon, c)
@@ -48,17 +48,19 @@ func TestAlertIsRedAndHasItsOwnOutline(t *testing.T) {
 	}
 }
 
-func TestUnreadShowsAtSixteenPoints(t *testing.T) {
+func TestUnreadAndPausedShowAtSixteenPoints(t *testing.T) {
 	for name, image := range map[string]func(Icon) []byte{"colour": Icon.PNG, "template": Icon.Template} {
-		plain, unread := pixels(t, image(Plain)), pixels(t, image(Unread))
-		changed := 0
-		for i := range plain {
-			if plain[i] != unread[i] {
-				changed++
+		for _, pair := range [][2]Icon{{Plain, Unread}, {Plain, Paused}, {Paused, PausedUnread}, {Unread, PausedUnread}} {
+			one, other := pixels(t, image(pair[0])), pixels(t, image(pair[1]))
+			changed := 0
+			for i := range one {
+				if one[i] != other[i] {
+					changed++
+				}
 			}
-		}
-		if points := changed * 16 * 16 / len(plain); points < 20 {
-			t.Errorf("the %s dot covers %d square points", name, points)
+			if points := changed * 16 * 16 / len(one); points < 20 {
+				t.Errorf("the %s icons %v differ in %d square points", name, pair, points)
+			}
 		}
 	}
 }

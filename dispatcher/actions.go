@@ -46,6 +46,16 @@ const (
 	Retire Action = "retire"
 	// Revive arms a retired ID again, unless its `until` has passed. Of an unsure one, it accepts the page.
 	Revive Action = "revive"
+	// Pause holds the scheduled checks of ID, and PauseAll those of every watch, Until a time or else until resumed.
+	Pause    Action = "pause"
+	PauseAll Action = "pause-all"
+	// Resume has ID checked again, even during a pause of all.
+	Resume Action = "resume"
+	// ResumeAll ends the pause of all, and lists as Kept the watches with one of their own.
+	// If there is no pause of all it ends those, and lists them as Changed.
+	ResumeAll Action = "resume-all"
+	// MarkAllRead is MarkRead of every watch, but for those with undelivered news, which are Kept.
+	MarkAllRead Action = "mark-all-read"
 	// MarkRead notes that the news of ID, or the news with Key, has been seen.
 	MarkRead Action = "mark-read"
 	// Dismiss is MarkRead, and also gives up on the pending messages of ID.
@@ -75,6 +85,8 @@ type Request struct {
 	News    *News            `json:"news,omitempty"`
 	// Untold is news that the entry of an Update had yet to tell, and that Memory would swallow.
 	Untold *question.Result `json:"untold,omitempty"`
+	// Until is as a person types it, such as "2h" or a date.
+	Until string `json:"until,omitempty"`
 	// Guess lets the Try of a Draft choose the part of a page to read.
 	Guess bool `json:"guess,omitempty"`
 	// Unique has Add and Update save nothing if there is a Twin.
@@ -122,6 +134,8 @@ type Reply struct {
 	// Checked counts the checks of a Tick, and Faults are those that remain after it.
 	Checked int     `json:"checked,omitempty"`
 	Faults  []Fault `json:"faults,omitempty"`
+	// OfAll is the pause of all, after a PauseAll or a Resume.
+	OfAll Pausing `json:"of_all,omitzero"`
 	// Accepted says that Revive put a doubt to rest.
 	Accepted bool `json:"accepted,omitempty"`
 	// Unchanged says that there was nothing to do: the watch was already retired, say.
@@ -188,6 +202,12 @@ func (d *Dispatcher) act(ctx context.Context, req Request) (Reply, error) {
 	case DismissFaults:
 		d.dismissFaults(req.Key)
 		return Reply{}, nil
+	case PauseAll:
+		return d.pauseAll(req.Until)
+	case ResumeAll:
+		return d.resumeAll(), nil
+	case MarkAllRead:
+		return d.markAllRead(), nil
 	case MarkRead:
 		d.records.markRead(req.ID, req.Key)
 		return Reply{}, nil
@@ -203,6 +223,10 @@ func (d *Dispatcher) act(ctx context.Context, req Request) (Reply, error) {
 		return Reply{Unchanged: !d.retireByHand(e)}, nil
 	case Revive:
 		return d.revive(e)
+	case Pause:
+		return d.pauseOne(e, req.Until)
+	case Resume:
+		return d.resumeOne(e), nil
 	case Dismiss:
 		return Reply{Unchanged: !d.dismiss(e)}, nil
 	}

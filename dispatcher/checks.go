@@ -29,9 +29,9 @@ func (d *Dispatcher) plan(entries ...*entry) {
 		if e == nil {
 			continue
 		}
-		e.due = time.Time{}
-		if r := d.records.current(e); d.armed(e, r) {
-			e.due = dueTime(e, r, now)
+		r := d.records.current(e)
+		if e.due, e.hold = (time.Time{}), d.holdOn(r); d.armed(e, r) {
+			e.due = e.hold.delay(dueTime(e, r, now))
 		}
 		d.schedule.Plan(e.ID, d.files.startTime(e))
 	}
@@ -61,7 +61,7 @@ func (d *Dispatcher) startChecks() {
 	for _, c := range d.schedule.Take() {
 		d.unannounced = true
 		switch e := d.files.byID[c.ID]; {
-		case c.Abandoned || !d.armed(e, d.records.current(e)):
+		case c.Abandoned || !d.armed(e, d.records.current(e)), !c.Urgent && d.holdOn(d.records.current(e)).paused:
 			d.endCheck(c, nil)
 		case e.Problem != nil:
 			d.endCheck(c, &question.Result{Failure: &question.Failure{Problem: e.problem()}})

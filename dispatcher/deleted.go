@@ -33,10 +33,15 @@ func (d *Dispatcher) deletedForGood(id string, r *record) bool {
 		d.now().Sub(clock.Latest(r.DeletedAt, r.RetiredAt)) >= clock.Day
 }
 
-// followNewIDs hands a watch whose entry has gone while its news waits to a new
-// entry with the same question, which would otherwise tell that news again.
+// followNewIDs hands a watch whose entry has gone while its news waits, or while it is paused, to a
+// new entry with the same question, which would otherwise tell that news again, or be checked.
 func (d *Dispatcher) followNewIDs() {
 	left := map[string]string{} // ids by their questions
+	for id, r := range d.state.Watches {
+		if d.files.byID[id] == nil && r.Pause.holds(d.now()) && (r.DeletedAt.IsZero() || clock.Within(clock.Day, r.DeletedAt, d.now())) {
+			left[r.Question] = id
+		}
+	}
 	for _, m := range d.outbox.Messages() {
 		if r := d.records.get(m.Watch); r != nil && d.files.byID[m.Watch] == nil && isNewsOf(m, m.Watch, r) {
 			left[r.Question] = m.Watch

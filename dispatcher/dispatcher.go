@@ -74,6 +74,9 @@ type Dispatcher struct {
 	spent []sender.Receipt
 	// quietUntil is when the alert that nothing can be saved may next be sent.
 	quietUntil time.Time
+	// No pause ends within pausesStand of pausesSeenAt.
+	pausesSeenAt time.Time
+	pausesStand  time.Duration
 
 	// working is false for a Dispatcher that was opened only to retire a watch, say.
 	working bool
@@ -215,7 +218,7 @@ func (d *Dispatcher) step() time.Duration {
 	if d.halted != nil {
 		return longestWait
 	}
-	untilNext := longestWait
+	untilNext := min(longestWait, d.followPauses())
 	if d.agent {
 		untilNext = min(untilNext, d.askForDueChecks())
 	}

@@ -38,7 +38,7 @@ func dueTime(e *entry, r *record, now time.Time) time.Time {
 // dueInTick allows an interval a little slack. Without it, an hourly watch under
 // an hourly scheduler would miss every other tick by a fraction of a second.
 func dueInTick(e *entry, now time.Time, all bool) bool {
-	if e.due.IsZero() || e.After.After(now) {
+	if e.due.IsZero() || e.After.After(now) || e.hold.end.After(now) {
 		return false
 	}
 	if e.Cron == nil && !e.due.Equal(e.Until) {
@@ -47,15 +47,19 @@ func dueInTick(e *entry, now time.Time, all bool) bool {
 	return all || !e.due.After(now)
 }
 
-// openGap is the time since the last check, if a check was missed in it.
+// openGap is the time since the last check, if a check was missed in it. A pause is no part of it.
 func openGap(entries []*entry, lastCheck, now time.Time) *Gap {
 	if lastCheck.IsZero() || now.Sub(lastCheck) < gapThreshold {
 		return nil
 	}
+	var from time.Time
 	for _, e := range entries {
 		if !e.due.IsZero() && now.Sub(e.due) >= gapThreshold {
-			return &Gap{From: lastCheck, To: now}
+			from = clock.Earliest(from, clock.Latest(lastCheck, e.hold.end))
 		}
 	}
-	return nil
+	if from.IsZero() {
+		return nil
+	}
+	return &Gap{From: from, To: now}
 }

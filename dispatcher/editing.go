@@ -171,6 +171,7 @@ func (d *Dispatcher) startAfresh(e *entry) {
 		*r = record{history: history{TopGeneration: r.nextGeneration() - 1}}
 		r.arm(e)
 	}
+	d.records.get(e.ID).pausing = pausing{}
 	d.records.event(e.ID, "added", e.Describe())
 	d.changes.Routine()
 }

@@ -61,6 +61,8 @@ type entry struct {
 	question string
 	// due is zero if no check is to come.
 	due time.Time
+	// hold is as it was when due was worked out.
+	hold hold
 	// edited is set while a change by hand is settling.
 	edited bool
 }

@@ -55,7 +55,7 @@ func (rs *records) failedOnModel(entries map[string]*entry) (failed []*entry) {
 func (rs *records) modelTrouble(entries map[string]*entry) error {
 	var latest *record
 	for _, e := range rs.failedOnModel(entries) {
-		if r := rs.get(e.ID); r.AlertPending && (latest == nil || r.LastChecked.After(latest.LastChecked)) {
+		if r := rs.get(e.ID); r.AlertPending && !r.Pause.holds(rs.now()) && (latest == nil || r.LastChecked.After(latest.LastChecked)) {
 			latest = r
 		}
 	}

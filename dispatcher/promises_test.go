@@ -21,7 +21,7 @@ var promiseSeeds = flag.Int("seeds", 12, "how many random lives TestPromises lea
 
 // TestPromises drives a dispatcher through random results, outcomes, edits,
 // undone edits, files that are wrong for a moment, outages with a backlog, slow
-// neighbours, clicks, exec, wait, prune, renames, clock jumps, and crashes with
+// neighbours, clicks, exec, wait, prune, renames, pauses, clock jumps, and crashes with
 // requests unanswered, and holds it to the three promises.
 func TestPromises(t *testing.T) {
 	for seed := range *promiseSeeds {
@@ -135,7 +135,7 @@ func (l *life) file() string {
 
 func (l *life) step() {
 	id, channel := pick(l, lifeWatches...), l.name(pick(l, lifeChannels...))
-	switch l.random.IntN(23) {
+	switch l.random.IntN(25) {
 	case 0, 1:
 		result := pick(l, met, met, notYet, broken)
 		takes := pick(l, 0, time.Second, 40*time.Second)
@@ -205,6 +205,10 @@ func (l *life) step() {
 		l.renameWatch(id)
 	case 22:
 		l.renameChannel()
+	case 23:
+		l.pauseOne(id)
+	case 24:
+		l.pauseAllAWhile()
 	}
 }
 
@@ -301,7 +305,7 @@ func (l *life) passHours() {
 		var result question.Result
 		l.with(func() { result = l.results[l.name(id)] })
 		w := l.watch(l.name(id))
-		rotting := l.entries[id] == "broken" || result.Failure != nil && (w.Status == Waiting || w.Status == Failing)
+		rotting := l.entries[id] == "broken" || result.Failure != nil && !w.Paused && (w.Status == Waiting || w.Status == Failing)
 		overdue := slices.ContainsFunc(w.Pending, func(p Pending) bool { return p.Kind == notifiers.Resolved && l.now().Sub(p.Since) > 3*time.Hour })
 		if (rotting || overdue) && !w.Red() && !l.diskFull {
 			l.t.Fatalf("%s rots in silence: %+v", id, w)
@@ -320,6 +324,7 @@ func (l *life) end() {
 		l.answer(l.name(id), met)
 	}
 	l.edit(l.file())
+	l.click(ResumeAll, "")
 	l.wait(3 * time.Hour)
 
 	copies := map[owedNews][]arrival{}

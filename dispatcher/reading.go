@@ -64,12 +64,17 @@ func (d *Dispatcher) readFiles() {
 		d.askModelOnceSettled()
 	}
 	for _, e := range d.files.entries {
-		if e.Problem == nil && e.After.After(now) && d.files.settled(e, now) {
+		if d.putOff(e) && d.files.settled(e, now) {
 			d.records.adopt(e) // the state must know that it waits, should the file be emptied before its first check
 		}
 	}
 	d.plan(d.files.entries...)
 	d.requestStep()
+}
+
+// putOff reports that e is valid, but waits for its `after` or for a pause to end.
+func (d *Dispatcher) putOff(e *entry) bool {
+	return e.Problem == nil && (e.After.After(d.now()) || d.holdOn(d.records.current(e)).paused)
 }
 
 func (d *Dispatcher) followEdits(before map[string]*entry) {
@@ -88,7 +93,7 @@ func (d *Dispatcher) followEdits(before map[string]*entry) {
 		switch {
 		case e == nil && r.Anonymous:
 			d.forget(id)
-		case e != nil && e.Problem == nil && e.After.After(d.now()) && r.Invalid:
+		case e != nil && r.Invalid && d.putOff(e):
 			d.records.clearErrors(id) // it is mended, and the check that would show it may be months away
 			d.changes.Soon()
 		}

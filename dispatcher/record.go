@@ -28,6 +28,7 @@ type record struct {
 	Anonymous bool `json:"anonymous,omitempty"`
 	progress
 	health
+	pausing
 	history
 	// Rest is the file with what was too large for the state, as of the last save.
 	Rest store.Name `json:"rest,omitempty"`

@@ -73,7 +73,7 @@ func (rs *records) adopt(e *entry) *record {
 func (rs *records) retire(id string, generation int, reason Reason) {
 	r := rs.get(id)
 	if r.Generation == generation && r.Retired == "" {
-		r.Retired, r.RetiredAt = reason, rs.now()
+		r.Retired, r.RetiredAt, r.pausing = reason, rs.now(), pausing{}
 		rs.clearErrors(id)
 		rs.event(id, "retired", string(reason))
 	}

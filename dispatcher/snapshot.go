@@ -26,6 +26,14 @@ type Snapshot struct {
 	LastCheck *time.Time `json:"last_check"`
 	// Gap is a recent time in which checks were missed.
 	Gap *Gap `json:"gap"`
+	// Pausing is the pause of all.
+	Pausing
+}
+
+// Pausing says whether scheduled checks are held. PausedUntil is nil if that lasts until they are resumed.
+type Pausing struct {
+	Paused      bool       `json:"paused"`
+	PausedUntil *time.Time `json:"paused_until"`
 }
 
 // Red reports whether anything needs the person to act.
@@ -71,6 +79,8 @@ type Watch struct {
 	NextDue           *time.Time `json:"next_due"`
 	RetiredReason     Reason     `json:"retired_reason"`
 	RetiredAt         *time.Time `json:"retired_at"`
+	// Pausing is by its own pause or by that of all. Its own also keeps its errors from being Red.
+	Pausing
 
 	// Conditions are their keys in watches.yaml, Condition is the first of any, and Question is them in plain words.
 	Condition  string   `json:"condition"`
@@ -113,11 +123,11 @@ func (w Watch) Red() bool { return w.AlertPending || w.Status == Invalid }
 // CannotCheck reports that w is Red for more than news that is stuck.
 func (w Watch) CannotCheck() bool {
 	stuck := slices.ContainsFunc(w.Pending, func(p Pending) bool { return p.Stuck && p.Kind != notifiers.Alert })
-	return w.Status == Invalid || w.ConsecutiveErrors >= errorsBeforeAlert || w.AlertPending && !stuck
+	return w.Status == Invalid || w.ConsecutiveErrors >= errorsBeforeAlert && !w.Paused || w.AlertPending && !stuck
 }
 
 // NeedsAttention is Red, or on the way there.
-func (w Watch) NeedsAttention() bool { return w.Red() || w.Status == Failing }
+func (w Watch) NeedsAttention() bool { return w.Red() || w.Status == Failing && !w.Paused }
 
 // PassedOver is when a page last changed outside its content, and how it then differed from the baseline there.
 type PassedOver struct {

@@ -28,6 +28,8 @@ type state struct {
 
 	LastCheck time.Time `json:"last_check,omitzero"`
 	Gap       *Gap      `json:"gap,omitempty"`
+	// Pause is the latest pause of all.
+	Pause *pause `json:"pause,omitempty"`
 }
 
 func newState() *state {

@@ -17,7 +17,7 @@ func (d *Dispatcher) Snapshot() Snapshot {
 	now := d.now()
 	s := Snapshot{
 		Now: now.In(d.files.zone), Watches: make([]Watch, 0, len(d.files.entries)), Faults: d.allFaults(),
-		Browser: d.files.config.Browser, LastCheck: shown(d.state.LastCheck, d.files.zone),
+		Browser: d.files.config.Browser, LastCheck: shown(d.state.LastCheck, d.files.zone), Pausing: d.pauseOfAll(),
 	}
 	for _, e := range d.files.entries {
 		s.Watches = append(s.Watches, d.view(e))
@@ -99,9 +99,9 @@ func (d *Dispatcher) view(e *entry) Watch {
 	r, zone, waited := d.records.current(e), d.files.zone, d.schedule.Waited(e.ID)
 	w := Watch{
 		ID: e.ID, Title: e.Title, Line: e.Line, Link: linkOf(e), Page: e.URL(), Address: addressOf(e), Repeat: e.Repeat, Channels: listOf(d.files.channelsFor(e.Notify)),
-		AlertPending: r.AlertPending || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.trouble(), Offline: r.offline(), Unsure: r.Doubt != 0,
+		AlertPending: r.AlertPending && !r.Pause.holds(d.now()) || waited >= starvedAfter, ConsecutiveErrors: r.Errors, LastError: r.LastError, Problem: r.trouble(), Offline: r.offline(), Unsure: r.Doubt != 0,
 		LastChecked: shown(r.LastChecked, zone), NextDue: shown(d.files.startTime(e), zone), Checking: d.schedule.Checking(e.ID),
-		RetiredReason: r.Retired, RetiredAt: shown(r.RetiredAt, zone),
+		RetiredReason: r.Retired, RetiredAt: shown(r.RetiredAt, zone), Pausing: d.holdOn(r).shown(zone),
 		Seen: r.Seen, News: r.News, Unread: r.Unread, Pending: []Pending{}, Conditions: e.Conditions(),
 	}
 	w.UnreadCount, w.TypedAgain = r.unreadCount(), r.Retired != "" && r.BackAt.After(r.RetiredAt) && clock.Within(clock.Day, r.BackAt, d.now())

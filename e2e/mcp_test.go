@@ -45,7 +45,7 @@ func TestAnAssistantLeavesAQuestion(t *testing.T) {
 	p := newPerson(t, "", toInbox)
 
 	r := p.callTool("add_watch", `{"id": "pr", "url": "`+site.URL+`", "jq": ".merged", "contains": "true"}`, false, "nothing will be checked")
-	if got := strings.Join(r.Tools, " "); got != "add_watch list_watches remove_watch retire_watch revive_watch run_watch show_watch try_watch" {
+	if got := strings.Join(r.Tools, " "); got != "add_watch list_watches pause_watch remove_watch resume_watch retire_watch revive_watch run_watch show_watch try_watch" {
 		t.Errorf("the tools are %s", got)
 	}
 	merged.Store(true)

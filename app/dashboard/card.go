@@ -20,6 +20,7 @@ const (
 	needsAttention group = "attention"
 	hasNews        group = "news"
 	isWaiting      group = "waiting"
+	isPaused       group = "paused"
 	isRetired      group = "retired"
 )
 
@@ -31,6 +32,8 @@ func groupOf(w *dispatcher.Watch) group {
 		return hasNews
 	case w.Status == dispatcher.Retired:
 		return isRetired
+	case w.Paused:
+		return isPaused
 	}
 	return isWaiting
 }
@@ -60,6 +63,7 @@ type card struct {
 	Delays []string
 
 	Checked, Next, Retired moment
+	Paused                 string
 	Link                   link
 	Buttons                []button
 	// Edit offers the form; Locked says why there is none.
@@ -88,12 +92,14 @@ type button struct {
 	Busy            bool
 	// Confirm names the watch in a question that is asked first, by the Dialog with that id.
 	Confirm, Dialog string
+	// Pauses names what is to be paused, once the person has said for how long.
+	Pauses string
 }
 
 func (s *site) cardOf(w *dispatcher.Watch, now time.Time) card {
 	c := card{
 		ID: w.ID, Path: watchPath(w.ID), Title: plain.Line(w.Title, maxTitle), Question: shown(w.Question),
-		Group: groupOf(w), State: present.Capital(present.State(*w)), Repeat: w.Repeat, Checking: w.Checking,
+		Group: groupOf(w), State: present.Capital(present.State(*w)), Repeat: w.Repeat, Checking: w.Checking, Paused: present.Paused(*w, now),
 		Sign: signOf(w), Trouble: troubleOf(terms, w.LastError, w.Problem), Errors: w.ConsecutiveErrors, Unread: w.UnreadCount, Link: s.linkOf(w), Buttons: s.buttonsOf(w),
 	}
 	if w.News != nil && (w.Unread || w.Status == dispatcher.Delivering) {
@@ -162,7 +168,7 @@ func (s *site) followLink(w http.ResponseWriter, r *http.Request) {
 
 func (s *site) buttonsOf(w *dispatcher.Watch) []button {
 	var buttons []button
-	for _, action := range []dispatcher.Action{dispatcher.Dismiss, dispatcher.Run, dispatcher.Revive, dispatcher.Retire} {
+	for _, action := range []dispatcher.Action{dispatcher.Dismiss, dispatcher.Run, dispatcher.Revive, dispatcher.Pause, dispatcher.Resume, dispatcher.Retire} {
 		if !present.Offers(*w, action) {
 			continue
 		}
@@ -170,6 +176,9 @@ func (s *site) buttonsOf(w *dispatcher.Watch) []button {
 		if action == dispatcher.Retire && present.IsUndelivered(*w) {
 			b = b.asking("confirm-retire", w)
 			b.Href += "&" + dropsNews
+		}
+		if action == dispatcher.Pause {
+			b = b.askingHowLong(w.Title)
 		}
 		buttons = append(buttons, b)
 	}

@@ -22,6 +22,8 @@ const sectionStep = 50
 // list is Active Watches.
 type list struct {
 	Summary, Gap, Filter string
+	AllPaused            string
+	Buttons              []button
 	Total, Matching      int
 	// Unreadable says that the list is empty because of a fault.
 	Unreadable bool
@@ -41,6 +43,7 @@ func (s *site) listPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	query := r.URL.Query()
 	l := list{Summary: present.Summary(snapshot), Filter: query.Get("filter"), Total: len(snapshot.Watches)}
 	l.Unreadable = slices.ContainsFunc(snapshot.Faults, func(f dispatcher.Fault) bool { return f.Key == "watches" })
+	l.AllPaused, l.Buttons = present.AllPaused(snapshot), s.buttonsOfAll(snapshot)
 	if snapshot.Gap != nil {
 		l.Gap = present.Gap(*snapshot.Gap, snapshot.Now)
 	}
@@ -59,7 +62,7 @@ func (s *site) listPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 
 	for _, sec := range []section{
 		{Group: needsAttention, Heading: "Needs Attention"}, {Group: hasNews, Heading: "News"},
-		{Group: isWaiting, Heading: "Waiting"}, {Group: isRetired, Heading: "Retired"},
+		{Group: isWaiting, Heading: "Waiting"}, {Group: isPaused, Heading: "Paused"}, {Group: isRetired, Heading: "Retired"},
 	} {
 		watches := groups[sec.Group]
 		if sec.Count = len(watches); sec.Count == 0 {

@@ -52,9 +52,10 @@ func explanationPage(status int, heading, text string) page {
 
 func (s *site) parseTemplates() (*template.Template, error) {
 	return template.New("").Funcs(template.FuncMap{
-		"href":  func(path ...string) string { return s.href(strings.Join(path, "")) },
-		"count": present.Count,
-		"join":  strings.Join,
+		"href":         func(path ...string) string { return s.href(strings.Join(path, "")) },
+		"count":        present.Count,
+		"pauseLengths": present.PauseLengths,
+		"join":         strings.Join,
 	}).ParseFS(assets.Dashboard, "dashboard/templates/*.html")
 }
 

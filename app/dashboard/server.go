@@ -143,6 +143,7 @@ func (s *site) routes() http.Handler {
 	mux.HandleFunc("POST /test", s.command(s.sendTest))
 	s.routeSettings(mux)
 	s.routeImport(mux)
+	s.routePause(mux)
 	return mux
 }
 

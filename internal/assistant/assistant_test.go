@@ -299,9 +299,9 @@ func TestSchemasFollowTheRegistryAndAnnotationsTheFlag(t *testing.T) {
 				destructive = append(destructive, tool.Name)
 			}
 		}
-		want := "[try_watch list_watches show_watch] [retire_watch remove_watch]"
+		want := "[try_watch list_watches show_watch] [retire_watch remove_watch pause_watch]"
 		if allowCommands {
-			want = "[list_watches show_watch] [try_watch add_watch run_watch retire_watch revive_watch remove_watch]"
+			want = "[list_watches show_watch] [try_watch add_watch run_watch retire_watch revive_watch remove_watch pause_watch resume_watch]"
 		}
 		if got := fmt.Sprint(readOnly, destructive); got != want {
 			t.Errorf("read-only and destructive: %s, want %s", got, want)

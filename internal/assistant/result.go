@@ -61,6 +61,8 @@ type view struct {
 	RetiredReason  dispatcher.Reason `json:"retired_reason,omitempty"`
 	NeedsAttention bool              `json:"needs_attention,omitempty"`
 	Unsure         bool              `json:"unsure,omitempty"`
+	Paused         bool              `json:"paused,omitempty"`
+	PausedUntil    *time.Time        `json:"paused_until,omitempty"`
 	LastChecked    *time.Time        `json:"last_checked,omitempty"`
 	NextDue        *time.Time        `json:"next_due,omitempty"`
 	Untrusted      struct {
@@ -77,6 +79,7 @@ type view struct {
 
 func viewOf(w dispatcher.Watch, now time.Time) view {
 	v := view{ID: w.ID, Status: w.Status, RetiredReason: w.RetiredReason, NeedsAttention: w.NeedsAttention(), Unsure: w.Unsure, LastChecked: w.LastChecked, NextDue: w.NextDue}
+	v.Paused, v.PausedUntil = w.Paused, w.PausedUntil
 	v.Untrusted.Title, v.Untrusted.Question, v.Untrusted.Seen, v.Untrusted.Delays = w.Title, w.Question, w.Seen, terms.Delays(w, now)
 	if w.LastError != "" {
 		v.Untrusted.Error = terms.Trouble(w.LastError, w.Problem)

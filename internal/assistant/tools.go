@@ -25,6 +25,9 @@ var terms = present.Terms{Key: problem.YAMLTerms, Action: func(action dispatcher
 	if action == dispatcher.Dismiss { // which only the person can do
 		return present.Commands.Action(action, id)
 	}
+	if action == dispatcher.ResumeAll {
+		return "resume_watch, with all"
+	}
 	return string(action) + "_watch"
 }}
 
@@ -60,7 +63,7 @@ func (s server) tools() []tool {
 	paged := object(map[string]*jsonschema.Schema{"offset": {Type: "integer", Description: "how many watches to skip"}})
 	// With Replace the id may be one that is taken, and DryRun leaves that watch as it is.
 	trial := client.AddOptions{DryRun: true, Replace: true, Strict: true}
-	return []tool{
+	return append([]tool{
 		newTool("try_watch", "Try a watch", effects{readOnly: !commands, destructive: commands, openWorld: true}, s.watchSchema(), s.add(trial),
 			"Check a question once, and say what was seen and why. It saves nothing and tells nobody. Call it before add_watch, and correct the keys "+
 				"until what was seen is the thing that the user means. The verdict should be not_yet: resolved means that it is true already, so say that instead. "+s.grammar()),
@@ -80,7 +83,7 @@ func (s server) tools() []tool {
 			"Start checking a retired watch again or, once the user has said that it is the right page, accept that of an unsure one. If it is still true, the user is told again."),
 		newTool("remove_watch", "Remove a watch", effects{destructive: true, idempotent: true}, one, s.act(dispatcher.Remove),
 			"Delete a watch and its history for good. Unless you are correcting one that you added, prefer retire_watch."),
-	}
+	}, s.pauseTools()...)
 }
 
 func (s server) add(options client.AddOptions) func(context.Context, arguments) (result, error) {
@@ -112,6 +115,9 @@ func (s server) list(ctx context.Context, args arguments) (result, error) {
 		if more := len(rest) - pageSize; more > 0 {
 			r.Notices = []string{fmt.Sprintf("There are %d more, from offset %d.", more, offset+pageSize)}
 		}
+	}
+	if snapshot.Paused {
+		r.Notices = append(r.Notices, present.AllPaused(snapshot)+".")
 	}
 	for _, c := range snapshot.Channels {
 		r.Channels = append(r.Channels, channel{c.Name, c.Type, c.Default})

@@ -102,7 +102,7 @@ Exit status: 0 for success, 1 for "not yet" or a red icon, 2 for any other failu
 			root.AddCommand(cmd)
 		}
 	}
-	group("Watches", c.add(), c.list(), c.show(), c.run(), c.wait(), c.exec(),
+	group("Watches", c.add(), c.list(), c.show(), c.run(), c.wait(), c.exec(), c.pause(), c.resume(),
 		c.actOn(dispatcher.Retire, "Stop a watch and drop its pending messages"),
 		c.actOn(dispatcher.Revive, "Arm a retired watch again"),
 		c.dismiss(),

@@ -32,20 +32,30 @@ func (c *cli) actOn(action dispatcher.Action, short string) *cobra.Command {
 }
 
 func (c *cli) dismiss() *cobra.Command {
-	var faults bool
+	var faults, all bool
 	cmd := c.actOn(dispatcher.Dismiss, "Mark a watch's news as seen, and stop trying to deliver it")
-	cmd.Use, cmd.Example = "dismiss (ID | --faults)", cmd.Example+"\n  apollo-watch dismiss --faults"
+	cmd.Use, cmd.Example = "dismiss (ID | --all | --faults)", cmd.Example+"\n  apollo-watch dismiss --all\n  apollo-watch dismiss --faults"
 	cmd.Flags().BoolVar(&faults, "faults", false, "dismiss the faults that need no cure, and any stuck message of exec")
+	cmd.Flags().BoolVar(&all, "all", false, "mark all delivered news as seen, and give up on no message")
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		if faults {
+		if faults || all {
 			return noArguments(cmd, args)
 		}
 		return oneID(cmd, args)
 	}
 	dismissNews := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if !faults {
+		if !faults && !all {
 			return dismissNews(cmd, args)
+		}
+		if all {
+			reply, err := c.client.Do(cmd.Context(), dispatcher.Request{Action: dispatcher.MarkAllRead})
+			if err != nil {
+				return err
+			}
+			if c.out.say("%s", present.MarkedAllRead(reply)); !faults {
+				return nil
+			}
 		}
 		for _, fault := range c.client.Snapshot(cmd.Context()).Faults {
 			// A watch's news is dropped only by its name.

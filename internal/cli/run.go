@@ -109,6 +109,6 @@ It exits 0 even if watches failed, and away from a terminal prints only faults.`
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&all, "all", false, "ignore intervals and back-off, but not a watch's after date")
+	cmd.Flags().BoolVar(&all, "all", false, "ignore intervals and back-off, but not a pause or a watch's after date")
 	return cmd
 }

@@ -40,6 +40,7 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 	c.out.sayIn(bold, "%s", plain.Line(d.Title, 200))
 	var f facts
 	f.add("Status", present.Status(d.Watch), colourOf(d.Watch))
+	f.add("Paused", present.Until(d.Pausing, now), yellow)
 	f.add("Error", d.LastError, colourOf(d.Watch))
 	if d.ConsecutiveErrors > 0 {
 		f.add("Errors", fmt.Sprintf("%d in a row", d.ConsecutiveErrors), none)

@@ -23,6 +23,8 @@ type statusReport struct {
 	NeedsAttention []string `json:"needs_attention"`
 	Unread         []string `json:"unread"`
 	Home           string   `json:"home"`
+	// Pausing is the pause of all.
+	dispatcher.Pausing
 }
 
 func (c *cli) status() *cobra.Command {
@@ -51,7 +53,7 @@ func (c *cli) status() *cobra.Command {
 
 func (c *cli) statusReport(s dispatcher.Snapshot) statusReport {
 	report := statusReport{
-		AgentRunning: c.client.AgentRuns(), Red: s.Red(), LastCheck: s.LastCheck, Gap: s.Gap, Home: string(c.dir),
+		AgentRunning: c.client.AgentRuns(), Red: s.Red(), LastCheck: s.LastCheck, Gap: s.Gap, Home: string(c.dir), Pausing: s.Pausing,
 		Faults: []string{}, NeedsAttention: []string{}, Unread: []string{},
 	}
 	for _, fault := range s.Faults {
@@ -78,6 +80,9 @@ func (c *cli) printStatus(s dispatcher.Snapshot) {
 	}
 	if untrustworthy(s) == nil {
 		f.add("Watches", present.Summary(s), none)
+	}
+	if s.Paused {
+		f.add("Paused", present.AllPaused(s)+"; to end that, run "+present.Commands.Action(dispatcher.ResumeAll, ""), yellow)
 	}
 	if s.LastCheck == nil {
 		f.add("Last check", "none", none)

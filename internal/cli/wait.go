@@ -20,6 +20,7 @@ func (c *cli) wait() *cobra.Command {
 		Short: "Wait until a watch has resolved",
 		Long: `Wait until a watch has resolved, and print its news. It is checked on its own schedule:
 by the agent or, while none runs, by this command. A watch that repeats must resolve anew.
+A pause is waited out.
 
 Exit status: 0 resolved, 1 at the timeout, 2 if it is red, expired, retired by hand or gone.`,
 		Example:           "  apollo-watch wait db-up --timeout 5m && make test",
@@ -28,6 +29,9 @@ Exit status: 0 resolved, 1 at the timeout, 2 if it is red, expired, retired by h
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ctx, cancel := context.WithTimeout(cmd.Context(), cmp.Or(timeout.Duration, math.MaxInt64))
 			defer cancel()
+			if detail, _ := c.client.Detail(ctx, args[0]); detail.Paused { // Wait reports any error
+				c.out.warn("%s is paused %s, and is not checked meanwhile", args[0], present.Until(detail.Pausing, time.Now()))
+			}
 			w, err := c.client.Wait(ctx, args[0])
 			switch {
 			case err != nil && errors.Is(ctx.Err(), context.DeadlineExceeded):

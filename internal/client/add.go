@@ -88,6 +88,9 @@ func (c *Client) add(ctx context.Context, a *Added, draft watch.Draft, options A
 	if a.Warnings = c.Warnings(w); w.Outlook(terms) != "" && !refusedByStrict {
 		a.Warnings = append(a.Warnings, w.Outlook(terms))
 	}
+	if paused := terms.StillPaused(a.Watch, time.Now()); paused != "" {
+		a.Warnings = append(a.Warnings, paused)
+	}
 	return nil
 }
 

@@ -108,6 +108,13 @@ func (t Terms) Ran(name string, reply dispatcher.Reply, now time.Time) (r Report
 
 // Done reports on a Retire, Revive, Dismiss or Remove.
 func (t Terms) Done(action dispatcher.Action, name string, reply dispatcher.Reply) string {
+	if action == dispatcher.Revive {
+		return strings.TrimSpace(t.done(action, name, reply) + " " + t.StillPaused(reply.Watch, time.Now()))
+	}
+	return t.done(action, name, reply)
+}
+
+func (t Terms) done(action dispatcher.Action, name string, reply dispatcher.Reply) string {
 	switch {
 	case action == dispatcher.Remove:
 		return "Removed " + name + "."

@@ -20,26 +20,30 @@ func Summary(s dispatcher.Snapshot) string {
 	if s.Halted() {
 		return "Nothing is being checked, " + Count(len(s.Faults), "fault", "faults")
 	}
-	count := func(counts func(dispatcher.Watch) bool) (n int) {
-		for _, w := range s.Watches {
-			if counts(w) {
-				n++
-			}
-		}
-		return n
-	}
-	parts := []string{fmt.Sprint(count(IsWatching), " watching")}
+	count := func(counts func(dispatcher.Watch) bool) int { return CountWatches(s, counts) }
+	parts := []string{fmt.Sprint(count(IsChecked), " watching")}
 	add := func(n int, one, many string) {
 		if n > 0 {
 			parts = append(parts, Count(n, one, many))
 		}
 	}
+	add(count(IsPaused), "paused", "paused")
 	add(count(dispatcher.Watch.NeedsAttention), "needs attention", "need attention")
 	add(count(func(w dispatcher.Watch) bool { return w.Unread }), "unread", "unread")
 	add(count(func(w dispatcher.Watch) bool { return w.Overdue }), "overdue", "overdue")
 	add(count(func(w dispatcher.Watch) bool { return w.Offline }), "offline", "offline")
 	add(len(s.Faults), "fault", "faults")
 	return strings.Join(parts, ", ")
+}
+
+// CountWatches counts those that pass a test.
+func CountWatches(s dispatcher.Snapshot, counts func(dispatcher.Watch) bool) (n int) {
+	for _, w := range s.Watches {
+		if counts(w) {
+			n++
+		}
+	}
+	return n
 }
 
 // IsWatching reports whether w may yet have news.
@@ -59,6 +63,8 @@ func State(w dispatcher.Watch) string {
 	switch {
 	case w.Unsure && w.Status == dispatcher.Failing:
 		return "unsure"
+	case w.Paused && !w.Red() && !w.Unread && w.Status != dispatcher.Delivering:
+		return "paused"
 	case w.Status != dispatcher.Waiting && w.Status != dispatcher.Retired:
 	case w.AlertPending && IsUndelivered(w):
 		return "undelivered"
@@ -78,6 +84,10 @@ func State(w dispatcher.Watch) string {
 // Status is the status that w has in JSON, and in brackets what qualifies it.
 func Status(w dispatcher.Watch) string {
 	switch {
+	case w.Paused && w.AlertPending:
+		return fmt.Sprintf("%s (alert, paused)", w.Status)
+	case w.Paused:
+		return fmt.Sprintf("%s (paused)", w.Status)
 	case w.Unsure:
 		return fmt.Sprintf("%s (unsure)", w.Status)
 	case w.AlertPending:
@@ -180,6 +190,10 @@ func Offers(w dispatcher.Watch, action dispatcher.Action) bool {
 		return IsWatching(w) || w.Status == dispatcher.Retired && IsUndelivered(w)
 	case dispatcher.Retire:
 		return IsWatching(w)
+	case dispatcher.Pause:
+		return IsChecked(w)
+	case dispatcher.Resume:
+		return w.Paused
 	case dispatcher.Revive:
 		return w.Status == dispatcher.Retired || w.Unsure
 	case dispatcher.Dismiss:

@@ -33,7 +33,11 @@ func Label(action dispatcher.Action) string {
 	if action == dispatcher.Run {
 		return "Run Now"
 	}
-	return Capital(string(action))
+	words := strings.Split(string(action), "-")
+	for i, word := range words {
+		words[i] = Capital(word)
+	}
+	return strings.Join(words, " ")
 }
 
 // LabelOn is Label for a button of one watch.
@@ -45,6 +49,9 @@ func LabelOn(w dispatcher.Watch, action dispatcher.Action) string {
 }
 
 func command(action dispatcher.Action, id string) string {
+	if action == dispatcher.ResumeAll {
+		action, id = dispatcher.Resume, "--all"
+	}
 	return fmt.Sprintf("`apollo-watch %s %s`", action, id)
 }
 

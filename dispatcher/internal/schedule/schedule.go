@@ -132,6 +132,13 @@ func (s *Schedule) Abandon(id string) {
 	}
 }
 
+// CallOff abandons a watch's check if that is yet to get its turn, and nobody waits for it.
+func (s *Schedule) CallOff(id string) {
+	if c := s.checks[id]; c != nil && !c.hadTurn && !c.Urgent {
+		s.Abandon(id)
+	}
+}
+
 // Take returns the checks that can start. The caller runs or ends each.
 func (s *Schedule) Take() (taken []*Check) {
 	ready := s.ready

@@ -201,3 +201,11 @@ func RelativeDate(typed string, now time.Time) (date string, ok bool) {
 	_, mistake := parseDate("after", date, now.Location()) // "Friday 5 March 2027" is no relative date
 	return date, mistake == nil
 }
+
+// Moment reads a time as `add --after` does: a date, or one that is given from now.
+func Moment(typed string, now time.Time) (time.Time, *problem.Problem) {
+	if date, ok := RelativeDate(typed, now); ok {
+		typed = date
+	}
+	return parseDate("after", typed, now.Location())
+}

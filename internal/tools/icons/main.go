@@ -51,6 +51,9 @@ func icons() map[string]*image.NRGBA {
 		sun       = sunWithRays(1.5, 18, 54, 90, 126, 162)
 		unreadSun = sunWithRays(1.5, 18, 90, 126, 162)
 		dot       = disc(13, 3.5, 3)
+		pauseSign = union(stroke(5.8, 3.2, 5.8, 9.2, 2.5), stroke(10.2, 3.2, 10.2, 9.2, 2.5))
+		// Beside the dot, it moves over.
+		pauseAside = union(stroke(3.4, 3.2, 3.4, 9.2, 2.5), stroke(7.6, 3.2, 7.6, 9.2, 2.5))
 
 		panelTile = layer{shape: tile(16, 3.6), paint: sky}
 		panelBar  = layer{shape: horizon.scaled(onTile), paint: white}
@@ -59,10 +62,19 @@ func icons() map[string]*image.NRGBA {
 		"plain-template.png":  render(templatePixels, layer{shape: union(sun, horizon), paint: black}),
 		"unread-template.png": render(templatePixels, layer{shape: union(unreadSun, horizon, dot), paint: black}),
 
+		"paused-template.png":        render(templatePixels, layer{shape: union(pauseSign, horizon), paint: black}),
+		"paused-unread-template.png": render(templatePixels, layer{shape: union(pauseAside, horizon, dot), paint: black}),
+
 		"plain.png": hardEdged(render(colourPixels, panelTile, panelBar,
 			layer{shape: sun.scaled(onTile), paint: gold})),
 		"unread.png": hardEdged(render(colourPixels, panelTile, panelBar,
 			layer{shape: unreadSun.scaled(onTile), paint: gold},
+			layer{shape: disc(12.5, 3.5, 3.5), paint: sky},
+			layer{shape: disc(12.5, 3.5, 2.9), paint: blue})),
+		"paused.png": hardEdged(render(colourPixels, panelTile, panelBar,
+			layer{shape: pauseSign.scaled(onTile), paint: gold})),
+		"paused-unread.png": hardEdged(render(colourPixels, panelTile, panelBar,
+			layer{shape: pauseAside.scaled(onTile), paint: gold},
 			layer{shape: disc(12.5, 3.5, 3.5), paint: sky},
 			layer{shape: disc(12.5, 3.5, 2.9), paint: blue})),
 		"alert.png": hardEdged(render(colourPixels,
