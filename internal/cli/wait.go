@@ -22,7 +22,7 @@ func (c *cli) wait() *cobra.Command {
 by the agent or, while none runs, by this command. A watch that repeats must resolve anew.
 A pause is waited out.
 
-Exit status: 0 resolved, 1 at the timeout, 2 if it is red, expired, retired by hand or gone.`,
+Exit status: 0 resolved, 1 at the timeout, 2 if it cannot be checked, or is expired, retired by hand or gone.`,
 		Example:           "  apollo-watch wait db-up --timeout 5m && make test",
 		Args:              oneID,
 		ValidArgsFunction: c.completeID,
