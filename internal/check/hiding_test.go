@@ -96,11 +96,11 @@ func TestABaselineThatAReleaseMadeOfAMaskedPage(t *testing.T) {
 	t.Setenv("KEY", "hunter2")
 	t.Setenv("PIN", "zq7x")
 	list := func(key string, items ...string) http.HandlerFunc {
-		text := "<p>Pin zq7x</p>"
+		text := []byte("<p>Pin zq7x</p>")
 		for _, item := range items {
-			text += fmt.Sprintf(`<li><a href="/%s?k=%s">%[1]s for %[2]s</a></li>`, item, key)
+			text = fmt.Appendf(text, `<li><a href="/%s?k=%s">%[1]s for %[2]s</a></li>`, item, key)
 		}
-		return page(text)
+		return page(string(text))
 	}
 	s := newSite(t, nil)
 	for kind, part := range map[string]string{"changes": "body", "new_item": "li"} {

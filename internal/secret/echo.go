@@ -8,10 +8,13 @@ import (
 	"net/url"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"apollobar/internal/plain"
 )
 
 const (
@@ -19,10 +22,12 @@ const (
 	shortestInAWord = 4
 	// shortestCut is the least of a value that is hidden beside an ellipsis.
 	shortestCut = 2
-	ellipsis    = "…"
 	// seam stands in a page's text where two elements touch.
 	seam = "\u2063"
 )
+
+// ellipsis is ours, or that of a library whose error quotes the page, as jq's do.
+var ellipsis = plain.Pattern(` ?(?:…|\.\.\.) ?`)
 
 // echo is one way in which a server may repeat a value.
 type echo struct {
@@ -42,9 +47,11 @@ type span struct {
 
 func echoesOf(value string) []*echo {
 	inJSON, _ := json.Marshal(value) // a string cannot fail
+	quoted := strconv.Quote(value)
 	itself := newEcho(value, value, "(?i)")
 	itself.spellings = slices.Compact([]string{
-		value, url.QueryEscape(value), url.PathEscape(value), (&url.URL{Path: value}).EscapedPath(), html.EscapeString(value), string(inJSON[1 : len(inJSON)-1]),
+		value, url.QueryEscape(value), url.PathEscape(value), (&url.URL{Path: value}).EscapedPath(), html.EscapeString(value),
+		string(inJSON[1 : len(inJSON)-1]), quoted[1 : len(quoted)-1],
 	})
 	echoes := []*echo{itself, newEcho(value, base64.StdEncoding.EncodeToString([]byte(value)), "")}
 	for _, encoded := range inBase64(value) {
@@ -128,10 +135,13 @@ func splitsAWord(text string, i int) bool {
 	return isCased(before) && isCased(after) || unicode.IsDigit(before) && unicode.IsDigit(after)
 }
 
-// cutAt returns what is left of the echo on either side of the ellipsis at i, since a text is often shortened before it is hidden.
-func (e *echo) cutAt(text string, i, least int) (spans []span) {
-	before, from := text[:i], i+len(ellipsis)
-	after, _, isCutTwice := strings.Cut(text[from:], ellipsis)
+// cutAt returns what is left of the echo on either side of the first of these ellipses, since a text is often shortened before it is hidden.
+func (e *echo) cutAt(text string, cuts [][]int, least int) (spans []span) {
+	i, from, isCutTwice := cuts[0][0], cuts[0][1], len(cuts) > 1
+	before, after := text[:i], text[from:]
+	if isCutTwice {
+		after = text[from:cuts[1][0]]
+	}
 	for _, s := range e.spellings {
 		for n := min(len(s)-1, len(before)); n >= least; n-- {
 			if utf8.RuneStart(s[n]) && strings.EqualFold(before[i-n:], s[:n]) && (n >= shortestInAWord || !splitsAWord(text, i-n)) {

@@ -90,11 +90,9 @@ func (v *Values) find(text string, leastCut int) (merged []span) {
 	if len(echoes) == 0 || text == "" {
 		return nil
 	}
-	var cuts []int
-	for rest, found := text, true; found; {
-		if _, rest, found = strings.Cut(rest, ellipsis); found {
-			cuts = append(cuts, len(text)-len(rest)-len(ellipsis))
-		}
+	var cuts [][]int
+	if strings.Contains(text, "…") || strings.Contains(text, "...") { // far quicker than the pattern
+		cuts = ellipsis().FindAllStringIndex(text, -1)
 	}
 	var spans []span
 	lower := strings.ReplaceAll(strings.ToLower(text), seam, "")
@@ -102,8 +100,8 @@ func (v *Values) find(text string, leastCut int) (merged []span) {
 		if strings.Contains(lower, e.anchor) {
 			spans = append(spans, e.in(text)...)
 		}
-		for _, i := range cuts {
-			spans = append(spans, e.cutAt(text, i, leastCut)...)
+		for i := range cuts {
+			spans = append(spans, e.cutAt(text, cuts[i:], leastCut)...)
 		}
 	}
 	slices.SortStableFunc(spans, func(a, b span) int { return a.start - b.start })

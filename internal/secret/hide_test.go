@@ -94,6 +94,9 @@ func TestAValueThatWasCutIsHidden(t *testing.T) {
 			}
 		}
 	}
+	if got := v.Hide(`to "a ` + token[:9] + ` ...": invalid`); got != `to "a ••• ...": invalid` {
+		t.Errorf("got %q", got)
+	}
 	if got := v.Hide("…" + token[3:12] + "… and more… to come"); got != "…•••… and more… to come" {
 		t.Errorf("got %q", got)
 	}
