@@ -37,6 +37,7 @@ func (f Frame) Has(n *html.Node) bool {
 // FrameOf finds the frame of the page at an address, which may be empty. It never takes all of the page.
 func FrameOf(root *html.Node, address string) Frame {
 	p := page{outline: outlineOf(root), frame: Frame{edges: map[*html.Node]bool{}}, isHome: isHome(address)}
+	defer p.release()
 	p.dropCookieNotices()
 	p.findLandmarks()
 	if p.divide(&p.boxes[0], place{}); p.framed >= p.boxes[0].text {

@@ -3,6 +3,7 @@ package content
 import (
 	"iter"
 	"strings"
+	"sync"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -61,8 +62,17 @@ type file struct {
 	offset int32
 }
 
+// spareBoxes saves growing a large slice for every page.
+var spareBoxes = sync.Pool{New: func() any { return new([]box) }}
+
+func (o *outline) release() {
+	clear(o.boxes[:cap(o.boxes)])
+	spareBoxes.Put(new(o.boxes[:0]))
+}
+
 func outlineOf(root *html.Node) *outline {
-	o := &outline{boxes: make([]box, 1, 1024), running: []int32{0}}
+	spare, _ := spareBoxes.Get().(*[]box)
+	o := &outline{boxes: append(*spare, box{}), running: []int32{0}}
 	o.text = markup.Follow(root, o)
 	o.reach(len(o.text))
 	o.boxes[0] = box{Node: root, tally: o.total, to: o.total.text, end: int32(len(o.boxes))}
