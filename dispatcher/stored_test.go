@@ -128,7 +128,7 @@ func TestAWatchWithEveryKindOfTroubleStillTakesAKilobyteAtMost(t *testing.T) {
 		unreachable.Failure.Unreachable = "tickets.example.com"
 		delete(h.texts, id)
 		for _, result := range []question.Result{broken, notYet, failure("status 503"), unreachable} {
-			result.Memory.Rendered = true
+			result.Rendered = true
 			h.answer(id, result)
 			for range 3 {
 				h.tick(TickAll)
