@@ -70,6 +70,7 @@ func (s *site) watchPage(r *http.Request, snapshot dispatcher.Snapshot) page {
 	now := snapshot.Now
 	d := detail{card: s.cardOf(&w.Watch, now), Line: w.Line, Chart: chartOf(w.Readings, w.Threshold, now)}
 	d.offerEdit(&w)
+	s.offerSignIn(&d.card, &w)
 	d.ModelCalls = present.ModelCalls(w.ModelCalls)
 	d.Buttons = append(d.Buttons, s.removeButton(&w.Watch))
 	if d.Seen != "" {

@@ -25,7 +25,7 @@ var (
 		"/watch/shop/run", "/watch/shop/retire", "/watch/shop/dismiss", "/watch/shop/mark-read", "/watch/shop/remove", "/fault/restored/dismiss", "/test",
 		"/settings/add/webhook/test", "/settings/add/webhook/save", "/settings/channel/hook/test", "/settings/channel/hook/save", "/settings/channel/hook/remove",
 		"/settings/channel/hook/notify/on", "/settings/channel/log/fallback/off", "/settings/model/test", "/settings/model/exam", "/settings/model/save",
-		"/watch/shop/ignore", "/watch/shop/places", "/settings/model/remove", "/settings/login/on", "/settings/topic", "/import?save",
+		"/watch/shop/ignore", "/watch/shop/places", "/settings/model/remove", "/settings/login/on", "/settings/topic", "/watch/shop/sign-in", "/sign-in", "/sign-in/done", "/import?save",
 	}
 )
 

@@ -85,6 +85,7 @@ func (s *site) rowOf(w *dispatcher.Watch, now time.Time) card {
 	if w.Status == dispatcher.Failing || w.Status == dispatcher.Invalid {
 		if detail, err := s.dispatcher.Detail(w.ID); err == nil {
 			c.offerEdit(&detail)
+			s.offerSignIn(&c, &detail)
 		}
 	}
 	if c.Group == isRetired || w.Status == dispatcher.Invalid {

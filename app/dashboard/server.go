@@ -80,6 +80,7 @@ type site struct {
 	cancel context.CancelFunc
 
 	revisions revisions
+	windows   windows
 	// jobs holds each slow *job by its id.
 	jobs sync.Map
 	// trials are by question, proposals by address, and drawn pages by a random name.
@@ -144,6 +145,7 @@ func (s *site) routes() http.Handler {
 	s.routeSettings(mux)
 	s.routeImport(mux)
 	s.routePause(mux)
+	s.routeSignIn(mux)
 	return mux
 }
 

@@ -16,6 +16,8 @@ type trial struct {
 	NeedsModel    bool
 	Met, Baseline bool
 	Seen, Why     string
+	// SignIn is where to post, if signing in may help.
+	SignIn string
 	// Found is the part of the page that was chosen, and Variants a product's sizes or colours.
 	Found    string
 	Variants []offer
@@ -72,6 +74,9 @@ func (s *site) try(ctx context.Context, sub submission) outcome {
 	}
 	if f := result.Failure; f != nil {
 		t.Trouble, t.NeedsModel = troubleOf(terms, "", f.Problem), f.Class == "model"
+		if t.SignIn = s.signInHref(f.Problem, w.Watch.URL()); t.SignIn != "" && isSignInPage(f.Problem) {
+			t.Trouble.Cure = signInCure
+		}
 	} else {
 		t.Met, t.Baseline, t.Seen, t.Why = result.Met, result.NewBaseline && !w.Watch.AsksModel(), shown(result.Seen), sentence(result.Why)
 		t.Saved = sentence(w.Outlook(terms))

@@ -72,6 +72,8 @@ const actions = (() => {
       const beside = into && document.getElementById(into);
       if (beside) beside.textContent = "";
       const outcome = await post(address, new URLSearchParams(channel ? { channel } : {}));
+      const box = !outcome.failed && button.dataset.ticks && document.getElementById(button.dataset.ticks);
+      if (box && !box.checked) box.click();
       if (outcome.next && location.pathname !== "/") return location.replace(outcome.next);
       await live.refresh();
       if (last) last.at = performance.now();
