@@ -141,13 +141,13 @@ func (r *reading) readAll(ctx context.Context) error {
 		if r.doubts == maxDoubts {
 			return badAnswer("the model said yes %d times and took it back each time, so some of the text is still unread", maxDoubts)
 		}
-		finished, err := r.readPiece(ctx, p)
+		finished, err := r.readPortion(ctx, p)
 		switch {
 		case errors.Is(err, errTooLong) && len(taken) > 1:
 			room = min(room, tokens(r.render(p))) / 2
 		case errors.Is(err, ErrUnavailable), err != nil && ctx.Err() != nil:
 			return err
-		case err != nil: // a later piece may still hold the proof
+		case err != nil: // a later portion may still hold the proof
 			bad, start = append(bad, err), taken[len(taken)-1]+1
 		case finished:
 			for _, i := range taken {
@@ -163,9 +163,9 @@ func (r *reading) hasEnough() bool {
 	return len(r.proofs) == maxProofs || len(r.proofs) > 0 && !r.question.Repeat
 }
 
-// readPiece asks about p. Unless it is finished, a passage has been proved or doubted,
+// readPortion asks about p. Unless it is finished, a passage has been proved or doubted,
 // and the rest of p is to be asked about without it.
-func (r *reading) readPiece(ctx context.Context, p piece) (finished bool, err error) {
+func (r *reading) readPortion(ctx context.Context, p portion) (finished bool, err error) {
 	if len(p) == 0 {
 		return true, nil
 	}
@@ -206,7 +206,7 @@ func (r *reading) confirm(ctx context.Context, at quotePlace) error {
 	// It may have agreed because of the next sentence, which is then the proof.
 	proof := at
 	if second.quote != "" {
-		if proof, err = r.locate(second.quote, piece{at.span}, surroundings); err != nil {
+		if proof, err = r.locate(second.quote, portion{at.span}, surroundings); err != nil {
 			return err
 		}
 	}
@@ -218,7 +218,7 @@ func (r *reading) confirm(ctx context.Context, at quotePlace) error {
 }
 
 // locate finds the quote of a yes in the first of places that has it.
-func (r *reading) locate(quote string, places ...piece) (quotePlace, error) {
+func (r *reading) locate(quote string, places ...portion) (quotePlace, error) {
 	if !strings.ContainsFunc(quote, isWordy) {
 		return quotePlace{}, badAnswer("the model said yes, but quoted nothing")
 	}
@@ -230,7 +230,7 @@ func (r *reading) locate(quote string, places ...piece) (quotePlace, error) {
 	return quotePlace{}, badAnswer("the model said yes, but its quote %q is not in the text", plain.Line(quote, maxShown))
 }
 
-func (r *reading) call(ctx context.Context, p piece) (reply, error) {
+func (r *reading) call(ctx context.Context, p portion) (reply, error) {
 	answer, served, err := r.model.call(ctx, r.prompt(p))
 	if served {
 		r.calls++
@@ -238,7 +238,7 @@ func (r *reading) call(ctx context.Context, p piece) (reply, error) {
 	return answer, err
 }
 
-func (r *reading) prompt(p piece) prompt { return newPrompt(r.question.Words, r.render(p), r.today) }
+func (r *reading) prompt(p portion) prompt { return newPrompt(r.question.Words, r.render(p), r.today) }
 
 func (r *reading) sentence(at quotePlace, limit int) string {
 	return prose.Sentence(r.passages[at.first].item.Text, at.start, at.end, limit)

@@ -202,7 +202,7 @@ func TestAModelThatKeepsTakingItsYesBackIsStoppedAndGoesOnLater(t *testing.T) {
 	wantCalls(t, a.expect(filler(0, 15)), 2*5)
 }
 
-func TestLongTextGoesInOverlappingPiecesThatFit(t *testing.T) {
+func TestLongTextGoesInOverlappingPortionsThatFit(t *testing.T) {
 	for name, format := range map[string]string{
 		"English":  "Sentence %d is about the weather. ",
 		"Japanese": "第%d文は天気についての話です。",
@@ -228,7 +228,7 @@ func TestLongTextGoesInOverlappingPiecesThatFit(t *testing.T) {
 			for i := range len(units) - 2 {
 				run := strings.TrimSpace(strings.Join(units[i:i+3], ""))
 				if !slices.ContainsFunc(calls, func(c modeltest.Call) bool { return strings.Contains(c.Text, run) }) {
-					t.Fatalf("no piece has %q", run)
+					t.Fatalf("no portion has %q", run)
 				}
 			}
 
@@ -368,7 +368,7 @@ func TestProgressOutlastsTheDaysLimitAndAnOutage(t *testing.T) {
 	wantCalls(t, a.expect(text, news), needed-3)
 }
 
-func TestABadAnswerOnOnePieceHoldsUpNoOther(t *testing.T) {
+func TestABadAnswerOnOnePortionHoldsUpNoOther(t *testing.T) {
 	a := newAsker(t, func(c modeltest.Call) string {
 		if strings.Contains(c.Text, "Paragraph 0 ") {
 			return "I cannot help with that."

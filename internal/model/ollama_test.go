@@ -103,7 +103,7 @@ func TestRealOllama(t *testing.T) {
 			t.Error(err)
 		}
 	})
-	t.Run("gets smaller pieces until one fits", func(t *testing.T) {
+	t.Run("gets smaller portions until one fits", func(t *testing.T) {
 		m := New(settings, home.Dir(t.TempDir()))
 		calls := &spy{wire: m.wire}
 		m.wire = calls

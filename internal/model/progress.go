@@ -91,8 +91,8 @@ func (p *progress) markProof(s span) {
 }
 
 // only returns the passages of s that keep allows.
-func (p *progress) only(s span, keep func(int) bool) piece {
-	var kept piece
+func (p *progress) only(s span, keep func(int) bool) portion {
+	var kept portion
 	for i := range s.each {
 		if keep(i) {
 			kept = p.add(kept, i)
@@ -102,7 +102,7 @@ func (p *progress) only(s span, keep func(int) bool) piece {
 }
 
 // whole is all of the text.
-func (p *progress) whole() piece {
+func (p *progress) whole() portion {
 	return p.only(span{0, len(p.passages) - 1}, func(int) bool { return true })
 }
 

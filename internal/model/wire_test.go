@@ -204,7 +204,7 @@ func cutting(t *testing.T, context int) Settings {
 	})
 }
 
-func TestAPromptThatIsCutInSilenceGoesAgainInSmallerPieces(t *testing.T) {
+func TestAPromptThatIsCutInSilenceGoesAgainInSmallerPortions(t *testing.T) {
 	for _, c := range []struct{ context, lines int }{{4096, 280}, {4096, 1000}, {3000, 1000}} {
 		s := cutting(t, c.context)
 		s.Context = 32768

@@ -37,7 +37,7 @@ var newerThanCondition = &Condition{
 const maxVersionText = 1 << 20
 
 func judgeNewerThan(ctx context.Context, p *input) (Result, error) {
-	goal, _ := typedVersion(p.clause.text)
+	known, _ := typedVersion(p.clause.text)
 	text, err := p.Text()
 	if err != nil {
 		return Result{}, err
@@ -46,7 +46,7 @@ func judgeNewerThan(ctx context.Context, p *input) (Result, error) {
 	if len(text) > maxVersionText {
 		return Result{}, problem.Errorf("too large", "%s is over the limit of 1 MiB for finding a version; "+narrow, p.Name())
 	}
-	found, isList := versionsIn(ctx, prose.Seamless(text), goal)
+	found, isList := versionsIn(ctx, prose.Seamless(text), known)
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
@@ -57,22 +57,22 @@ func judgeNewerThan(ctx context.Context, p *input) (Result, error) {
 		return Result{}, problem.Errorf("several versions", "%s has more than one version, such as %s and %s; "+narrow, p.Name(), found[0].text, found[other].text)
 	}
 	latest := slices.MaxFunc(found, version.compare)
-	if goal.stage != preRelease {
+	if known.stage != preRelease {
 		if found = slices.DeleteFunc(found, func(v version) bool { return v.stage == preRelease }); len(found) == 0 {
 			return Result{Seen: latest.text, Why: latest.text + " is a pre-release, which does not count"}, nil
 		}
 		latest = slices.MaxFunc(found, version.compare)
 	}
-	if goal.epoch == "" && latest.epoch != "" {
-		// It may have been left out of the goal, or have been raised since.
+	if known.epoch == "" && latest.epoch != "" {
+		// It may have been left out of the known version, or have been raised since.
 		epoch := latest.epoch
-		if latest.epoch = ""; latest.compare(goal) < 0 && strings.Trim(epoch, "0") != "" {
-			return Result{}, problem.Errorf("epoch", "%s has an epoch, and %s has none; give {newer_than} its own, as in 0:%[2]s", latest.text, goal.text).WithKey("newer_than")
+		if latest.epoch = ""; latest.compare(known) < 0 && strings.Trim(epoch, "0") != "" {
+			return Result{}, problem.Errorf("epoch", "%s has an epoch, and %s has none; give {newer_than} its own, as in 0:%[2]s", latest.text, known.text).WithKey("newer_than")
 		}
 	}
-	r := Result{Met: latest.compare(goal) > 0, Seen: latest.text, Why: latest.text + " is not later than " + goal.text}
+	r := Result{Met: latest.compare(known) > 0, Seen: latest.text, Why: latest.text + " is not later than " + known.text}
 	if r.Likeness.Figure = kindOfVersion(latest.text, text); r.Met {
-		r.Why, r.Evidence = latest.text+" is later than "+goal.text, fmt.Sprintf("Version %s is out, which is later than %s.", latest.text, goal.text)
+		r.Why, r.Evidence = latest.text+" is later than "+known.text, fmt.Sprintf("Version %s is out, which is later than %s.", latest.text, known.text)
 	}
 	return r, nil
 }
@@ -134,8 +134,8 @@ func typedVersion(typed string) (version, bool) {
 }
 
 // versionsIn finds the versions in text, and says whether it is a list: one to a line, in
-// lines that are otherwise alike. A number with no dot needs a v, a line of its own, or a goal with none.
-func versionsIn(ctx context.Context, text string, goal version) (found []version, isList bool) {
+// lines that are otherwise alike. A number with no dot needs a v, a line of its own, or a known version with none.
+func versionsIn(ctx context.Context, text string, known version) (found []version, isList bool) {
 	const longest = 200
 	around := map[[2]string]bool{}
 	isList = true
@@ -151,8 +151,8 @@ func versionsIn(ctx context.Context, text string, goal version) (found []version
 			v, before, after := versionAt(rest, at), line[:from+at[0]], rest[at[1]:]
 			from += at[1]
 			marked := before == "v" || strings.HasSuffix(before, " v")
-			shaped := len(v.numbers) > 1 || v.epoch == "" && (len(goal.numbers) == 1 || before == "" && after == "")
-			if len(v.text) <= longest && (marked || shaped && !v.isUnlike(goal)) && !isAmountBetween(before, after) && !dottedDate().MatchString(v.text) {
+			shaped := len(v.numbers) > 1 || v.epoch == "" && (len(known.numbers) == 1 || before == "" && after == "")
+			if len(v.text) <= longest && (marked || shaped && !v.isUnlike(known)) && !isAmountBetween(before, after) && !dottedDate().MatchString(v.text) {
 				if found, count = append(found, v), count+1; count == 1 {
 					around[[2]string{strings.TrimSuffix(before, "v"), after}] = true
 				}
@@ -169,11 +169,11 @@ func isAmountBetween(before, after string) bool {
 	return amountBefore().MatchString(before[max(0, len(before)-reach):]) || amountAfter().MatchString(after[:min(len(after), reach)])
 }
 
-// isUnlike reports whether v has another shape than goal and is far above it, as a status code, a year or an IP address is.
-func (v version) isUnlike(goal version) bool {
+// isUnlike reports whether v has another shape than known and is far above it, as a status code, a year or an IP address is.
+func (v version) isUnlike(known version) bool {
 	first, _ := strconv.ParseFloat(v.numbers[0], 64)
-	goalFirst, _ := strconv.ParseFloat(goal.numbers[0], 64)
-	return len(v.numbers) != len(goal.numbers) && first >= 100 && first > 2*goalFirst
+	knownFirst, _ := strconv.ParseFloat(known.numbers[0], 64)
+	return len(v.numbers) != len(known.numbers) && first >= 100 && first > 2*knownFirst
 }
 
 func (v version) compare(other version) int {

@@ -76,15 +76,15 @@ func (q Question) Remembers() bool {
 // Fingerprint identifies what q asks. It is kept in the state file, where a
 // different one arms the watch again, so no release may change it.
 func (q Question) Fingerprint() string {
-	var goals []string
+	var asked []string
 	for _, c := range slices.SortedFunc(slices.Values(q.clauses), func(a, b clause) int { return cmp.Compare(a.Name, b.Name) }) {
 		if c.Takes == setting.SwitchOrText && setting.IsOn(c.text) {
 			c.text = "" // a phrase such as "Yes" was stored under the fingerprint of true
 		}
-		goals = append(goals, c.Name, c.text, strconv.FormatFloat(c.number, 'g', -1, 64))
+		asked = append(asked, c.Name, c.text, strconv.FormatFloat(c.number, 'g', -1, 64))
 	}
-	if goals == nil {
-		goals = []string{"", "", "0"}
+	if asked == nil {
+		asked = []string{"", "", "0"}
 	}
 	// The first keys are known by their places, and all later ones by their names.
 	placed := []string{"run", "url", "select", "jq", "ignore", "decimal"}
@@ -92,7 +92,7 @@ func (q Question) Fingerprint() string {
 	for i, key := range placed {
 		parts[i] = q.Get(key)
 	}
-	parts = slices.Insert(parts, len(placed)-1, goals...)
+	parts = slices.Insert(parts, len(placed)-1, asked...)
 	for _, v := range slices.SortedFunc(slices.Values(q.Values), func(a, b setting.Value) int { return cmp.Compare(a.Key, b.Key) }) {
 		if !slices.Contains(placed, v.Key) && !FindKey(v.Key).Incidental {
 			parts = append(parts, v.Key, v.Text)

@@ -41,7 +41,7 @@ var typedID = plain.Pattern(`(?i)(?:^|[{,\r\n])[\s\x{a0}"']*id["']?[ \t]*[:=][ \
 	`(?:[ \t]*(?:$|[}\r\n])|[ \t]+#|,?\s+["']?\w+["']?: |,")`)
 
 // recoverID finds the id in an entry whose id key cannot be read, so that the entry keeps its state.
-func recoverID(p piece, m yamlfile.Mapping) string {
+func recoverID(p entryText, m yamlfile.Mapping) string {
 	const searched = 4096
 	places := []string{p.String()}
 	if !m.InFlow() {

@@ -61,7 +61,7 @@ func parse(path, text string, zone *time.Location) (list, error) {
 	return l, nil
 }
 
-func (e *Entry) read(p piece, v *validator) {
+func (e *Entry) read(p entryText, v *validator) {
 	// A fault in a parser, ours or a library's, must cost one entry and not the file.
 	defer func() {
 		if recover() != nil {
@@ -97,7 +97,7 @@ func (e *Entry) read(p piece, v *validator) {
 }
 
 // problem is what is wrong with p as an item of the list.
-func (p piece) problem(m yamlfile.Mapping) *problem.Problem {
+func (p entryText) problem(m yamlfile.Mapping) *problem.Problem {
 	var mistake *problem.Problem
 	switch {
 	case p.form == unclosed:
@@ -162,7 +162,7 @@ func findPair(pairs []yamlfile.Pair, key string) (yamlfile.Pair, bool) {
 	return yamlfile.Pair{}, false
 }
 
-func digest(p piece) string {
+func digest(p entryText) string {
 	if p.form == inFlow {
 		return shortHash([]byte(p.String()))
 	}

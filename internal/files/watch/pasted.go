@@ -12,7 +12,7 @@ var detectionKey = plain.Pattern(`"(?:watching|fetch_backend|previous_md5)"\s*:`
 
 // isOfAnotherTool reports whether an invalid entry has a job of urlwatch in it, or the JSON of changedetection.io.
 // A job has its keys at the margin, with no id and no condition among them.
-func isOfAnotherTool(p piece) bool {
+func isOfAnotherTool(p entryText) bool {
 	var keys []string
 	for line := range p.Lines() {
 		if key, _ := line.Key(); line.Indent == 0 && !line.IsItem() && key != "" {

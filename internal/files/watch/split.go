@@ -15,7 +15,7 @@ const bullets = "-–—*•·+ \t\u00a0\u200b\ufeff"
 // layout is watches.yaml cut into entries.
 type layout struct {
 	// pieces stop one past yamlfile.MaxItems.
-	pieces []piece
+	pieces []entryText
 	// flow is the list, if it is written in [ ].
 	flow *yamlfile.Flow
 	// inBraces says that the whole file is one JSON object.
@@ -26,8 +26,8 @@ type layout struct {
 	end int
 }
 
-// piece is the text of one entry.
-type piece struct {
+// entryText is the piece of the file that one entry takes up.
+type entryText struct {
 	yamlfile.Piece
 	form form
 }
@@ -44,7 +44,7 @@ const (
 )
 
 // body is the part of p that holds its keys.
-func (p piece) body() yamlfile.Piece {
+func (p entryText) body() yamlfile.Piece {
 	if p.form == inFlow || p.form == unclosed {
 		return p.Piece
 	}
@@ -117,10 +117,10 @@ func (s *splitter) cutFlow(file yamlfile.Piece) yamlfile.Piece {
 	flow := list.Flow()
 	s.flow, s.inBraces = &flow, match[2] >= 0
 	for _, item := range flow.Items {
-		s.pieces = append(s.pieces, piece{item, inFlow})
+		s.pieces = append(s.pieces, entryText{item, inFlow})
 	}
 	if !flow.Closed && (len(flow.Items) == 0 || flow.Items[len(flow.Items)-1].Flow().Closed) {
-		s.pieces = append(s.pieces, piece{flow.From(flow.End), unclosed})
+		s.pieces = append(s.pieces, entryText{flow.From(flow.End), unclosed})
 	}
 	if match[4] > 0 {
 		s.dash = "  - "
@@ -211,7 +211,7 @@ func (s *splitter) startForgotten(line yamlfile.Line) {
 
 func (s *splitter) start(line yamlfile.Line, f form) {
 	s.endPiece()
-	s.pieces = append(s.pieces, piece{line.Piece, f})
+	s.pieces = append(s.pieces, entryText{line.Piece, f})
 	s.open, s.indent, s.last, s.end = true, line.Indent, line, len(s.text)
 	s.hasID, s.inList, s.keyDepth, s.gap = false, false, 0, yamlfile.Line{}
 	if item := line.Item(); f == dashed {

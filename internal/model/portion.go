@@ -6,11 +6,11 @@ import (
 	"apollobar/internal/document/prose"
 )
 
-// piece is the spans that go in one prompt, in order.
-type piece []span
+// portion is the spans that go in one prompt, in order.
+type portion []span
 
 // add puts passage i, which comes after all that p has, at its end.
-func (ps passages) add(p piece, i int) piece {
+func (ps passages) add(p portion, i int) portion {
 	if n := len(p) - 1; n >= 0 && p[n].last == i-1 && ps[i-1].item == ps[i].item {
 		p[n].last = i
 		return p
@@ -18,9 +18,9 @@ func (ps passages) add(p piece, i int) piece {
 	return append(p, span{i, i})
 }
 
-// pack fills a piece of room tokens with the wanted passages from start on, each with all
-// its surroundings, so that pieces overlap. It takes at least one, and returns those taken.
-func (ps passages) pack(start, room int, wanted, shown func(int) bool) (p piece, taken []int) {
+// pack fills a portion of room tokens with the wanted passages from start on, each with all
+// its surroundings, so that portions overlap. It takes at least one, and returns those taken.
+func (ps passages) pack(start, room int, wanted, shown func(int) bool) (p portion, taken []int) {
 	next := 0 // the first passage that is not in p yet
 	for i := start; i < len(ps); i++ {
 		if !wanted(i) {
@@ -48,7 +48,7 @@ func (ps passages) pack(start, room int, wanted, shown func(int) bool) (p piece,
 }
 
 // render is p as the model gets it.
-func (ps passages) render(p piece) string {
+func (ps passages) render(p portion) string {
 	parts := make([]string, len(p))
 	for i, s := range p {
 		parts[i] = ps[s.first].tag() + "\n" + strings.TrimSpace(escaped(ps.text(s)))
@@ -63,7 +63,7 @@ type quotePlace struct {
 }
 
 // find looks in p for a quote, as contains would look for a phrase.
-func (ps passages) find(p piece, quote string) (quotePlace, bool) {
+func (ps passages) find(p portion, quote string) (quotePlace, bool) {
 	// Models like to put marks round a quote, and to end it with a full stop.
 	for _, words := range []string{quote, strings.Trim(quote, ` "'“”‘’«»「」.。…`)} {
 		phrase, ok := prose.NewPhrase(words)
