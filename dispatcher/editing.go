@@ -105,7 +105,7 @@ func (d *Dispatcher) write(req Request) (reply Reply, err error) {
 	}
 	// A dispatcher may have died between saving the file and saving the state.
 	e := d.files.byID[req.Draft.ID()]
-	written := req.Again && e != nil && e.Says(*req.Draft)
+	written := req.Resent && e != nil && e.Says(*req.Draft)
 	if !written {
 		if reply.Twin, err = d.writeEntry(req); err != nil {
 			return reply, err
@@ -179,11 +179,11 @@ func (d *Dispatcher) startAfresh(e *entry) {
 func (d *Dispatcher) remove(req Request) error {
 	e, err := d.files.find(req.ID)
 	switch {
-	case err == nil && req.Again && e.Anonymous: // another may have taken its line
+	case err == nil && req.Resent && e.Anonymous: // another may have taken its line
 		return errors.New("the agent stopped meanwhile, so the entry may have been removed; look at `apollo-watch list`")
 	case err == nil:
 		return d.editWatches(watch.Change{Remove: []string{e.ID}})
-	case d.files.watchesErr != nil || d.records.get(req.ID) == nil && !req.Again:
+	case d.files.watchesErr != nil || d.records.get(req.ID) == nil && !req.Resent:
 		return err
 	}
 	d.forget(req.ID) // the entry was deleted by hand, or by a dispatcher that then died

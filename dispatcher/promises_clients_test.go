@@ -33,7 +33,7 @@ func (l *life) send(req Request, then func(Reply, error)) {
 
 func (l *life) place(c *call, unheard bool) {
 	d, p, req := l.d, &instance{l.harness, l.crashed}, c.Request
-	c.Again = true
+	c.Resent = true
 	go func() {
 		reply, err := d.Do(context.Background(), req)
 		if !unheard && !p.isGone() && !errors.Is(err, errClosed) {

@@ -19,7 +19,7 @@ func (h *harness) askTwice(req Request) Reply {
 	h.fillDisk(false)
 	h.start()
 	h.wait(time.Minute)
-	req.Again = true
+	req.Resent = true
 	defer h.wait(time.Minute)
 	return h.ask(req)
 }

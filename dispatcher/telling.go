@@ -85,7 +85,7 @@ func (d *Dispatcher) tellAnyway(req Request) (reply Reply, err error) {
 		err = d.files.vetChannels(nil)
 	}
 	d.mu.Unlock()
-	m := notifiers.Message{Key: news.Key, Kind: news.Kind, Title: news.Title, Body: news.Body, PossibleRepeat: req.Again}
+	m := notifiers.Message{Key: news.Key, Kind: news.Kind, Title: news.Title, Body: news.Body, PossibleRepeat: req.Resent}
 	if m.PossibleRepeat {
 		m.Title += notifiers.RepeatLabel
 	}

@@ -79,7 +79,7 @@ func (c *Client) do(ctx context.Context, req *dispatcher.Request) (dispatcher.Re
 				return reply, err
 			}
 			// A test message leaves no record by which to tell whether it went.
-			if req.Again = true; unanswered == mostUnanswered || req.Action == dispatcher.SendTest {
+			if req.Resent = true; unanswered == mostUnanswered || req.Action == dispatcher.SendTest {
 				return reply, err
 			}
 		case !errors.Is(err, errNoAgent):

@@ -28,13 +28,13 @@ func (c *Client) Tell(ctx context.Context, news dispatcher.News, channels []stri
 		return Told{}, err
 	}
 	told := Told{Unrecorded: err}
-	req.Action, req.Again = dispatcher.TellAnyway, req.Again && problem.From(err).Class != dispatcher.Unrecorded
+	req.Action, req.Resent = dispatcher.TellAnyway, req.Resent && problem.From(err).Class != dispatcher.Unrecorded
 	if reply, err = c.doHere(ctx, req); err != nil {
 		return told, err
 	}
 	for _, p := range reply.Pending {
 		// An agent can keep it in memory until there is room.
-		if p.Outcome == notifiers.Failed && !req.Again && c.AgentRuns() {
+		if p.Outcome == notifiers.Failed && !req.Resent && c.AgentRuns() {
 			if kept, _ := c.Do(ctx, dispatcher.Request{Action: dispatcher.Tell, News: &news, Channel: p.Channel, Patient: true}); kept.Recorded {
 				told.Pending = append(told.Pending, p)
 				continue
