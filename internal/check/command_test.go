@@ -147,15 +147,6 @@ func TestLongOutputIsCutNotRefused(t *testing.T) {
 	}
 }
 
-func TestOutputIsMadeSafe(t *testing.T) {
-	for _, name := range []string{"LANG", "LC_ALL", "LC_CTYPE"} {
-		t.Setenv(name, "")
-	}
-	expect(t, checkOnce(t, runWatch(`test "$(printf 'año' | wc -m)" -eq 3`)), met)
-	expect(t, checkOnce(t, runWatch(`printf 'caf\351\n'`)), met, "caf\uFFFD")
-	expect(t, checkOnce(t, runWatch(`printf 'a\tb\n\033[32mc:\\d\033[0m\n'`)), met, "a\tb\nc:\\d")
-}
-
 func TestErrorsHoldNoSecrets(t *testing.T) {
 	for _, script := range []string{
 		"echo hunter2 )",
@@ -174,23 +165,13 @@ func TestErrorsHoldNoSecrets(t *testing.T) {
 	}
 }
 
-func TestDir(t *testing.T) {
-	home, elsewhere := t.TempDir(), t.TempDir()
-	t.Setenv("HOME", home)
-	sub := filepath.Join(home, "my jobs")
-	if err := os.Mkdir(sub, 0o700); err != nil {
-		t.Fatal(err)
-	}
-	for dir, want := range map[string]string{"": home, "~": home, "~/my jobs": sub, "my jobs": sub, "$HOME/my jobs/": sub, elsewhere: elsewhere} {
-		w := runWatch(fmt.Sprintf("test . -ef %q", want))
-		w.Set("dir", dir)
-		expect(t, checkOnce(t, w), met)
-	}
-	for dir, phrase := range map[string]string{"~/gone": home + "/gone: no such file", "/etc/hosts": "not a directory"} {
-		w := runWatch("true")
-		w.Set("dir", dir)
-		expect(t, checkOnce(t, w), "dir", phrase)
-	}
+func TestACommandRunsInItsDir(t *testing.T) {
+	dir := t.TempDir()
+	w := runWatch(fmt.Sprintf("test . -ef %q", dir))
+	w.Set("dir", dir)
+	expect(t, checkOnce(t, w), met)
+	w.Set("dir", dir+"/gone")
+	expect(t, checkOnce(t, w), "dir", dir+"/gone: no such file")
 }
 
 // sleeper returns a command that sleeps, and a function that gives its process id once it does.

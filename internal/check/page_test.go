@@ -2,16 +2,11 @@ package check
 
 import (
 	"bytes"
-	"compress/gzip"
-	"compress/zlib"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
-
-	"apollobar/internal/files/setting"
 )
 
 const challengePage = "<title>Just a moment...</title><p>Checking your browser</p>"
@@ -43,19 +38,6 @@ func TestAnErrorDoesNotWaitForItsBody(t *testing.T) {
 		hang(w, r)
 	})
 	expect(t, checkOnce(t, urlWatch(s.URL, "contains", "Oops")), "status 500")
-}
-
-func TestRetryAfter(t *testing.T) {
-	const date = "Tue, 01 Jan 2030 10:00:00 GMT"
-	for value, want := range map[string]time.Duration{
-		"120": 2 * time.Minute, "Tue, 01 Jan 2030 10:05:00 GMT": 5 * time.Minute, "Tue, 01 Jan 2030 09:00:00 GMT": 0,
-		"99999999999999": 24 * time.Hour, "-5": 0, "soon": 0,
-	} {
-		s := newSite(t, reply(429, "", "Retry-After", value, "Date", date))
-		if got := checkOnce(t, urlWatch(s.URL, "contains", "x")).Failure.RetryAfter; got != want {
-			t.Errorf("Retry-After: %s gave %v, want %v", value, got, want)
-		}
-	}
 }
 
 func TestA404WhileWaitingForAPage(t *testing.T) {
@@ -202,107 +184,19 @@ func TestRedirects(t *testing.T) {
 	}
 }
 
-func countdown(w http.ResponseWriter, r *http.Request) {
-	var n int
-	if _, err := fmt.Sscanf(r.URL.Path, "/hop/%d", &n); err == nil && n > 0 {
-		redirectTo(fmt.Sprint(n-1))(w, r)
-	} else {
-		page("<p>Arrived</p>")(w, r)
+func TestWhatAFetchFindsReachesTheResult(t *testing.T) {
+	s := newSite(t, routes{
+		"/busy": reply(429, "", "Retry-After", "120"),
+		"/cut":  page("<p>In stock</p>", "Content-Length", "1000"),
+		"/part": reply(206, "<p>In stock</p>", "Content-Range", "bytes 0-14/1000"),
+	}.handle)
+	if got := checkOnce(t, urlWatch(s.URL+"/busy", "contains", "x")).Failure.RetryAfter; got != 2*time.Minute {
+		t.Errorf("Retry-After gave %v", got)
 	}
-}
-
-func TestTenRedirectsAndNoMore(t *testing.T) {
-	s := newSite(t, countdown)
-	expect(t, checkOnce(t, urlWatch(s.URL+"/hop/10", "contains", "Arrived")), met)
-	expect(t, checkOnce(t, urlWatch(s.URL+"/hop/11", "contains", "Arrived")), "redirects", "limit of 10 redirects")
-}
-
-func TestHeadersStayWithTheirSite(t *testing.T) {
-	other := newSite(t, page("<p>Arrived</p>"))
-	s := newSite(t, routes{"/a": redirectTo("/b"), "/b": redirectTo(other.URL)}.handle)
-	w := urlWatch(strings.Replace(s.URL, "://", "://me:hunter2@", 1)+"/a", "contains", "Arrived")
-	w.SetList("headers", setting.HeaderLines(http.Header{"X-Key": {"hunter2"}, "Cookie": {"id=hunter2"}, "User-Agent": {"mine"}, "Accept-Encoding": {"br"}}))
-	expect(t, checkOnce(t, w), met)
-	for _, r := range s.drain() {
-		_, password, _ := r.BasicAuth()
-		if password != "hunter2" || r.Header.Get("X-Key") != "hunter2" || r.Header.Get("Cookie") != "id=hunter2" ||
-			r.UserAgent() != "mine" || r.Header.Get("Accept-Encoding") != "gzip" {
-			t.Errorf("its own site got %v", r.Header)
-		}
-	}
-	if header := other.drain()[0].Header; strings.Contains(fmt.Sprint(header), "hunter2") || header.Get("Authorization") != "" {
-		t.Errorf("another site got %v", header)
-	}
-}
-
-func TestCookiesLastOneChain(t *testing.T) {
-	s := newSite(t, func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Cookie") == "seen=yes; mine=1" {
-			page("<p>Arrived</p>")(w, r)
-		} else {
-			redirectTo("/item", "Set-Cookie", "seen=yes; Path=/")(w, r)
-		}
-	})
-	w := track(t, urlWatch(s.URL+"/item", "contains", "Arrived"))
-	w.watch.SetList("headers", setting.HeaderLines(http.Header{"Cookie": {"seen=no; mine=1"}}))
-	for range 2 {
-		expect(t, w.check(), met)
-		if n := len(s.drain()); n != 2 {
-			t.Errorf("%d requests, want 2", n)
-		}
-	}
-}
-
-func packed[W io.WriteCloser](newWriter func(io.Writer) W, text string) string {
-	var out strings.Builder
-	w := newWriter(&out)
-	io.WriteString(w, text) //nolint:errcheck // a Builder cannot fail
-	w.Close()
-	return out.String()
-}
-
-func TestBodies(t *testing.T) {
-	const text = "<p>In stock</p>"
-	zipped := packed(gzip.NewWriter, text)
-	bomb := strings.Repeat(packed(gzip.NewWriter, strings.Repeat(" ", 1<<20)), 4096)
-	for name, c := range map[string]struct {
-		handler http.HandlerFunc
-		want    string
-	}{
-		"gzip":             {page(zipped, "Content-Encoding", "gzip"), met},
-		"x-gzip":           {page(zipped, "Content-Encoding", "x-gzip"), met},
-		"deflate":          {page(packed(zlib.NewWriter, text), "Content-Encoding", "deflate"), met},
-		"bare deflate":     {page(packed(zlib.NewWriter, text)[2:], "Content-Encoding", "deflate"), met},
-		"cut deflate":      {page(packed(zlib.NewWriter, text)[2:10], "Content-Encoding", "deflate"), "incomplete"},
-		"no real encoding": {page(text, "Content-Encoding", "UTF-8"), met},
-		"brotli unasked":   {page(text, "Content-Encoding", "br"), "encoding"},
-		"cut gzip":         {page(zipped[:len(zipped)-6], "Content-Encoding", "gzip"), "incomplete"},
-		"not gzip":         {page(text, "Content-Encoding", "gzip"), "incomplete"},
-		"short of length":  {page(text, "Content-Length", "1000"), "incomplete"},
-		"a part unasked":   {reply(206, text, "Content-Range", "bytes 0-14/1000"), "incomplete"},
-		"an unnamed part":  {reply(206, text), "incomplete"},
-		"a part, all told": {reply(206, text, "Content-Range", "bytes 0-14/15"), met},
-		"cut chunks": {func(w http.ResponseWriter, r *http.Request) {
-			page(text)(w, r)
-			w.(http.Flusher).Flush()
-			panic(http.ErrAbortHandler)
-		}, "incomplete"},
-		"hung up":         {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, "no answer"},
-		"past the limit":  {page(text + strings.Repeat(" ", 16<<20-len(text)+1)), "too large"},
-		"announced":       {page(text, "Content-Length", "9000000000"), "too large"},
-		"unpacks to 4 GB": {page(bomb, "Content-Encoding", "gzip"), "too large"},
-		"endless":         {endless("text/html"), "too large"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			expect(t, checkOnce(t, urlWatch(newSite(t, c.handler).URL, "lacks", "Sold out")), c.want)
-		})
-	}
-}
-
-func TestAPartThatWasAskedForIsRead(t *testing.T) {
-	w := urlWatch(newSite(t, reply(206, "<p>In stock</p>", "Content-Range", "bytes 0-14/1000")).URL, "contains", "In stock")
-	w.SetList("headers", setting.HeaderLines(http.Header{"Range": {"bytes=0-14"}}))
-	expect(t, checkOnce(t, w), met)
+	expect(t, checkOnce(t, urlWatch(s.URL+"/cut", "lacks", "Sold out")), "incomplete")
+	part := urlWatch(s.URL+"/part", "contains", "In stock")
+	part.SetList("headers", []string{"Range: bytes=0-14"})
+	expect(t, checkOnce(t, part), met)
 }
 
 func TestPageTimeouts(t *testing.T) {

@@ -4,7 +4,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -76,6 +79,40 @@ func TestACommandDoesNotFindItself(t *testing.T) {
 		"(exec -a " + job + " sleep 30) & until pgrep -f " + job + "; do sleep 0.05; done": 0,
 	} {
 		if got, err := Run(t.Context(), script, t.TempDir(), nil); err != nil || got.Code != want {
+			t.Errorf("%s: got %+v, %v", script, got, err)
+		}
+	}
+}
+
+func TestDir(t *testing.T) {
+	home, elsewhere := t.TempDir(), t.TempDir()
+	t.Setenv("HOME", home)
+	sub := filepath.Join(home, "my jobs")
+	if err := os.Mkdir(sub, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for dir, want := range map[string]string{"": home, "~": home, "~/my jobs": sub, "my jobs": sub, "$HOME/my jobs/": sub, elsewhere: elsewhere} {
+		if got, err := Run(t.Context(), fmt.Sprintf("test . -ef %q", want), dir, nil); err != nil || got.Code != 0 {
+			t.Errorf("%q: got %+v, %v", dir, got, err)
+		}
+	}
+	for dir, phrase := range map[string]string{"~/gone": home + "/gone: no such file", "/etc/hosts": "not a directory"} {
+		if _, err := Run(t.Context(), "true", dir, nil); !errors.Is(err, ErrDir) || !strings.Contains(err.Error(), phrase) {
+			t.Errorf("%q: got %v", dir, err)
+		}
+	}
+}
+
+func TestOutputIsMadeSafe(t *testing.T) {
+	for _, name := range []string{"LANG", "LC_ALL", "LC_CTYPE"} {
+		t.Setenv(name, "")
+	}
+	for script, want := range map[string]string{
+		`test "$(printf 'año' | wc -m)" -eq 3`:  "",
+		`printf 'caf\351\n'`:                    "caf\uFFFD",
+		`printf 'a\tb\n\033[32mc:\\d\033[0m\n'`: "a\tb\nc:\\d",
+	} {
+		if got, err := Run(t.Context(), script, t.TempDir(), nil); err != nil || got.Code != 0 || got.Stdout != want {
 			t.Errorf("%s: got %+v, %v", script, got, err)
 		}
 	}
