@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
@@ -12,6 +13,26 @@ import (
 )
 
 func output(body string) Raw { return Raw{Body: []byte(body)} }
+
+func served(contentType, body string) Raw {
+	return Raw{Body: []byte(body), ContentType: contentType, URL: "https://shop.example/p/boots"}
+}
+
+func htmlPage(body string) Raw { return served("text/html; charset=utf-8", body) }
+
+// textOf returns what a reader sees of raw, and an error if that is not the finished page.
+func textOf(t *testing.T, raw Raw) (string, error) {
+	return Read(t.Context(), raw, func(ctx context.Context, d *Document) (string, error) {
+		p := &Part{Document: d}
+		if d.Format == HTML || d.Format == XML {
+			if err := p.AsMarkup(ctx); err != nil {
+				return "", err
+			}
+		}
+		text, err := p.Text()
+		return text, cmp.Or(err, d.WrongPage(), p.Unfinished())
+	})
+}
 
 func TestPanicIsAnError(t *testing.T) {
 	_, err := Read(t.Context(), output("x"), func(context.Context, *Document) (bool, error) { panic("boom") })

@@ -4,12 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"apollobar/internal/document"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
+
+	"apollobar/internal/document"
 )
 
 func TestPhraseIsSeen(t *testing.T) {
@@ -119,38 +116,21 @@ func TestNarrowing(t *testing.T) {
 	})
 }
 
-func TestEncodings(t *testing.T) {
-	encode := func(e encoding.Encoding, text string) string {
-		encoded, err := e.NewEncoder().String(text)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return encoded
-	}
+func TestConditionsOnTextInOtherEncodings(t *testing.T) {
 	padding := "<!--" + strings.Repeat(" ", 2000) + "-->"
-	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(`{"s":"Épuisé"}`)
+	if err != nil {
+		t.Fatal(err)
+	}
 	french, japan := contains("épuisé"), contains("売り切れ")
 	try(t, map[string]example{
-		"header":             {french, served("text/html; charset=ISO-8859-1", "<p>\xc9puis\xe9"), met, "Épuisé"},
-		"undeclared UTF-8":   {french, served("text/html", "<p>Épuisé"), met, ""},
-		"late UTF-8 in text": {french, served("text/plain", padding+"Épuisé"), met, ""},
-		"late UTF-8 in XML":  {french, served("text/xml", `<?xml version="1.0"?>`+padding+"<a>Épuisé</a>"), met, ""},
-		"header over XML's":  {french, served("text/xml; charset=utf-8", `<?xml version="1.0" encoding="latin1"?><a>Épuisé</a>`), met, ""},
 		"stray byte so far":  {french, htmlPage("<p>Bientôt \xa9"), notYet, ""},
 		"ASCII so far":       {japan, served("text/html", "<p>Soon"), notYet, ""},
 		"garbled currency":   {below(500).in("p"), served("text/html", padding+"<p>£299"), met, ""},
 		"undeclared Latin":   {french, served("text/html", "<p>\xc9puis\xe9"), "undecodable", ""},
-		"meta":               {japan, served("text/html", encode(japanese.ShiftJIS, "<meta charset=shift_jis><p>売り切れ")), met, ""},
-		"late meta":          {japan, served("text/html", encode(japanese.EUCJP, padding+"<meta charset=euc-jp><p>売り切れ")), met, ""},
 		"late UTF-8":         {lacks("épuisé"), served("text/html", padding+"<meta charset=utf-8><p>Épuisé"), notYet, "Épuisé"},
-		"late pragma":        {french, served("text/html", padding+`<META http-equiv="Content-Type" content="text/html; charset=UTF-8"><p>Épuisé`), met, ""},
-		"meta in a script":   {french, served("text/html", padding+"<script>'<meta charset=koi8-r>'</script><p>Épuisé"), met, ""},
 		"accents in quotes":  {lacks("Épuisé"), htmlPage("<p>«Quelle qualité»…"), met, ""},
-		"seven bits":         {japan, served("text/html; charset=iso-2022-jp", encode(japanese.ISO2022JP, "<p>売り切れ")), met, ""},
-		"XML declaration":    {contains("нет"), served("text/xml", encode(charmap.Windows1251, `<?xml version="1.0" encoding="windows-1251"?><a>Нет</a>`)), met, ""},
-		"UTF-16 page":        {french, served("text/html; charset=utf-8", encode(utf16, "<p>Épuisé")), met, ""},
-		"UTF-16 JSON":        {french.jq(".s"), jsonPage(encode(utf16, `{"s":"Épuisé"}`)), met, ""},
-		"UTF-16 output":      {french, output(encode(utf16, "Épuisé\r\n")), met, ""},
+		"UTF-16 JSON":        {french.jq(".s"), jsonPage(utf16), met, ""},
 		"JSON with a BOM":    {french.jq(".s"), jsonPage("\ufeff" + `{"s":"Épuisé"}`), met, ""},
 		"bad byte elsewhere": {lacks("Sold out"), htmlPage("<p>In stock \xa9"), met, ""},
 		"true Latin":         {lacks("épuisé"), served("text/html", "<p>Exp\xe9di\xe9 depuis Paris"), met, ""},
