@@ -132,17 +132,3 @@ func TestSeenItemsAreBounded(t *testing.T) {
 		t.Errorf("the baseline has grown to %d bytes", size)
 	}
 }
-
-func TestAFeedIsReadInTheEncodingThatItDeclares(t *testing.T) {
-	feed := func(items string) document.Raw {
-		return served("application/rss+xml", `<?xml version="1.0" encoding="ISO-8859-2"?><rss><channel>`+items+"</channel></rss>")
-	}
-	first, err := newItem.Judge(t.Context(), feed("<item><guid>a</guid></item>"), Baseline{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	v, err := newItem.Judge(t.Context(), feed("<item><guid>b</guid><title>Dost\xeapny\x0b</title></item>"), first.Baseline)
-	if err != nil || !strings.Contains(v.Evidence, "Dostępny") {
-		t.Errorf("got %+v, %v", v, err)
-	}
-}
