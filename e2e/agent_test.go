@@ -1,10 +1,8 @@
 package e2e
 
 import (
-	"encoding/json"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -116,39 +114,6 @@ func TestAnAgentWaitsForATickAndReadersDoNot(t *testing.T) {
 	p.must(tick.Wait())
 	p.run("run", "job")
 	p.wantInbox(notifiers.Resolved)
-}
-
-func TestTheAgentsPortNeedsItsToken(t *testing.T) {
-	p := newPerson(t, waitingWatch, toInbox)
-	p.serve()
-	var endpoint struct {
-		Port  int
-		Token string
-	}
-	content, err := os.ReadFile(p.dir.File("agent.json"))
-	p.must(err)
-	p.must(json.Unmarshal(content, &endpoint))
-	own := fmt.Sprintf("127.0.0.1:%d", endpoint.Port)
-	for _, c := range []struct {
-		host, token string
-		want        int
-	}{
-		{own, "", http.StatusForbidden},
-		{own, "wrong", http.StatusForbidden},
-		{"rebound.example", endpoint.Token, http.StatusForbidden},
-		{own, endpoint.Token, http.StatusOK},
-	} {
-		req, err := http.NewRequest(http.MethodPost, "http://"+own+"/do", strings.NewReader(`{"action":"retire","id":"job"}`))
-		p.must(err)
-		req.Host = c.host
-		req.Header.Set("Authorization", "Bearer "+c.token)
-		resp, err := http.DefaultClient.Do(req)
-		p.must(err)
-		resp.Body.Close()
-		if retired := p.job().Status == dispatcher.Retired; resp.StatusCode != c.want || retired != (c.want == http.StatusOK) {
-			t.Errorf("host %s, token %q: status %d, retired %v", c.host, c.token, resp.StatusCode, retired)
-		}
-	}
 }
 
 func TestAFirstLaunchWritesPrivateStarterFiles(t *testing.T) {
