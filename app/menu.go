@@ -237,15 +237,16 @@ func watchLabel(w dispatcher.Watch) string {
 func watchSubmenu(w dispatcher.Watch, s dispatcher.Snapshot) []Item {
 	rows := text(w.LastError)
 	if w.Unread {
-		rows = append(rows, text(w.News.Body, "Seen "+present.Clock(w.News.ObservedAt, s.Now))...)
+		rows = append(rows, text(present.NewsBeside(w, *w.News), "Seen "+present.Clock(w.News.ObservedAt, s.Now))...)
 	} else if w.LastError == "" && w.Seen != "" {
 		rows = text("Last saw: " + w.Seen)
 	}
 	delays := present.Buttons.Delays(w, s.Now)
-	rows = slices.Concat(rows, text(delays[:min(len(delays), mostDelays)]...), text(nextCheck(w, s)), offered(w, dispatcher.Run, dispatcher.Pause, dispatcher.Resume, dispatcher.Retire))
+	rows = slices.Concat(rows, text(delays[:min(len(delays), mostDelays)]...), text(nextCheck(w, s)), offered(w, dispatcher.Run))
 	if w.Unsure {
 		rows = append(rows, offered(w, dispatcher.Revive)...)
 	}
+	rows = append(rows, offered(w, dispatcher.Pause, dispatcher.Resume, dispatcher.Retire)...)
 	switch which := (dispatcher.Request{ID: w.ID}); w.Status {
 	case dispatcher.Invalid:
 		rows = append(rows, do("Edit Watches", editWatches))

@@ -7,6 +7,8 @@ import (
 
 	"apollobar/assets"
 	"apollobar/dispatcher"
+	"apollobar/internal/problem"
+	"apollobar/notifiers"
 )
 
 func TestMenuWhileAllArePaused(t *testing.T) {
@@ -41,8 +43,12 @@ Run All Now
 }
 
 func TestMenuOffersToAcceptThePageOfAnUnsureWatch(t *testing.T) {
-	s := dispatcher.Snapshot{Now: noon, Watches: []dispatcher.Watch{{ID: "a", Status: dispatcher.Failing, Unsure: true}}}
-	if got := draw(menuOf(s, host{}, "").Items, ""); !strings.Contains(got, "    [Accept This Page]\n") {
+	s := dispatcher.Snapshot{Now: noon, Watches: []dispatcher.Watch{{
+		ID: "a", Status: dispatcher.Failing, Unsure: true, Unread: true,
+		LastError: "it is a kettle; look", Problem: &problem.Problem{Cause: "it is a kettle"},
+		News: &dispatcher.News{Kind: notifiers.Unsure, Body: "It is a kettle. The watch goes on.\nIn stock"},
+	}}}
+	if got := draw(menuOf(s, host{}, "").Items, ""); !strings.Contains(got, "    [Accept This Page]\n") || !strings.Contains(got, "kettle; look\n    In stock\n") {
 		t.Errorf("got\n%s", got)
 	}
 }

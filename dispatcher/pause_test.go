@@ -262,6 +262,16 @@ func TestOnlyItsOwnPauseQuietsARedWatch(t *testing.T) {
 	})
 }
 
+func TestAPauseSettlesNoDoubt(t *testing.T) {
+	scenario(t, hourlyA, func(h *harness) {
+		h.answer("a", doubted(1))
+		h.start()
+		if w := h.pause("a", "").Watch; !w.NeedsAttention() {
+			t.Fatalf("got %+v", w)
+		}
+	})
+}
+
 func TestAPauseOutlivesAnEditAndANewID(t *testing.T) {
 	scenario(t, hourlyA, func(h *harness) {
 		h.start()

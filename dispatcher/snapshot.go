@@ -126,8 +126,8 @@ func (w Watch) CannotCheck() bool {
 	return w.Status == Invalid || w.ConsecutiveErrors >= errorsBeforeAlert && !w.Paused || w.AlertPending && !stuck
 }
 
-// NeedsAttention is Red, or on the way there.
-func (w Watch) NeedsAttention() bool { return w.Red() || w.Status == Failing && !w.Paused }
+// NeedsAttention is Red, or on the way there. A pause stops that, but settles no doubt.
+func (w Watch) NeedsAttention() bool { return w.Red() || w.Status == Failing && (!w.Paused || w.Unsure) }
 
 // PassedOver is when a page last changed outside its content, and how it then differed from the baseline there.
 type PassedOver struct {

@@ -133,7 +133,7 @@ func (c *card) offerEdit(w *dispatcher.Detail) {
 }
 
 func newsOf(w *dispatcher.Watch, told dispatcher.News, now time.Time) *news {
-	n := evidence(told.Body, told.Kind == notifiers.Resolved && question.AnyIs(w.Conditions, question.Diff))
+	n := evidence(present.NewsBeside(*w, told), told.Kind == notifiers.Resolved && question.AnyIs(w.Conditions, question.Diff))
 	n.Observed = momentOf(told.ObservedAt, now, present.Ago)
 	return n
 }

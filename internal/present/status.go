@@ -121,6 +121,15 @@ func Latest(w dispatcher.Watch, now time.Time) string {
 	return cmp.Or(w.Seen, w.Question)
 }
 
+// NewsBeside is the body of a piece of news, less the doubt that w's error already gives.
+func NewsBeside(w dispatcher.Watch, news dispatcher.News) string {
+	if !w.Unsure || w.Problem == nil || news.Kind != notifiers.Unsure {
+		return news.Body
+	}
+	lines := strings.Split(news.Body, "\n")
+	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, Capital(w.Problem.Cause)) }), "\n")
+}
+
 // Delays has a sentence or two for a check of w that has yet to start, and for the oldest message that waits for each channel.
 func (t Terms) Delays(w dispatcher.Watch, now time.Time) []string {
 	var delays []string

@@ -27,7 +27,7 @@ func (q Question) guardYes(r Result, old Memory) (Result, error) {
 	case shortHash(doubt) == old.Accepted:
 		r.Accepted = old.Accepted
 	case r.Met:
-		return Result{Seen: r.Seen, Evidence: r.Evidence, Whole: r.Whole, Link: r.Link}, unsureFailure(doubt, "look at the page, and if it is the right one, accept it by reviving the watch")
+		return Result{Seen: r.Seen, Evidence: r.Evidence, Whole: r.Whole, Link: r.Link}, unsureFailure(doubt, "look at the page, and if it is the right one, choose Accept This Page or revive the watch")
 	case changed != "":
 		r.Likeness = old.Likeness
 	}
