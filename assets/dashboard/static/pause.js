@@ -4,7 +4,7 @@
 (() => {
   const dialog = document.getElementById("how-long");
   const form = dialog.querySelector("form");
-  const error = form.querySelector(".error");
+  const error = document.getElementById("pause-error");
 
   async function pause(button) {
     const { pause: address, name } = button.dataset;
