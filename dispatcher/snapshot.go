@@ -127,7 +127,9 @@ func (w Watch) CannotCheck() bool {
 }
 
 // NeedsAttention is Red, or on the way there. A pause stops that, but settles no doubt.
-func (w Watch) NeedsAttention() bool { return w.Red() || w.Status == Failing && (!w.Paused || w.Unsure) }
+func (w Watch) NeedsAttention() bool {
+	return w.Red() || w.Status == Failing && (!w.Paused || w.Unsure)
+}
 
 // PassedOver is when a page last changed outside its content, and how it then differed from the baseline there.
 type PassedOver struct {
