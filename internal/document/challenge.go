@@ -88,10 +88,19 @@ func (d *Document) asksToCopyPicture() bool {
 		return false
 	}
 	var pictures, texts, others int
+	before := form.PrevSibling
+	for before != nil && before.Type != html.ElementNode {
+		before = before.PrevSibling
+	}
+	if before != nil && before.DataAtom == atom.Img && strings.EqualFold(markup.Attr(form, "method"), "post") {
+		pictures++
+	}
 	for n := range form.Descendants() {
 		switch kind := strings.ToLower(markup.Attr(n, "type")); {
 		case n.DataAtom == atom.Img, n.DataAtom == atom.Canvas:
 			pictures++
+		case n.DataAtom == atom.Select, n.DataAtom == atom.Textarea:
+			others++
 		case n.DataAtom != atom.Input, kind == "hidden", kind == "submit":
 		case (kind == "" || kind == "text") && markup.Attr(n, "value") == "" && !everydayField().MatchString(markup.Attr(n, "name")):
 			texts++
@@ -102,4 +111,4 @@ func (d *Document) asksToCopyPicture() bool {
 	return pictures > 0 && texts == 1 && others == 0
 }
 
-var everydayField = plain.Pattern(`(?i)^(?:q|s|qty)$|mail|search|query|quantity`)
+var everydayField = plain.Pattern(`(?i)^(?:q|s|qty)$|mail|search|query|quantity|zip|postc|phone|coupon`)

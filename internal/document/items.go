@@ -29,6 +29,8 @@ type Item struct {
 	Renamable bool
 	// Aliases are each enough to know it by, unless several items have the same.
 	Aliases []string
+	// Own is the link of its heading, where its ID is another, such as its author's or its category's.
+	Own string
 
 	Title, Link string
 	Published   time.Time
@@ -85,6 +87,9 @@ func (p *Part) Items(ctx context.Context) ([]Item, error) {
 	case p.IsSelected():
 		if _, err := p.Text(); err != nil {
 			return nil, err
+		}
+		if len(p.Nodes) == 1 && p.Format == HTML && SaysNone(p.Nodes[0]) {
+			return nil, nil
 		}
 		base, attributes := p.BaseURL(), markup.NoAttributes
 		if p.IsXML() && markup.Text(p.Nodes...) == "" {
@@ -163,8 +168,23 @@ func (p *Part) jsonItem(value any) Item {
 	it.Title = cmp.Or(field("title", "name"), text)
 	it.Link = cmp.Or(webLink(p.BaseURL(), link), it.Link)
 	it.Body = func() string { return text }
-	it.price = field("price", "rent", "amount", "cost")
+	it.price = priceIn(object)
 	return it
+}
+
+// priceIn is the member that is named as a price, which may itself be an amount with its currency.
+func priceIn(object map[string]any) string {
+	for _, name := range []string{"price", "Price", "rent", "Rent", "amount", "Amount", "cost", "Cost"} {
+		if inner, ok := object[name].(map[string]any); ok {
+			if inner["value"] != nil {
+				return prose.Clean(jq.Text(inner["value"]))
+			}
+			return priceIn(inner)
+		} else if object[name] != nil && object[name] != "" {
+			return prose.Clean(jq.Text(object[name]))
+		}
+	}
+	return ""
 }
 
 // elementItem knows an element by its first link, so that a counter beside that does not make it new.
@@ -174,8 +194,21 @@ func elementItem(n *html.Node, text string, base *url.URL) Item {
 	if link := firstLink(n, base); link != "" && text != "" {
 		it.Link, it.ID = link, withoutTracking(link)
 		it.Mark = it.ID + "\n" + it.Mark
+		if heading := markup.First(n, IsHeading); heading != nil {
+			if heading.Parent != n && heading.Parent.DataAtom == atom.A {
+				heading = heading.Parent
+			}
+			if own := firstLink(heading, base); own != "" && withoutTracking(own) != it.ID {
+				it.Link, it.Own = own, withoutTracking(own)
+			}
+		}
 	}
 	return it
+}
+
+// IsHeading reports whether n is one, of any level.
+func IsHeading(n *html.Node) bool {
+	return n.Type == html.ElementNode && len(n.Data) == 2 && n.Data[0] == 'h' && '1' <= n.Data[1] && n.Data[1] <= '6'
 }
 
 func firstLink(n *html.Node, base *url.URL) string {

@@ -3,6 +3,7 @@ package document
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -28,6 +29,7 @@ var (
 		`error establishing a database connection|(?:application|fatal) error: .*|upstream connect error .*|no healthy upstream`,
 		`welcome to nginx|apache2 \w+ default page: it works|you (?:are being|will be) redirected`,
 	)
+	failedPart     = plain.Pattern(`^error\b|try again|(?:failed|unable) to load|(?:not|n.t) (?:be )?load|fehler\b|erreur\b|un error|errore\b|um erro|fout opgetreden`)
 	signInHeadline = wholeSentence(`(?:please )?(?:sign|log) ?in(?: to .*| required)?|anmelden|connexion|iniciar sesión`)
 	signInAddress  = plain.Pattern(`(?i)(?:log|sign)[-_]?[io]n`)
 )
@@ -72,7 +74,12 @@ func (d *Document) asksToSignIn() bool {
 		}) != nil
 }
 
-// ReadsAsError reports whether the Text of a part that was picked is only what an error page says.
+// ReadsAsError reports whether the Text of a part that was picked says that something failed.
 func (p *Part) ReadsAsError() bool {
-	return p.IsSelected() && len(p.read) <= MaxLine && errorHeadline().MatchString(sentenceEnd().Split(strings.ToLower(prose.Start(p.read, MaxLine)), 2)[0])
+	if !p.IsSelected() || len(p.read) > MaxLine {
+		return false
+	}
+	return slices.ContainsFunc(sentenceEnd().Split(strings.ToLower(prose.Start(p.read, MaxLine)), -1), func(sentence string) bool {
+		return errorHeadline().MatchString(sentence) || failedPart().MatchString(sentence)
+	})
 }

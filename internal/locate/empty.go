@@ -2,21 +2,15 @@ package locate
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 
+	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
 	"apollobar/internal/plain"
 )
 
-const maxNote = 300
-
-var (
-	listName = plain.Pattern(`(?i)(?:list|listings?|results|items|jobs|vacancies|openings|positions|events|slots|appointments|offers|posts|products)(?:$| )`)
-	// saysNone is a sentence that soon comes to a word for "no".
-	saysNone = plain.Pattern(`(?i)^(?:[\pL'’,.!]+ ){0,7}(?:no|none|nothing|0|(?:not|\pL+n['’]t) (?:\pL+ ){0,2}any|keine?|nichts|aucune?|pas d\pL?|ningun[ao]?|ningún|nessun[ao]?|non ci sono|nenhuma?|não há|geen|inga|ingen|brak|нет)(?:[ '’]|[.!]?$)`)
-)
+var listName = plain.Pattern(`(?i)(?:list|listings?|results|items|jobs|vacancies|openings|positions|events|slots|appointments|offers|posts|products)(?:$| )`)
 
 // isContainer reports whether n is made for holding a list, by its tag or by its name.
 func isContainer(n *html.Node) bool {
@@ -29,7 +23,7 @@ func isNamedAsList(n *html.Node) bool {
 
 // noteEmpty notes n, which stands under a heading, if it is a list with no items, or with only a note that says so.
 func (s *survey) noteEmpty(n *html.Node, shown []*html.Node) bool {
-	if s.tallies[n].text > 2*maxNote || n.Data == "tbody" || n.Data != "table" && !isContainer(n) {
+	if s.tallies[n].text > 2*document.MaxNote || n.Data == "tbody" || n.Data != "table" && !isContainer(n) {
 		return false
 	}
 	// In a box, the items may come in a list or a table of their own.
@@ -49,11 +43,11 @@ func (s *survey) noteEmpty(n *html.Node, shown []*html.Node) bool {
 	}
 	g := &group{parents: []*html.Node{n}, score: noteScore}
 	switch {
-	case len(shown) == 1 && isNote(shown[0]) && !isContainer(shown[0]):
+	case len(shown) == 1 && document.MaySayNone(shown[0]) && !isContainer(shown[0]):
 		step += ":not(" + containing(shown[0]) + ")"
 	case len(shown) > 0, n.Data != "table" && markup.First(n, isList) != nil:
 		return false
-	case isNote(n), isNote(elementBeside(n, previous)), isNote(elementBeside(n, next)):
+	case document.MaySayNone(n), document.MaySayNone(elementBeside(n, previous)), document.MaySayNone(elementBeside(n, next)):
 	case n.Data == "table" || s.tallies[n].text == 0 && s.tallies[n].pictures == 0:
 		g.score = emptyScore
 	default:
@@ -67,16 +61,6 @@ func (s *survey) noteEmpty(n *html.Node, shown []*html.Node) bool {
 }
 
 func isList(n *html.Node) bool { return n.Data == "ul" || n.Data == "ol" || n.Data == "table" }
-
-// isNote reports whether n says that there is nothing. An item whose title starts with "No" is a link.
-func isNote(n *html.Node) bool {
-	if n == nil || n.Data == "a" {
-		return false
-	}
-	text, short := markup.ShortText(n, maxNote)
-	link := markup.First(n, func(c *html.Node) bool { return c.Data == "a" })
-	return short && saysNone().MatchString(strings.Join(strings.Fields(text), " ")) && (link == nil || !strings.HasPrefix(text, markup.Text(link)))
-}
 
 func hasCells(row *html.Node) bool {
 	return markup.First(row, func(c *html.Node) bool { return c.Data == "td" }) != nil

@@ -10,7 +10,7 @@ import (
 
 // Revision is raised whenever the same bytes could be judged differently, so
 // that remembered answers are dropped.
-const Revision = 7
+const Revision = 8
 
 // Options are what a check needs beyond its question.
 type Options struct {
@@ -50,41 +50,15 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 	}
 
 	var old Memory
+	landed := reply.Raw.URL
 	result, err := turns.Judge(func(ctx context.Context, memory Memory) (Result, error) {
 		old = memory
 		return document.Read(ctx, reply.Raw, func(ctx context.Context, d *document.Document) (Result, error) {
-			wrongPage := cmp.Or(d.WrongPage(), reply.fetched.leftSite(q, memory.Likeness))
-			if isOfClass(wrongPage, document.Challenge) || isOfClass(wrongPage, document.Queue) {
-				return Result{}, queueIsUnsure(wrongPage)
-			}
-			part, err := q.narrow(ctx, d)
-			in := input{Part: part, question: q, options: options, old: memory.Baseline, was: memory.Likeness, accepted: memory.Accepted, raw: reply.Raw, secrets: reply.secrets, sheets: new(sheets)}
-			var result Result
-			if err = cmp.Or(reply.emptyFailure(), err); err == nil {
-				result, err = in.judgeAll(func(p *input) (Result, error) {
-					result, err := p.judge(ctx)
-					return result, p.guard(result, err, wrongPage)
-				})
-			}
-			if err != nil && wrongPage == nil {
-				result, err = in.orEmpty(ctx, err)
-			}
-			if err != nil {
-				return result, cmp.Or(wrongPage, err)
-			}
-			result = in.judgeMasked(ctx, result)
-			result.Likeness = q.likenessOf(d, reply, cmp.Or(result.Likeness, memory.Likeness))
-			if result.Name == "" && (result.Met || result.later != nil) {
-				result.Name = d.Title()
-			}
-			return in.afterSheets(result.tidy(), reply), nil
+			return q.judgeDocument(ctx, d, reply, memory, options)
 		})
 	})
-	for result.later != nil && err == nil {
-		name, likeness := result.Name, result.Likeness
-		result, err = result.later(ctx)
-		result.Name, result.Likeness = cmp.Or(result.Name, name), likeness
-		result = result.tidy()
+	if err == nil {
+		result, err = result.await(ctx)
 	}
 	if err != nil {
 		return result, err
@@ -92,7 +66,51 @@ func (q Question) Ask(ctx context.Context, turns Turns, options Options) (Result
 	if result.Met && reply.failed != nil {
 		return Result{}, reply.failed
 	}
-	return q.guardYes(result, old)
+	return q.guardYes(result, old, landed)
+}
+
+// judgeDocument asks whether d is a page at all, narrows it, and has each condition judge the part.
+func (q Question) judgeDocument(ctx context.Context, d *document.Document, reply *Reply, memory Memory, options Options) (Result, error) {
+	wrongPage := cmp.Or(d.WrongPage(), reply.fetched.leftSite(q, memory.Likeness))
+	if isOfClass(wrongPage, document.Challenge) || isOfClass(wrongPage, document.Queue) {
+		return Result{}, queueIsUnsure(wrongPage)
+	}
+	part, err := q.narrow(ctx, d)
+	in := input{Part: part, question: q, options: options, old: memory.Baseline, was: memory.Likeness, accepted: memory.Accepted, raw: reply.Raw, secrets: reply.secrets, sheets: new(sheets)}
+	var result Result
+	if err = cmp.Or(reply.emptyFailure(), err); err == nil {
+		result, err = in.judgeAll(func(p *input) (Result, error) {
+			result, err := p.judge(ctx)
+			return result, p.guard(result, err, wrongPage)
+		})
+	}
+	if err != nil && wrongPage == nil {
+		result, err = in.orEmpty(ctx, err)
+	}
+	if err != nil {
+		return result, cmp.Or(wrongPage, err)
+	}
+	result = in.judgeMasked(ctx, result)
+	if wrongPage != nil && !result.Met { // which is not what the watch is about
+		result.Likeness = memory.Likeness
+	} else {
+		result.Likeness = q.likenessOf(d, reply, cmp.Or(result.Likeness, memory.Likeness))
+	}
+	if result.Name == "" && (result.Met || result.later != nil) {
+		result.Name = d.Title()
+	}
+	return in.afterSheets(result.tidy(), reply), nil
+}
+
+// await takes the slow steps that r has left for later.
+func (r Result) await(ctx context.Context) (_ Result, err error) {
+	for r.later != nil && err == nil {
+		name, likeness := r.Name, r.Likeness
+		r, err = r.later(ctx)
+		r.Name, r.Likeness = cmp.Or(r.Name, name), likeness
+		r = r.tidy()
+	}
+	return r, err
 }
 
 // Judge answers q from a document that is in hand. It is safe for concurrent use.

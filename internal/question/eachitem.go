@@ -9,6 +9,7 @@ import (
 	"apollobar/internal/document"
 	"apollobar/internal/document/number"
 	"apollobar/internal/document/prose"
+	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
 
@@ -38,7 +39,7 @@ type sifted struct {
 	cause error
 }
 
-// sift holds each item to all the conditions. One that meets them gets its price or date in its title, and a slot is known by its date.
+// sift holds each item to all the conditions. One that meets them gets its price or date in its title, and a slot is known by its date and time.
 func (p *input) sift(items []document.Item, clauses []clause) (s sifted) {
 	tests := make([]itemTest, len(clauses))
 	for i, c := range clauses {
@@ -58,7 +59,8 @@ func (p *input) sift(items []document.Item, clauses []clause) (s sifted) {
 				label += " (" + note + ")"
 			}
 			if clauses[i].Name == "earlier_than" {
-				it.ID, it.Mark, it.Aliases = it.ID+note, it.Mark+note, nil
+				when := note + timeOfDay().FindString(it.Text())
+				it.ID, it.Mark, it.Aliases, it.Own = it.ID+when, it.Mark+note, nil, ""
 			}
 		}
 		switch {
@@ -71,6 +73,8 @@ func (p *input) sift(items []document.Item, clauses []clause) (s sifted) {
 	}
 	return s
 }
+
+var timeOfDay = plain.Pattern(`\b\d\d?[:h]\d\d`)
 
 // unjudged names the items that could not be judged, or is empty.
 func (s sifted) unjudged() string {
@@ -111,8 +115,7 @@ func patternInItem(_ *input, c clause) itemTest {
 func priceOfItem(p *input, c clause) itemTest {
 	return func(it document.Item) (string, bool, error) {
 		text := it.Priced()
-		figures, _ := number.Read(text, p.question.Get("decimal")) // too many numbers are no price either
-		figures = slices.DeleteFunc(figures, func(f number.Figure) bool {
+		figures := slices.DeleteFunc(pricesIn(text, p.question.Get("decimal")), func(f number.Figure) bool {
 			return len(f.Readings) == 0 || f.Currency == "" && f.Text != strings.TrimSpace(text) || f.Role == number.Extra || threshold(c).isPlaceholder(f.Value())
 		})
 		if len(figures) == 0 {
@@ -122,6 +125,23 @@ func priceOfItem(p *input, c clause) itemTest {
 		if slices.ContainsFunc(figures, func(f number.Figure) bool { return threshold(c).passedBy(f.Value()) != meets }) {
 			return "", false, problem.New(causeAmbiguous, "it has more than one price")
 		}
-		return figures[0].Text, meets, nil
+		return figures[0].Text, meets && !soldOut().MatchString(it.Text()), nil
 	}
+}
+
+// soldOut is an item's badge, where it stands by itself or ends a line.
+var soldOut = plain.Pattern(`(?im)(?:^|\PL)(?:sold out|out of stock|ausverkauft|épuisé|agotado|esaurito|esgotado|uitverkocht)\PL*$`)
+
+// pricesIn takes a rent, which leads its item, before any charge or deposit. An instalment is far less than its price.
+func pricesIn(text, decimal string) []number.Figure {
+	const fewestInstalments = 5
+	all, _ := number.All(text, decimal) // too many numbers are no price either
+	all = slices.DeleteFunc(all, func(f number.Figure) bool { return f.Currency == "" || len(f.Readings) == 0 || f.Role == number.Extra })
+	if len(all) > 1 && all[0].Role == number.Instalment && !slices.ContainsFunc(all[1:], func(f number.Figure) bool {
+		return f.Role == number.Instalment || f.Value() > fewestInstalments*all[0].Value()
+	}) {
+		return all[:1]
+	}
+	figures, _ := number.Read(text, decimal)
+	return figures
 }

@@ -10,12 +10,10 @@ import (
 
 	"apollobar/internal/document"
 	"apollobar/internal/document/markup"
+	"apollobar/internal/locate"
 	"apollobar/internal/plain"
 	"apollobar/internal/problem"
 )
-
-// maxNote is the most text, in bytes, that says that a list has nothing in it.
-const maxNote = 300
 
 func nothingYet(old Baseline) Baseline { return old }
 
@@ -38,13 +36,15 @@ func (p *input) orEmpty(ctx context.Context, err error) (Result, error) {
 	switch class := problem.From(err).Class; {
 	case class == exitedOne, class == document.NoText && p.IsBlank():
 		return r, nil
+	case p.question.Is(Items) && !p.old.Listed && (class == causeNoNumber || class == causeNoDate): // the first item that can be judged may be news
+		return r, err
 	case class != document.NoMatch && class != jqFailed:
 	case p.Values != nil && class == document.NoMatch:
 		if failed := p.FailedJSON(); failed != nil {
 			return Result{}, failed
 		}
 		return r, nil
-	case p.Root != nil && len(p.Nodes) == 0 && p.containerStands(ctx):
+	case p.Root != nil && len(p.Nodes) == 0 && (p.containerStands(ctx) || p.noteStands(ctx)):
 		return r, nil
 	case p.question.Is(Items) && !p.old.Listed: // whether it is empty or mistyped, whatever it picks later is news
 		return r, err
@@ -66,8 +66,22 @@ func (p *input) containerStands(ctx context.Context) bool {
 	if !found && (p.was.Container == "" || selectNarrowing.narrow(ctx, whole, p.was.Container) != nil) {
 		return false
 	}
-	isList := p.question.Is(Items) || p.question.textOf("earlier_than") != ""
-	return !slices.ContainsFunc(whole.Nodes, func(n *html.Node) bool { return holdsItems(n, isList) })
+	return !slices.ContainsFunc(whole.Nodes, func(n *html.Node) bool { return holdsItems(n, p.question.readsList()) })
+}
+
+func (q Question) readsList() bool { return q.Is(Items) || q.textOf("earlier_than") != "" }
+
+// noteStands knows a page that leaves out its list while that is empty: it says so, and has no other.
+func (p *input) noteStands(ctx context.Context) bool {
+	isNote := func(n *html.Node) bool {
+		return n.FirstChild != nil && n.FirstChild.Type == html.TextNode && !markup.NeverShown(n) && document.SaysNone(n) &&
+			!markup.Within(n, markup.Surrounding) && !markup.Within(n, markup.Hidden)
+	}
+	if !p.question.readsList() || p.Format != document.HTML || markup.First(p.Root, isNote) == nil {
+		return false
+	}
+	list, _ := locate.FindList(ctx, p.Document)
+	return list.Count == 0 && ctx.Err() == nil
 }
 
 // outerStep is a selector or a path without its last step, or "".
@@ -86,7 +100,7 @@ func holdsItems(container *html.Node, mayHaveNote bool) bool {
 	for n := range container.Descendants() {
 		switch {
 		case markup.Within(n, func(a *html.Node) bool {
-			return isHeading(a) && a.Parent == container || a.DataAtom == atom.Th || a.DataAtom == atom.Script || markup.Hidden(a)
+			return document.IsHeading(a) && a.Parent == container || a.DataAtom == atom.Th || a.DataAtom == atom.Script || markup.Hidden(a)
 		}):
 		case n.Type == html.TextNode:
 			size := len(strings.TrimSpace(n.Data))
@@ -96,15 +110,11 @@ func holdsItems(container *html.Node, mayHaveNote bool) bool {
 		case n.Type == html.ElementNode && n.DataAtom != atom.P && n.FirstChild != nil && followsItsLike(n):
 			alike++
 		}
-		if text > maxNote {
+		if text > document.MaxNote {
 			return true
 		}
 	}
 	return text > 0 && (!mayHaveNote || alike > 0 || 2*linked >= text)
-}
-
-func isHeading(n *html.Node) bool {
-	return len(n.Data) == 2 && n.Data[0] == 'h' && '1' <= n.Data[1] && n.Data[1] <= '6'
 }
 
 func followsItsLike(n *html.Node) bool {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -19,12 +18,13 @@ import (
 
 // Likeness is what a clean check was looking at. It is zero while nothing is remembered.
 type Likeness struct {
-	// Page is a hash of where the address led, and Folder one of all but its last step if that was elsewhere.
+	// Page is a hash of where the address led, and Folder one of all but its last step and its figures if that was elsewhere.
 	Page   uint32 `json:"page,omitempty"`
 	Folder uint32 `json:"folder,omitempty"`
-	// Name is the product's, or else the page's, and SKU is a hash.
-	Name string `json:"name,omitempty"`
-	SKU  uint32 `json:"sku,omitempty"`
+	// Name is the product's, or else the page's. Heading is the page's own, if that says something else. SKU is a hash.
+	Name    string `json:"name,omitempty"`
+	Heading string `json:"heading,omitempty"`
+	SKU     uint32 `json:"sku,omitempty"`
 	// Currency is that of the number that was read, and Figure says in words what kind of number that is.
 	Currency string `json:"currency,omitempty"`
 	Figure   string `json:"figure,omitempty"`
@@ -38,6 +38,8 @@ const (
 	maxName = 80
 	// A page that has shrunk so many times over is of another sort.
 	muchSmaller = 10
+	// fewWords is the size of a notice, such as a bot check in any language.
+	fewWords = 200
 )
 
 func shortHash(text string) uint32 {
@@ -48,58 +50,84 @@ func shortHash(text string) uint32 {
 }
 
 // placeOfAddress leaves out what differs between two spellings of one address.
-func placeOfAddress(address string) string {
+func placeOfAddress(address string) (place, query string) {
 	u, err := url.Parse(address)
 	if err != nil {
-		return ""
+		return "", ""
 	}
-	return strings.ToLower(strings.TrimPrefix(u.Host, "www.") + strings.TrimSuffix(u.Path, "/"))
+	return strings.ToLower(strings.TrimPrefix(u.Host, "www.") + strings.TrimSuffix(u.Path, "/")), u.Query().Encode()
 }
+
+// awaitsAbsence reports whether q waits for something to go from a page, which any other page lacks too.
+func (q Question) awaitsAbsence() bool { return q.Is(MetByAnyPage) && !q.Is(Compares) }
 
 // likenessOf adds the page to what the conditions noted of their number, now or when there last was one.
 func (q Question) likenessOf(d *document.Document, reply *Reply, noted Likeness) Likeness {
-	place := placeOfAddress(d.URL)
-	l := Likeness{Page: shortHash(place), Currency: noted.Currency, Figure: noted.Figure, Container: noted.Container, Size: d.TextSize()}
-	if reply.fetched != nil && place != placeOfAddress(reply.fetched.asked.String()) {
-		l.Folder = shortHash(path.Dir(place))
+	place, query := placeOfAddress(d.URL)
+	l := Likeness{Page: shortHash(place + query), Currency: noted.Currency, Figure: noted.Figure, Container: noted.Container, Size: d.TextSize()}
+	if reply.fetched != nil {
+		if asked, askedQuery := placeOfAddress(reply.fetched.asked.String()); place+query != asked+askedQuery {
+			l.Folder = shortHash("/" + withoutFigures(path.Dir(place)))
+		}
 	}
-	if q.Is(Product) && d.Root != nil {
+	if d.Root != nil && (q.Is(Product) || q.awaitsAbsence() && strings.Contains(d.Body, `sku"`)) {
 		name, sku := shop.InPage(d.Root, d.URL).Identity()
 		l.Name, l.SKU = name, shortHash(sku)
 	}
-	l.Name = strings.Clone(plain.Line(cmp.Or(l.Name, d.Title()), maxName))
+	if l.Name == "" {
+		l.Name, l.Heading = d.Names()
+	}
+	l.Name, l.Heading = strings.Clone(plain.Line(l.Name, maxName)), strings.Clone(plain.Line(l.Heading, maxName))
 	return l
+}
+
+// otherPage says why the page that the address has landed on is plainly another than was, or is empty.
+func (q Question) otherPage(was, now Likeness, landed string) string {
+	if was.SKU != 0 && was.SKU == now.SKU {
+		return ""
+	}
+	if was.Name == now.Name && was.Heading != "" && now.Heading != "" { // a site may have one title for all its pages
+		was.Name, now.Name = was.Heading, now.Heading
+	}
+	asked, _ := placeOfAddress(q.URL())
+	shared, alike := compareNames(was.Name, now.Name, asked)
+	otherSKU := was.SKU != now.SKU && min(was.SKU, now.SKU) != 0
+	if alike && !otherSKU || was.Name == now.Name && now.Name != "" {
+		return ""
+	}
+
+	place, _ := placeOfAddress(landed)
+	moved := now.Page != was.Page && now.Folder != 0
+	// An address such as /latest has always led to one page after another, and a site that opens may lead on to a page within it.
+	inSeries := now.Folder == was.Folder && !q.awaitsAbsence()
+	opened := place != asked && strings.Contains(place+"/", asked+"/") && now.Size > 2*was.Size
+	switch {
+	case moved && (q.Is(Product) || !inSeries && !opened):
+		return fmt.Sprintf("the address now leads to %s, and led to %s", cmp.Or(quoteName(now.Name), "a page with no name"), cmp.Or(quoteName(was.Name), "another page"))
+	case was.Name != "" && now.Name != "" && (q.Is(Product) && !shared || otherSKU && !alike):
+		return fmt.Sprintf("the page is now about %s, and was about %s", quote(now.Name), quote(was.Name))
+	case q.Is(MetByAnyPage) && was.Name != "" && !shared && now.Size > 0 && now.Size < fewWords && was.Size > 2*fewWords:
+		return fmt.Sprintf("a few words now stand in place of %s", quote(was.Name))
+	}
+	return ""
 }
 
 // doubtOf says why a page like now is plainly about something else than was, or is empty.
 // That takes a positive sign: growing, rewording and moving are not ones by themselves.
-func (q Question) doubtOf(was, now Likeness) string {
+func (q Question) doubtOf(was, now Likeness, landed string) string {
 	if was == (Likeness{}) {
 		return ""
 	}
-	shared, within := compareNames(was.Name, now.Name)
-	sameSKU, otherSKU := was.SKU != 0 && was.SKU == now.SKU, was.SKU != now.SKU && min(was.SKU, now.SKU) != 0
-	moved := now.Page != was.Page && now.Folder != 0
-	// An address such as /latest has always led to one page after another, and a site that opens may move its home page.
-	opened := !strings.Contains(placeOfAddress(q.URL()), "/") && now.Size > 2*was.Size
-	expected := !q.Is(Product) && (now.Folder == was.Folder || opened)
-	about := "a page with no name"
-	if now.Name != "" {
-		about = quote(now.Name)
+	if why := q.otherPage(was, now, landed); why != "" {
+		return why
 	}
-	switch {
-	case sameSKU, within && !otherSKU, was.Name == now.Name && now.Name != "":
-	case moved && !expected:
-		return fmt.Sprintf("the address now leads to %s, and led to %s", about, cmp.Or(quoteName(was.Name), "another page"))
-	case q.Is(Product) && was.Name != "" && now.Name != "" && (!shared || otherSKU && !within):
-		return fmt.Sprintf("the page is now about %s, and was about %s", about, quote(was.Name))
-	}
+	isPlainPrice := now.Figure == aPrice && (was.Figure == aNumber || was.Figure == aUsedPrice)
 	switch {
 	case q.Is(MetByAnyPage) && q.Get("select")+q.Get("xpath") == "" && now.Size > 0 && now.Size*muchSmaller < was.Size:
 		return "nearly all of the page has gone"
 	case number.AreOtherCurrencies(was.Currency, now.Currency):
 		return otherCurrency(was.Currency, now.Currency)
-	case was.Figure != now.Figure && was.Figure != "" && now.Figure != "" && (was.Figure != aNumber || now.Figure != aPrice):
+	case was.Figure != now.Figure && was.Figure != "" && now.Figure != "" && !isPlainPrice:
 		return fmt.Sprintf("what is read is now %s, and was %s", now.Figure, was.Figure)
 	}
 	return ""
@@ -116,27 +144,11 @@ func quoteName(name string) string {
 	return quote(name)
 }
 
-// compareNames reports whether two names have a word in common, and whether one has nearly all the words of the other.
-func compareNames(a, b string) (shared, within bool) {
-	few, many := wordsOfName(a), wordsOfName(b)
-	if len(few) > len(many) {
-		few, many = many, few
-	}
-	common := len(slices.DeleteFunc(slices.Clone(few), func(word string) bool { return !slices.Contains(many, word) }))
-	return common > 0, common > 0 && 3*common >= 2*len(few)
-}
-
-var afterName = plain.Pattern(` [|·•»–—-] .*`)
-
-// wordsOfName leaves out the site's name, which follows every page's.
-func wordsOfName(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(afterName().ReplaceAllString(name, "")), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-}
-
-// Two kinds of figure. A number that gains a currency is still the same.
+// Kinds of figure. A number that gains a currency is still the same, and nobody minds a new thing for the price of a used one.
 const (
-	aNumber = "a number"
-	aPrice  = "a price"
+	aNumber    = "a number"
+	aPrice     = "a price"
+	aUsedPrice = "a second-hand price"
 )
 
 var secondHand = plain.Pattern(`(?i)(?:^|\PL)(?:used|pre-?owned|refurbished|renewed|open[ -]box|second[ -]hand|gebraucht|b-ware|d.occasion|reconditionné|usad[oa]|usato|reacondicionado|tweedehands)(?:\PL|$)`)
@@ -161,7 +173,7 @@ func kindOfFigure(f number.Figure, text string, was Likeness) string {
 	case f.Role == number.Instalment, f.Role == number.Rate:
 		return "a price by time or quantity"
 	case secondHand().MatchString(text):
-		return "a second-hand price"
+		return aUsedPrice
 	}
 	return aPrice
 }

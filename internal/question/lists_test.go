@@ -46,6 +46,38 @@ func TestAListThatWasTakenAwayIsAnError(t *testing.T) {
 	follow(t, contains("In stock").in(".product .status"), step{htmlPage("<div class=product><p class=state>Sold out</div>"), document.NoMatch, ""})
 }
 
+func TestANoteThatThereIsNothingIsNoItem(t *testing.T) {
+	one := jobs("<ul id=list><li>Welder</ul>")
+	for _, empty := range []string{"<ul id=list><li>No vacancies just now</ul>", "<ul id=list><li>Derzeit keine Stellen</ul>", "<p>Sorry, there are no vacancies."} {
+		follow(t, newItem.in("#list li"), step{one, notYet, ""}, step{jobs(empty), notYet, ""}, step{jobs("<ul id=list><li>Joiner, no experience needed</ul>"), met, "Joiner"})
+	}
+	moved := jobs("<p>No agencies, please.<div id=grid>" + strings.Repeat("<div class=card><h2><a href=/1>Welder in Leeds</a></h2>Full time</div>", 4) + "</div>")
+	follow(t, newItem.in("#list li"), step{one, notYet, ""}, step{moved, document.NoMatch, ""})
+}
+
+func TestAnItemIsNotKnownByALinkThatOthersHave(t *testing.T) {
+	const apply = " <a href=/apply>Apply</a>"
+	follow(t, newItem.in("li"), step{jobs("<li>Welder" + apply + "<li>Joiner" + apply), notYet, ""}, step{jobs("<li>Joiner" + apply), notYet, ""}, step{jobs("<li>Plumber" + apply), met, "Plumber"})
+	job := func(name, age string) document.Raw {
+		return jobs("<li><a href=/acme>Acme</a><h2><a href=/jobs/" + name + ">" + name + "</a></h2>" + age)
+	}
+	follow(t, newItem.in("li"), step{job("welder", "today"), notYet, ""}, step{job("welder", "yesterday"), notYet, ""}, step{job("joiner", "today"), met, "/jobs/joiner"})
+}
+
+func TestAnItemsPriceIsWhatWouldBePaid(t *testing.T) {
+	cheap := valid(t, "new_item", "true", "below", "1200", "select", ".listing")
+	for price, want := range map[string]string{
+		"€1,450/month + €120 heating": notYet, "€950/month, Kaution €2,850": met, "€50/month or €1,400": notYet, "€950 Sold out": notYet,
+	} {
+		follow(t, cheap, step{flats("€1,600"), notYet, ""}, step{flats("€1,600", price), want, ""})
+	}
+	if first, _, _ := ask(t, cheap, flats("?", "?", "?"), Baseline{}); !first.Baseline.Listed {
+		t.Error("the first flat with a price would become the baseline")
+	}
+	follow(t, valid(t, "new_item", "true", "below", "1200", "jq", ".[]"),
+		step{jsonPage(`[]`), notYet, ""}, step{jsonPage(`[{"id":1,"title":"Loft","price":{"amount":950,"currency":"EUR"}}]`), met, "Loft (950)"})
+}
+
 func flats(rents ...string) document.Raw {
 	var list strings.Builder
 	for i, rent := range rents {
@@ -112,6 +144,8 @@ func TestEachSlotIsToldByItsDate(t *testing.T) {
 		follow(t, valid(t, "new_item", "true", "earlier_than", "1 March 2000", "select", "#slots li"),
 			step{slots(), notYet, ""},
 			step{slots("14 March"), notYet, ""},
+			step{slots("9 February 09:00"), met, "09:00"},
+			step{slots("9 February 11:00"), met, "11:00"},
 			step{slots("16 February", "14 March"), met, "16 February Book (Wed 16 February 2000)"},
 			step{slots(`<time datetime="2000-02-18T09:00">Friday</time>`), met, "Fri 18 February 2000"},
 			step{slots(), notYet, ""},

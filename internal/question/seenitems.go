@@ -43,6 +43,9 @@ func newItems(items []document.Item, old Baseline, spare int) (fresh []document.
 		}
 	}
 
+	// Where all the items of a page lead to one form, the next that does so is another, even if it comes alone.
+	allShareID := len(items) > 1 && shared[keys[0][0]] && !slices.ContainsFunc(items, func(it document.Item) bool { return it.ID != items[0].ID })
+
 	var current strings.Builder
 	var oldest time.Time
 	listed, grew := map[string]bool{}, false
@@ -53,6 +56,15 @@ func newItems(items []document.Item, old Baseline, spare int) (fresh []document.
 			seen = known[mark]
 		}
 		seen = seen || slices.ContainsFunc(keys[i][2:], func(alias string) bool { return known[alias] && !shared[alias] })
+		vague := itemKey("vague ", it.ID)
+		if known[vague] {
+			seen = known[mark] || it.Own != "" && known[itemKey("own ", it.Own)] || seen && it.Renamable
+		}
+		if it.Own != "" {
+			keys[i] = append(keys[i], vague, itemKey("own ", it.Own))
+		} else if allShareID {
+			keys[i] = append(keys[i], vague)
+		}
 		dated := !it.Published.IsZero()
 		forgotten := dated && old.Horizon != 0 && it.Published.Unix() < old.Horizon
 		if !seen && !forgotten && (!listed[id] || !listed[mark]) {
@@ -92,7 +104,7 @@ func newItems(items []document.Item, old Baseline, spare int) (fresh []document.
 	return fresh, next
 }
 
-var searchAddress = plain.Pattern(`(?i)search|[?&](?:q|s|query)=`)
+var searchAddress = plain.Pattern(`(?i)\bsearch|[?&](?:q|s|query)=`)
 
 // withoutStale drops from fresh what is far older than the latest of the other items: a search ranks by relevance, and so brings old articles up.
 func withoutStale(fresh, all []document.Item, address string) []document.Item {
@@ -114,6 +126,7 @@ func withoutStale(fresh, all []document.Item, address string) []document.Item {
 		latest = now
 	}
 	return slices.DeleteFunc(fresh, func(it document.Item) bool {
-		return !it.Published.IsZero() && it.Published.AddDate(0, months, 0).Before(latest)
+		const noDate = 1970 // which a feed writes for one that it lacks
+		return it.Published.Year() > noDate && it.Published.AddDate(0, months, 0).Before(latest)
 	})
 }

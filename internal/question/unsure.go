@@ -11,7 +11,7 @@ import (
 // the news, so it is told, and it may not be, so it retires nothing.
 const Unsure = "unsure"
 
-// unsure returns r, which is met, with the reason to doubt it. The same words are the same doubt, so they hold no figure that moves.
+// unsure returns r, which is met, with the reason to doubt it.
 func (r Result) unsure(why string) Result {
 	r.doubt = cmp.Or(r.doubt, why)
 	return r
@@ -19,12 +19,12 @@ func (r Result) unsure(why string) Result {
 
 // guardYes turns a doubted yes into a failure, unless the person has accepted that doubt. A
 // doubted "not yet" stands, but is not remembered as what the watch is about.
-func (q Question) guardYes(r Result, old Memory) (Result, error) {
-	changed := q.doubtOf(old.Likeness, r.Likeness)
+func (q Question) guardYes(r Result, old Memory, landed string) (Result, error) {
+	changed := q.doubtOf(old.Likeness, r.Likeness, landed)
 	doubt := cmp.Or(changed, r.doubt)
 	switch {
 	case doubt == "":
-	case shortHash(doubt) == old.Accepted:
+	case hashOfDoubt(doubt) == old.Accepted:
 		r.Accepted = old.Accepted
 	case r.Met:
 		return Result{Seen: r.Seen, Evidence: r.Evidence, Whole: r.Whole, Link: r.Link}, unsureFailure(doubt, "look at the page, and if it is the right one, choose Accept This Page or revive the watch")
@@ -34,10 +34,13 @@ func (q Question) guardYes(r Result, old Memory) (Result, error) {
 	return r, nil
 }
 
+// hashOfDoubt leaves out figures, or a page named for a place in a queue would be a new doubt at each check.
+func hashOfDoubt(doubt string) uint32 { return shortHash(withoutFigures(doubt)) }
+
 func unsureFailure(doubt, cure string) *Failure {
 	return &Failure{
 		Problem: problem.Errorf(Unsure, "this may be the news, but %s; %s", doubt, cure),
-		Doubt:   shortHash(doubt),
+		Doubt:   hashOfDoubt(doubt),
 	}
 }
 

@@ -24,6 +24,10 @@ func offer(name, sku, stock string) string {
 	return titled(name, `<script type="application/ld+json">{"@type":"Product","name":"`+name+`","sku":"`+sku+`","offers":{"price":"40","priceCurrency":"USD","availability":"`+stock+`"}}</script>`)
 }
 
+func headed(title, heading, body string) string {
+	return "<title>" + title + "</title>" + heading + "<p>" + body
+}
+
 func priced(text string) visit {
 	return visit{page: titled("Desk lamp", "<p class=price>"+text+"</p><button>Add to cart</button>")}
 }
@@ -65,19 +69,37 @@ func TestAYesAboutSomethingElseIsUnsure(t *testing.T) {
 		"the lamp with a new sku":   {inStock, []visit{noLamp, {"", offer("Desk lamp", "L9", "InStock")}}, met, ""},
 		"nothing remembered":        {inStock, []visit{{"/p/kettle", offer("Kettle", "K1", "InStock")}}, met, ""},
 
-		"a category":               {lacks, []visit{soldOut, {"/c/lighting", titled("Lighting", long)}}, unsure, `leads to "Lighting"`},
-		"the lamp on another site": {lacks, []visit{soldOut, {elsewhere.URL + "/lamp", titled("Desk lamp", "<p>Buy it")}}, met, ""},
-		"another site":             {lacks, []visit{soldOut, {elsewhere.URL + "/parked", titled("Domain for sale", "<p>Buy it")}}, unsure, "Domain for sale"},
-		"a queue":                  {lacks, []visit{soldOut, {elsewhere.URL + "/q", "<h1>You are now in line</h1>"}}, unsure, "queue"},
-		"a queue in other words":   {lacks, []visit{soldOut, {"/fila", "<h1>Estás en la fila</h1>"}}, unsure, "fila"},
-		"a picture to copy":        {changes, []visit{soldOut, {"", "<p>Escribe los caracteres<form><img src=c.png><input name=c><button>Seguir</button></form>"}}, "challenge page", "picture"},
-		"a form for an address":    {changes, []visit{soldOut, {"", titled("Desk lamp", "<form><img src=l.png><input name=email><button>Tell me</button></form>")}}, met, ""},
-		"most of it gone":          {lacks, []visit{{"", soldOut.page + long}, {"", "<title>Desk lamp | Lumen</title><p>Vuelve más tarde"}}, unsure, "has gone"},
-		"an error in the part":     {append(lacks, "select", ".buy"), []visit{soldOut, {"", titled("Desk lamp", "<p class=buy>Something went wrong. Please try again later.")}}, unsure, "error"},
-		"a button in the part":     {append(lacks, "select", ".buy"), []visit{soldOut, {"", titled("Desk lamp", "<p class=buy>Add to cart")}}, met, ""},
-		"soon becomes a site":      {changes, []visit{soon, {"", titled("Lamps of Leeds", long)}}, met, ""},
-		"soon leads to a site":     {append(lacks, "url", site.URL), []visit{soon, {"/en/shop/all", titled("Lamps of Leeds", long)}}, met, ""},
-		"the latest of a series":   {changes, []visit{{"/posts/1", titled("Spring", long)}, {"/posts/2", titled("Summer", long)}}, met, ""},
+		"a category":                {lacks, []visit{soldOut, {"/c/lighting", titled("Lighting", long)}}, unsure, `leads to "Lighting"`},
+		"the lamp on another site":  {lacks, []visit{soldOut, {elsewhere.URL + "/lamp", titled("Desk lamp", "<p>Buy it")}}, met, ""},
+		"another site":              {lacks, []visit{soldOut, {elsewhere.URL + "/parked", titled("Domain for sale", "<p>Buy it")}}, unsure, "Domain for sale"},
+		"a queue":                   {lacks, []visit{soldOut, {elsewhere.URL + "/q", "<h1>You are now in line</h1>"}}, unsure, "queue"},
+		"a queue in other words":    {lacks, []visit{soldOut, {"/fila", "<h1>Estás en la fila</h1>"}}, unsure, "fila"},
+		"a picture to copy":         {changes, []visit{soldOut, {"", "<p>Escribe los caracteres<form><img src=c.png><input name=c><button>Seguir</button></form>"}}, "challenge page", "picture"},
+		"a form for an address":     {changes, []visit{soldOut, {"", titled("Desk lamp", "<form><img src=l.png><input name=email><button>Tell me</button></form>")}}, met, ""},
+		"most of it gone":           {lacks, []visit{{"", soldOut.page + long}, {"", "<title>Desk lamp | Lumen</title><p>Vuelve más tarde"}}, unsure, "has gone"},
+		"an error in the part":      {append(lacks, "select", ".buy"), []visit{soldOut, {"", titled("Desk lamp", "<p class=buy>Something went wrong. Please try again later.")}}, unsure, "error"},
+		"an error after a cry":      {append(lacks, "select", ".buy"), []visit{soldOut, {"", titled("Desk lamp", "<p class=buy>Oops! Ein Fehler ist aufgetreten.")}}, unsure, "error"},
+		"a picture before its form": {lacks, []visit{soldOut, {"", "<p>Escribe los caracteres</p><img src=c.png><form method=post><input name=c></form>"}}, "challenge page", "picture"},
+		"a notice in its place":     {lacks, []visit{{"", soldOut.page + long[:500]}, {"", "<title>Tarkistus</title><p>Vahvista, että olet ihminen, ennen kuin jatkat sivustolle."}}, unsure, "a few words"},
+		"a button in the part":      {append(lacks, "select", ".buy"), []visit{soldOut, {"", titled("Desk lamp", "<p class=buy>Add to cart")}}, met, ""},
+		"soon becomes a site":       {changes, []visit{soon, {"", titled("Lamps of Leeds", long)}}, met, ""},
+		"soon leads to a site":      {append(lacks, "url", site.URL), []visit{soon, {"/en/shop/all", titled("Lamps of Leeds", long)}}, met, ""},
+		"the latest of a series":    {changes, []visit{{"/posts/1", titled("Spring", long)}, {"/posts/2", titled("Summer", long)}}, met, ""},
+
+		"the site's name first":      {lacks, []visit{{"", headed("Lumen | Desk lamp", "", "Sold out")}, {"/p/2", headed("Lumen | Kettle", "", "Buy it")}}, unsure, "Kettle"},
+		"that, and the same lamp":    {lacks, []visit{{"", headed("Lumen: Desk lamp", "", "Sold out")}, {"/p/2", headed("Lumen: Desk lamp, brass", "", "Buy it")}}, met, ""},
+		"its stock in the title":     {lacks, []visit{{"", headed("Desk lamp - Sold out", "", "Sold out")}, {"/p/2", headed("Desk lamp - In stock", "", "Buy it")}}, met, ""},
+		"one title for all pages":    {lacks, []visit{{"", headed("Lumen", "<h1>Desk lamp</h1>", "Sold out")}, {"/p/2", headed("Lumen", "<h1>Kettle</h1>", "Buy it")}}, unsure, "Kettle"},
+		"a logo for a heading":       {lacks, []visit{{"", headed("Desk lamp | Lumen", "<h1><a href=/>Lumen</a></h1>", "Sold out")}, {"/p/2", headed("Kettle | Lumen", "<h1><a href=/>Lumen</a></h1>", "Buy it")}}, unsure, "Kettle"},
+		"another size of it":         {lacks, []visit{{"", titled("Steel cup 20 oz with lid", "Sold out")}, {"/p/2", titled("Steel cup 30 oz with lid", "Buy it")}}, unsure, "30 oz"},
+		"another of the brand":       {lacks, []visit{{"", titled("Lumo desk lamp", "Sold out")}, {"/p/2", titled("Lumo floor lamp", "Buy it")}}, unsure, "floor"},
+		"a name with no spaces":      {lacks, []visit{{"", titled("台灯", "Sold out")}, {"/p/2", titled("新款台灯", "Buy it")}}, met, ""},
+		"always led elsewhere":       {lacks, []visit{{"/en/p/1", soldOut.page}, {"/en/p/2", titled("Kettle", "Buy it")}}, unsure, "Kettle"},
+		"other data in its place":    {lacks, []visit{{"", noLamp.page + "Sold out"}, {"", offer("Kettle", "K1", "InStock") + "Buy it"}}, unsure, "Kettle"},
+		"a series into a new year":   {changes, []visit{{"/2026/12/a", titled("Winter", long)}, {"/2027/01/b", titled("Spring", long)}}, met, ""},
+		"soon leads on within":       {lacks, []visit{soon, {"/p/lamp/all", titled("Shop", long)}}, met, ""},
+		"soon leads to another site": {append(lacks, "url", site.URL), []visit{soon, {elsewhere.URL + "/parked", titled("Domain for sale", long)}}, unsure, "Domain"},
+		"new for less than used":     {below, []visit{priced("Used from $380"), priced("$250")}, met, ""},
 
 		"a size":              {below, []visit{priced("$400"), priced("Size 42")}, unsure, "now a number, and was a price"},
 		"by the month":        {below, []visit{priced("$1,900"), priced("$160/mo")}, unsure, "$160/mo"},

@@ -39,10 +39,14 @@ func Day(t time.Time) time.Time { return time.Date(t.Year(), t.Month(), t.Day(),
 
 var (
 	// A token is a date in figures, a time of day or an amount, a number, or a word.
-	token   = plain.Pattern(`\d{4}[-/.]\d\d?[-/.]\d\d?|\d+(?:[-/.:,]\d+)+|\d+|\pL+|\n`)
+	token   = plain.Pattern(`\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}\b|\d+(?:[-–/.:,]\d+)+|\d+|\pL+|\n`)
 	numeric = plain.Pattern(`^(?:(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d\d?)([-/.])(\d\d?)(?:([-/.])(\d{4}|\d\d))?)$`)
 	// bygone leads to a date that only says how fresh the page is.
-	bygone = plain.Pattern(`(?i)(?:updated|posted|published|as of|today is|stand|aktualisiert|mis à jour|publié|actualizado|aggiornato|bijgewerkt)\PL{0,3}(?:\pL+\PL{1,3}){0,2}$`)
+	bygone = plain.Pattern(`(?i)(?:^|\PL)(?:updated|posted|published|created|modified|generated|as of|today is|stand|aktualisiert|mis à jour|publié|actualizado|aggiornato|bijgewerkt)` +
+		`(?:\PL{0,3}|[^\pL\d\n]{0,3}(?:\pL+[^\pL\d\n]{1,3}){1,2})$`)
+	// joining is what may stand between a day and its month, and until what stands between the ends of a span.
+	joining = plain.Pattern(`(?i)^(?:[-/]|(?:[\s\x{a0}.]|` + strings.Join(filler, "|") + `)*)$`)
+	until   = plain.Pattern(`(?i)^\.? ?(?:[-–—]|to|until|bis|au|al|tot) ?(?:\pL+[.,]? )?$`)
 )
 
 // filler may stand between a day, its month and their year.
@@ -53,7 +57,7 @@ func OrderOf(text, language string) Order {
 	var seen [3]bool
 	for _, word := range token().FindAllString(text, -1) {
 		m := numeric().FindStringSubmatch(word)
-		if m == nil || m[5] != "/" || len(word) < len("03/04") || min(atoi(m[4]), atoi(m[6])) > 12 || max(atoi(m[4]), atoi(m[6])) > 31 {
+		if m == nil || m[5] != "/" && (m[5] != "-" || len(m[8]) != 4) || len(word) < len("03/04") || min(atoi(m[4]), atoi(m[6])) > 12 || max(atoi(m[4]), atoi(m[6])) > 31 {
 			continue
 		}
 		seen[DayFirst], seen[MonthFirst] = seen[DayFirst] || atoi(m[4]) > 12, seen[MonthFirst] || atoi(m[6]) > 12
@@ -88,32 +92,64 @@ func (r Reader) Find(text string) (dates []Date) {
 		}
 		return i + 1
 	}
+	between := func(i, j int) string { return text[spans[i][1]:spans[j][0]] }
+	joined := func(i, j int) bool { return j < len(spans) && joining().MatchString(between(i, j)) }
+	monthFirst := func(i int) bool {
+		day := next(i)
+		isTuesday := strings.EqualFold(word(i), "mar") && monthAt(word(day+1)) != 0 && !isEnglish(word(day+1)) // "mar 5 enero"
+		return monthAt(word(i)) != 0 && isEnglish(word(i)) && dayAt(word(day)) != 0 && joined(i, day) && !isTuesday &&
+			(len(word(i)) <= len("sept") || !strings.Contains(between(i, day), "."))
+	}
+	// In "Room 4, March 12" the number is no day.
+	dayFirst := func(i int) bool {
+		month := next(i)
+		return dayAt(word(i)) != 0 && monthAt(word(month)) != 0 && joined(i, month) &&
+			(!monthFirst(month) || month == i+1 && yearAt(word(month+2)) == 0)
+	}
+	yearless := -1 // where the last date ends, if it has no year
 	for i := 0; i < len(spans); i++ {
 		first, last := i, next(i)
+		var month time.Month
+		var day, year int
 		var days []time.Time
-		switch month, day := monthAt(word(i)), dayAt(word(last)); {
-		case month != 0 && day != 0 && (strings.ToLower(word(i)) != "mar" || monthAt(word(last+1)) == 0): // "mar 5 enero" is a Tuesday
-			days = r.dayOf(yearAt(word(last+1)), month, day)
-		case dayAt(word(i)) != 0 && monthAt(word(last)) != 0 && (last == i+1 || dayAt(word(last+1)) == 0):
-			days = r.dayOf(yearAt(word(last+1)), monthAt(word(last)), dayAt(word(i)))
+		switch {
+		case monthFirst(i):
+			month, day = monthAt(word(i)), dayAt(word(last))
+		case dayFirst(i):
+			month, day = monthAt(word(last)), dayAt(word(i))
 		default:
-			days, last = r.inFigures(word(i), text[spans[i][1]:]), i
+			days, last = r.inFigures(text[:spans[i][0]], word(i), text[spans[i][1]:]), i
+		}
+		if month != 0 {
+			if year = yearAt(word(next(last))); year != 0 {
+				last = next(last)
+			} else if len(word(last+1)) == 2 && atoi(word(last+1)) != 0 && between(first, last) == "-" && between(last, last+1) == "-" { // 16-Feb-27
+				year, last = 2000+atoi(word(last+1)), last+1
+			}
+			days = r.dayOf(year, month, day)
 		}
 		if days == nil {
 			continue
 		}
-		if i = last; last > first && yearAt(word(last+1)) != 0 {
-			i++
+		start := spans[first][0]
+		if year != 0 && yearless >= 0 && until().MatchString(text[yearless:start]) { // a span has its year at its end
+			from := &dates[len(dates)-1].Days[0]
+			if *from = from.AddDate(year-from.Year(), 0, 0); from.After(days[0]) {
+				*from = from.AddDate(-1, 0, 0)
+			}
 		}
-		if start := spans[first][0]; !bygone().MatchString(text[max(0, start-40):start]) {
+		if i, yearless = last, -1; !bygone().MatchString(text[max(0, start-40):start]) {
 			dates = append(dates, Date{strings.ReplaceAll(text[start:spans[i][1]], "\n", " "), days})
+			if month != 0 && year == 0 {
+				yearless = spans[i][1]
+			}
 		}
 	}
 	return dates
 }
 
-// inFigures reads a word such as 2027-03-04, 04.03.2027 or 03/04, with the text after it.
-func (r Reader) inFigures(word, after string) []time.Time {
+// inFigures reads a word such as 2027-03-04, 04.03.2027 or 03/04, with the text around it.
+func (r Reader) inFigures(before, word, after string) []time.Time {
 	m := numeric().FindStringSubmatch(word)
 	switch {
 	case m == nil:
@@ -124,6 +160,8 @@ func (r Reader) inFigures(word, after string) []time.Time {
 		return nil
 	case m[8] == "" && (len(word) < 5 || m[5] == "-" || m[5] == "." && !strings.HasPrefix(after, ".")): // a fraction, a range or a price
 		return nil
+	case m[8] == "" && strings.TrimRight(before, "$€£") != before: // a price that ends a sentence
+		return nil
 	}
 	a, b, year := atoi(m[4]), atoi(m[6]), atoi(m[8])
 	if len(m[8]) == 2 {
@@ -131,7 +169,7 @@ func (r Reader) inFigures(word, after string) []time.Time {
 	}
 	dayFirst, monthFirst := r.dayOf(year, time.Month(b), a), r.dayOf(year, time.Month(a), b)
 	switch {
-	case m[5] == ".", a == b, r.Order == DayFirst && dayFirst != nil:
+	case m[5] == "." && (dayFirst != nil || len(m[8]) != 4), a == b, r.Order == DayFirst && dayFirst != nil:
 		return dayFirst
 	case r.Order == MonthFirst && monthFirst != nil:
 		return monthFirst
@@ -160,7 +198,11 @@ func monthAt(word string) time.Month {
 	return Month(word)
 }
 
+// dayAt takes the first day of a span such as 3-5.
 func dayAt(word string) int {
+	if from, to, ok := strings.Cut(strings.Replace(word, "–", "-", 1), "-"); ok && atoi(from) < dayAt(to) {
+		word = from
+	}
 	if day := atoi(word); len(word) <= 2 && day <= 31 {
 		return day
 	}

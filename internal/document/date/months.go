@@ -37,7 +37,7 @@ var months = sync.OnceValue(func() map[string]time.Month {
 		}
 	}
 	// These are everyday words after a number, as in "4 out of 5".
-	for _, word := range []string{"out", "set", "gen", "mag", "sie", "lip", "des", "list", "mart"} {
+	for _, word := range []string{"out", "set", "gen", "mag", "sie", "lip", "des", "list", "mart", "marc", "nove"} {
 		delete(names, word)
 	}
 	return names
@@ -46,6 +46,12 @@ var months = sync.OnceValue(func() map[string]time.Month {
 // Month is the one that a word names, in any case and any language that we know, or 0.
 func Month(word string) time.Month {
 	return months()[strings.ToLower(word)]
+}
+
+// isEnglish reports whether a month's name is, since only then may it come before its day.
+func isEnglish(name string) bool {
+	month := Month(name)
+	return month != 0 && strings.HasPrefix(strings.ToLower(month.String()), strings.ToLower(name))
 }
 
 // EnglishMonth is a regular expression for a month's name, or its usual short form, with a capital.
