@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -28,6 +29,9 @@ type Likeness struct {
 	// Currency is that of the number that was read, and Figure says in words what kind of number that is.
 	Currency string `json:"currency,omitempty"`
 	Figure   string `json:"figure,omitempty"`
+	// Buyable says that the page of a price showed a way to buy, and Buttons is how many it had in all.
+	Buyable bool `json:"buyable,omitempty"`
+	Buttons int  `json:"buttons,omitempty"`
 	// Container is a selector for what held the items of a list.
 	Container string `json:"container,omitempty"`
 	// Size is the bytes of a page's own text, up to that of any long page.
@@ -71,8 +75,11 @@ func (q Question) likenessOf(d *document.Document, reply *Reply, noted Likeness)
 		}
 	}
 	if d.Root != nil && (q.Is(Product) || q.awaitsAbsence() && strings.Contains(d.Body, `sku"`)) {
-		name, sku := shop.InPage(d.Root, d.URL).Identity()
-		l.Name, l.SKU = name, shortHash(sku)
+		page := shop.InPage(d.Root, d.URL)
+		name, sku := page.Identity()
+		if l.Name, l.SKU = name, shortHash(sku); q.Is(Numeric) && !slices.Equal(q.Conditions(), []string{"above"}) {
+			l.Buyable, l.Buttons = page.Buttons()
+		}
 	}
 	if l.Name == "" {
 		l.Name, l.Heading = d.Names()
@@ -127,6 +134,8 @@ func (q Question) doubtOf(was, now Likeness, landed string) string {
 		return "nearly all of the page has gone"
 	case number.AreOtherCurrencies(was.Currency, now.Currency):
 		return otherCurrency(was.Currency, now.Currency)
+	case was.Buyable && !now.Buyable && now.Buttons < was.Buttons: // a button in new words is still one
+		return "the button to buy it has gone"
 	case was.Figure != now.Figure && was.Figure != "" && now.Figure != "" && !isPlainPrice:
 		return fmt.Sprintf("what is read is now %s, and was %s", now.Figure, was.Figure)
 	}

@@ -101,6 +101,8 @@ func TestAYesAboutSomethingElseIsUnsure(t *testing.T) {
 		"soon leads to another site": {append(lacks, "url", site.URL), []visit{soon, {elsewhere.URL + "/parked", titled("Domain for sale", long)}}, unsure, "Domain"},
 		"new for less than used":     {below, []visit{priced("Used from $380"), priced("$250")}, met, ""},
 
+		"its button gone":     {below, []visit{priced("$400"), {"", titled("Desk lamp", "<p class=price>$50</p><p>Hakuna tena")}}, unsure, "button to buy"},
+		"its button reworded": {below, []visit{priced("$400"), {"", titled("Desk lamp", "<p class=price>$250</p><button>Grab the deal</button>")}}, met, ""},
 		"a size":              {below, []visit{priced("$400"), priced("Size 42")}, unsure, "now a number, and was a price"},
 		"by the month":        {below, []visit{priced("$1,900"), priced("$160/mo")}, unsure, "$160/mo"},
 		"far less a month":    {below, []visit{priced("$1,900"), priced("$60/mo")}, unsure, "$60/mo"},

@@ -115,3 +115,17 @@ func best(offers []offer.Offer) (best offer.Offer) {
 	}
 	return best
 }
+
+// Buttons reports whether the page shows a way to buy, and counts all that can be pressed on it, in whatever words.
+func (p *Page) Buttons() (buyable bool, count int) {
+	for n := range p.root.Descendants() {
+		if n.Data != "button" && (n.Data != "input" || markup.Attr(n, "type") != "submit") {
+			continue
+		}
+		if _, disabled := markup.LookupAttr(n, "disabled"); !disabled && !markup.Within(n, markup.Surrounding) && !markup.Within(n, markup.Hidden) {
+			count++
+		}
+	}
+	stock := p.front().Signs().Stock
+	return stock == offer.InStock || stock == offer.Later, count
+}
