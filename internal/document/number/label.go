@@ -30,7 +30,7 @@ var labels = sync.OnceValue(func() labelPatterns {
 		extraBefore: before(`save(?: up to)?|savings?|you saved|discount|coupon|deposit|earn|spend|zzgl|` + delivery + `|` +
 			`orders?(?: of| over| above| from)|orders|(?:` + delivery + `)(?: \pL+){0,3} (?:over|above|from|ab|dès|à partir de|desde|a partir de|oltre|sopra(?: i)?|acima de|boven|vanaf|od|över)|` +
 			`sparen|sparst|spare|ersparnis|rabatt|économisez|économie|ahorras?|ahorro|risparmi[ao]?|bespaar|economize|oszczędzasz|taniej o`),
-		extraAfter: after(`(?i:off|cashback|de réduction|de descuento|korting):?|savings|(?:in )?rewards|discount|coupon|shipping|delivery|postage|deposit|Pfand|Rabatt|Versand|(?:Shipping|Delivery|Postage)\PL*$`),
+		extraAfter: after(`(?i:off|cashback|de réduction|de descuento|korting):?|savings|(?:in )?rewards|discount|coupon|shipping|delivery|postage|deposit|Pfand|Rabatt|Versand|(?:Shipping|Delivery|Postage)[^\pL:]*$`),
 		free:       before(`free (?:shipping|delivery|postage)`),
 		// In the EU, a reduced price must be shown with the lowest of the last 30 days.
 		lowest: regexp.MustCompile(`(?i)(?:(?:` + lowest + `).*\b30\b|\b30\b.*(?:` + lowest + `))[^\n\d]*(?::[ \n` + seam + `]?| )$`),
