@@ -65,6 +65,7 @@ func TestEachKindOfPickSurvivesAnUnrelatedChange(t *testing.T) {
 			advert: "<tr><td>S<td>Plenty", words: "Medium", wider: 1, reads: "Medium shut"},
 		"a table": {page: "<html><p>Welcome</p>ADVERT<table><tr><th>Size<th>Stock<tr><td>Medium<td>NOW</table>",
 			advert: "<table><tr><td>Buy more</table>", words: "Medium", wider: 2, reads: "Stock Medium"},
+		"a short second paragraph": {page: "<html><h2>Gym</h2><p>Open<h2>Pool</h2><p>Our pool is heated. ADVERT<p>NOW<h2>Spa</h2><p>Warm", advert: "And deep.", words: "shut"},
 		"a state": {page: "<html>ADVERT<h1>Lamp</h1><p class=NOW>NOW<p>Free returns", advert: "<p class=shut>Other", words: "shut"},
 		"a shared price": {page: "<html><div class=related><b class=price>$1</b>ADVERT</div><div class=product><h1>Lamp</h1><b class=price>NOW</b></div>",
 			advert: "<b class=price>$2</b>", words: "shut"},
@@ -215,4 +216,19 @@ func TestASizeThatIsOnlyShownIsWatchedByItsName(t *testing.T) {
 		r.tells(id, "/page", fmt.Sprintf(page, gone, ""))
 		r.tells(id, "/page", fmt.Sprintf(page, "", gone), "M")
 	}
+}
+
+func TestPickingASizesNoteWatchesThatSize(t *testing.T) {
+	t.Parallel()
+	const page, gone = `<html><h1>Shirt</h1><ul class=sizes><li>S<li>M %s<li>L %s</ul>`, "<small>Sold out</small>"
+	r := newRig(t, "", map[string]string{"/page": fmt.Sprintf(page, gone, gone)})
+	tb := r.open("/add?condition=in_stock")
+	tb.fill("#url", r.web.URL+"/page")
+	tb.click("#choose")
+	tb.sees("#outline", "Sold out")
+	tb.press("sold out")
+	tb.click("#save")
+	tb.misses("#form")
+	r.tells("shirt", "/page", fmt.Sprintf(page, gone, ""))
+	r.tells("shirt", "/page", fmt.Sprintf(page, "", gone), "stock")
 }

@@ -144,7 +144,7 @@ func (p *proposal) offerList(ctx context.Context, page *document.Part) {
 	if list.Count == 0 {
 		about, p.mayNeedBrowser = "A list that is empty now", true
 	}
-	if priced > 0 && !p.isProduct || p.Offers == nil {
+	if priced > 1 && !p.isProduct || p.Offers == nil {
 		p.About, p.Offers = about, nil
 	} else {
 		p.About += ". " + about

@@ -130,7 +130,7 @@ func (r reading) finish(v Result) Result {
 	switch {
 	case r.Name != "" && isOfNumber:
 		v.Evidence = r.shown + "\nThat is " + verdict
-	case r.Name != "":
+	case r.Name != "", r.shown != "" && !isOfNumber:
 		v.Evidence = r.shown + "\n" + v.Why
 	case isOfNumber && price.Currency != "" && slices.Contains(price.Readings, *v.Value):
 		v.Evidence = joined([]string{price.Text + " is " + verdict, r.shown}, "\n")
