@@ -21,7 +21,7 @@ func TestRetireAsksBeforeItDropsNews(t *testing.T) {
 
 	tb := r.open("/")
 	tb.sees("#watch-x .pending", "3 messages wait for hook")
-	tb.want(`document.querySelectorAll(".pending").length === 1`)
+	tb.want(`[...document.querySelectorAll(".pending")].filter(line => line.innerText.includes("The news")).length === 1`)
 	tb.click("#retire-x")
 	tb.sees("#confirm-retire", "Revive does not bring it back")
 	if n := len(r.detail("x").Pending); n != 3 {
