@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,7 +81,9 @@ func TestCrossOriginWritesAreRefused(t *testing.T) {
 }
 
 func TestGetChangesNothing(t *testing.T) {
-	newRig(t, guarded, nil).refuses(http.StatusMethodNotAllowed, http.MethodGet, writes, nil)
+	// To a GET, the address of an import is only its page.
+	paths := slices.DeleteFunc(slices.Clone(writes), func(path string) bool { return strings.HasPrefix(path, importPath) })
+	newRig(t, guarded, nil).refuses(http.StatusMethodNotAllowed, http.MethodGet, paths, nil)
 }
 
 func TestLargeBodiesAreRefused(t *testing.T) {
