@@ -66,7 +66,7 @@ func TestEachKindOfPickSurvivesAnUnrelatedChange(t *testing.T) {
 		"a table": {page: "<html><p>Welcome</p>ADVERT<table><tr><th>Size<th>Stock<tr><td>Medium<td>NOW</table>",
 			advert: "<table><tr><td>Buy more</table>", words: "Medium", wider: 2, reads: "Stock Medium"},
 		"a short second paragraph": {page: "<html><h2>Gym</h2><p>Open<h2>Pool</h2><p>Our pool is heated. ADVERT<p>NOW<h2>Spa</h2><p>Warm", advert: "And deep.", words: "shut"},
-		"a state": {page: "<html>ADVERT<h1>Lamp</h1><p class=NOW>NOW<p>Free returns", advert: "<p class=shut>Other", words: "shut"},
+		"a state":                  {page: "<html>ADVERT<h1>Lamp</h1><p class=NOW>NOW<p>Free returns", advert: "<p class=shut>Other", words: "shut"},
 		"a shared price": {page: "<html><div class=related><b class=price>$1</b>ADVERT</div><div class=product><h1>Lamp</h1><b class=price>NOW</b></div>",
 			advert: "<b class=price>$2</b>", words: "shut"},
 		"a JSON value": {page: `{"items":[ADVERT{"id":7,"state":"NOW"},{"id":8,"state":"x"}]}`, advert: `{"id":6,"state":"y"},`, words: "shut"},

@@ -39,6 +39,10 @@ func (r *rig) save(tb *tab, want string) {
 // tells checks a watch on a new page, and wants one more message with all of the texts or, without any, none.
 func (r *rig) tells(id, path, page string, texts ...string) {
 	r.t.Helper()
+	// Run would join a check of the old page that the agent had begun by itself.
+	if w := r.detail(id); w.LastChecked == nil || w.Checking {
+		r.do(dispatcher.Run, id)
+	}
 	before := len(r.messages())
 	r.web.set(path, page)
 	r.do(dispatcher.Run, id)

@@ -51,7 +51,7 @@ func (s *site) findPlaces(r *http.Request) outcome {
 	if refusal != nil {
 		return *refusal
 	}
-	all := append(w.EarlierNews, *cmp.Or(w.News, &dispatcher.News{}))
+	all := append(slices.Clip(w.EarlierNews), *cmp.Or(w.News, &dispatcher.News{}))
 	at := slices.IndexFunc(all, func(n dispatcher.News) bool { return n.Key == r.URL.Query().Get("news") })
 	if at < 0 {
 		return refused(http.StatusNotFound, "that news is no longer kept; reload the page")

@@ -48,7 +48,7 @@ func TestIgnoringSeveralPlacesThatMoveAtEachLoad(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		n := loads.Add(1)
 		fmt.Fprintf(w, "<html><nav><a href=/>Home</a></nav><main><p class=ticket>%d<p class=queue>%d", 100+n, 500+n)
-		for _, name := range strings.Fields("views likes shares saves clicks visits votes stars") {
+		for name := range strings.FieldsSeq("views likes shares saves clicks visits votes stars") {
 			fmt.Fprintf(w, "<p>%d %s", n, name)
 		}
 		fmt.Fprintf(w, "<p>The pool is %s.</main>", state.Load())
