@@ -57,7 +57,7 @@ func (p *Part) feedItems(ctx context.Context) ([]Item, error) {
 	if err != nil {
 		return nil, problem.Errorf(causeNotFeed, "%s is not a readable RSS, Atom or JSON feed (%s); check the address, or use {select} to pick the items", p.Name(), prose.Start(err.Error(), MaxLine))
 	}
-	base := p.BaseURL()
+	base := p.baseURL()
 	if p.IsOutput() {
 		base, _ = url.Parse(feed.Link)
 	}
@@ -118,5 +118,5 @@ func (d *Document) FeedLink() string {
 	if n == nil {
 		return ""
 	}
-	return webLink(d.BaseURL(), markup.Attr(n, "href"))
+	return webLink(d.baseURL(), markup.Attr(n, "href"))
 }

@@ -91,7 +91,7 @@ func (p *Part) Items(ctx context.Context) ([]Item, error) {
 		if len(p.Nodes) == 1 && p.Format == HTML && SaysNone(p.Nodes[0]) {
 			return nil, nil
 		}
-		base, attributes := p.BaseURL(), markup.NoAttributes
+		base, attributes := p.baseURL(), markup.NoAttributes
 		if p.IsXML() && markup.Text(p.Nodes...) == "" {
 			attributes = markup.OfEmptyElements
 		}
@@ -166,7 +166,7 @@ func (p *Part) jsonItem(value any) Item {
 	link := field("html_url", "link", "url")
 	it.ID = cmp.Or(field("id", "guid", "uuid"), withoutTracking(link), text)
 	it.Title = cmp.Or(field("title", "name"), text)
-	it.Link = cmp.Or(webLink(p.BaseURL(), link), it.Link)
+	it.Link = cmp.Or(webLink(p.baseURL(), link), it.Link)
 	it.Body = func() string { return text }
 	it.price = priceIn(object)
 	return it

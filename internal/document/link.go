@@ -14,8 +14,8 @@ import (
 
 const maxLink = 2000
 
-// BaseURL returns what relative links start from, or nil.
-func (d *Document) BaseURL() *url.URL {
+// baseURL returns what relative links start from, or nil.
+func (d *Document) baseURL() *url.URL {
 	base, err := url.Parse(d.URL)
 	if err != nil {
 		return nil

@@ -38,7 +38,7 @@ func (s *survey) noteEmpty(n *html.Node, shown []*html.Node) bool {
 		}
 	case n.Data == "ul", n.Data == "ol":
 		step = " > li"
-	case len(shown) > 0 && isHeading(shown[0]):
+	case len(shown) > 0 && markup.IsHeading(shown[0]):
 		step, shown = step+":not("+shown[0].Data+")", shown[1:]
 	}
 	g := &group{parents: []*html.Node{n}, score: noteScore}

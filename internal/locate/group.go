@@ -127,21 +127,17 @@ func (s *survey) visit(n *html.Node, isAside bool) (t tally) {
 		t.pictures++
 	case kind == "checkbox", kind == "radio":
 		t.ticks++
-	case isHeading(n) && t.text > 0:
+	case markup.IsHeading(n) && t.text > 0:
 		t.headings++
 		s.heading = s.read
 	}
 	s.tallies[n] = t
-	at.underHeading = at.underHeading || len(shown) > 0 && isHeading(shown[0])
-	if isEmpty := at.underHeading && !at.aside && s.noteEmpty(n, shown); !isEmpty && n.Data != "p" && !isHeading(n) {
+	at.underHeading = at.underHeading || len(shown) > 0 && markup.IsHeading(shown[0])
+	if isEmpty := at.underHeading && !at.aside && s.noteEmpty(n, shown); !isEmpty && n.Data != "p" && !markup.IsHeading(n) {
 		t.listed = max(t.listed, s.noteGroups(n, shown, at))
 		s.tallies[n] = t
 	}
 	return t
-}
-
-func isHeading(n *html.Node) bool {
-	return len(n.Data) == 2 && n.Data[0] == 'h' && '1' <= n.Data[1] && n.Data[1] <= '6'
 }
 
 // noteGroups notes the groups among the children that parent shows. It returns how much text is in those that are lists of links.
@@ -201,7 +197,7 @@ func (s *survey) wrapped(items []*html.Node) (name string) {
 // takesIn reports whether items of g's template in parent are more of the same list.
 func (g *group) takesIn(parent *html.Node) bool {
 	if g.named {
-		return !holds(parent, g.parents[len(g.parents)-1])
+		return !markup.Holds(parent, g.parents[len(g.parents)-1])
 	}
 	// They must stand in the same way in one element near them.
 	a, b := g.parents[0], parent
@@ -209,10 +205,6 @@ func (g *group) takesIn(parent *html.Node) bool {
 		a, b = a.Parent, b.Parent
 	}
 	return a == b
-}
-
-func holds(outer, inner *html.Node) bool {
-	return markup.Within(inner, func(n *html.Node) bool { return n == outer })
 }
 
 // score adds up the weights of the items, and counts less those that are unlike the rest or lead to the same place.

@@ -24,7 +24,7 @@ func (o *Outline) readElement(n *html.Node) *Box {
 	}
 	b := &Box{Look: tagLooks[n.Data], Struck: markup.Struck(n), Children: children, nodes: []*html.Node{n}}
 	switch {
-	case isHeading(n):
+	case markup.IsHeading(n):
 		b.Look, b.rank = "heading", int(n.Data[1]-'0')
 	case b.Look != "":
 	case markup.BreaksLine(n), n.Type == html.DocumentNode:

@@ -104,7 +104,7 @@ func placeOf(ctx context.Context, p *document.Part, line string, all []string) P
 		}
 	}
 	elements := elementsShowing(line, p.Nodes)
-	if len(elements) == 0 || !holds(elements[0], elements[len(elements)-1]) {
+	if len(elements) == 0 || !markup.Holds(elements[0], elements[len(elements)-1]) {
 		return shared // the same words in two places
 	}
 	t := Target{Root: p.Root, Elements: elements, Fits: func(matches []*html.Node) bool {
@@ -143,7 +143,7 @@ func byNeighbours(t Target, guarded bool) (selectors []string) {
 	const small = 300
 	n := t.Elements[0]
 	t.Elements = t.Elements[:1]
-	if before := elementBeside(n, previous); before != nil && containing(before) != "" && (guarded || !isHeading(before)) {
+	if before := elementBeside(n, previous); before != nil && containing(before) != "" && (guarded || !markup.IsHeading(before)) {
 		selectors = append(selectors, before.Data+containing(before)+" + "+n.Data)
 	}
 	paths := slices.DeleteFunc(t.byPath(), func(path string) bool { return strings.Contains(path, "~") || strings.Contains(path, ":not(") })

@@ -15,10 +15,10 @@ import (
 	"apollobar/internal/problem"
 )
 
-// NoList is the class of the error for a page, or a part of one, that is no list.
-const NoList = "no list"
+// noList is the class of the error for a page, or a part of one, that is no list.
+const noList = "no list"
 
-var errNoList = problem.Errorf(NoList, "no list was found on the page; name its items with {select}, or add {render: true} if a script fills them in")
+var errNoList = problem.Errorf(noList, "no list was found on the page; name its items with {select}, or add {render: true} if a script fills them in")
 
 // List is the repeated items in a page's content.
 type List struct {
@@ -111,7 +111,7 @@ func (g *group) mayAlsoHave(n *html.Node) bool {
 func (g *group) around() (around []*html.Node) {
 	first, last := g.parents[0], g.parents[len(g.parents)-1]
 	for n := first; n != nil && len(around) < maxScopes; n = n.Parent {
-		if holds(n, last) {
+		if markup.Holds(n, last) {
 			around = append(around, n)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"apollobar/internal/document/markup"
+	"apollobar/internal/document/prose"
 	"apollobar/internal/plain"
 )
 
@@ -122,5 +123,5 @@ func wordsOf(name string) []string {
 		}
 		spaced.WriteRune(unicode.ToLower(c))
 	}
-	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+	return prose.Words(spaced.String())
 }

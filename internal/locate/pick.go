@@ -42,7 +42,7 @@ func Pick(ctx context.Context, d *document.Document, number int, items bool) (Na
 		b = b.parent
 	}
 	if b == nil {
-		return Narrowing{}, problem.Errorf(NoList, "that is not in a list; point at one of the items that come and go")
+		return Narrowing{}, problem.Errorf(noList, "that is not in a list; point at one of the items that come and go")
 	}
 	for pointed := b; ; b = b.parent {
 		var part Narrowing

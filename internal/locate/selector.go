@@ -132,7 +132,7 @@ func (t Target) afterLabel() (selectors []string) {
 // labelBeside returns a selector for the nearest heading or label that steps lead to from n, or "".
 func labelBeside(n *html.Node, step func(*html.Node) *html.Node) string {
 	for n = elementBeside(n, step); n != nil; n = elementBeside(n, step) {
-		if (isHeading(n) || n.Data == "dt" || n.Data == "th" || n.Data == "label") && containing(n) != "" {
+		if (markup.IsHeading(n) || n.Data == "dt" || n.Data == "th" || n.Data == "label") && containing(n) != "" {
 			return n.Data + containing(n)
 		}
 	}

@@ -48,3 +48,16 @@ func First(root *html.Node, test func(*html.Node) bool) *html.Node {
 	}
 	return nil
 }
+
+// Holds reports whether inner is, or is inside, outer.
+func Holds(outer, inner *html.Node) bool {
+	return Within(inner, func(n *html.Node) bool { return n == outer })
+}
+
+// PreviousElement returns the element before n among its siblings, or nil.
+func PreviousElement(n *html.Node) *html.Node {
+	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
+		n = n.PrevSibling
+	}
+	return n
+}

@@ -81,7 +81,7 @@ func (c *compiler) chain(selector string) matcher {
 	}
 	step := parent
 	if combinator == "+" || combinator == "~" {
-		step = previousElement
+		step = PreviousElement
 	}
 	other := c.chain(before)
 	// The answer is kept, since all of an element's children, or all that follow it, ask the same.
@@ -132,10 +132,3 @@ func (c *compiler) hasAny(nodes iter.Seq[*html.Node], m matcher) bool {
 }
 
 func parent(n *html.Node) *html.Node { return n.Parent }
-
-func previousElement(n *html.Node) *html.Node {
-	for n = n.PrevSibling; n != nil && n.Type != html.ElementNode; {
-		n = n.PrevSibling
-	}
-	return n
-}

@@ -98,14 +98,12 @@ func readSparse(ctx context.Context, scope *html.Node, limit int) (Sparse, bool)
 		s.Noscript, hidden = Text(tree.Root), append(hidden, tree.Root)
 	}
 	for _, n := range hidden {
-		s.HidesHeading = s.HidesHeading || s.Headings == "" && (isH1(n) || First(n, isH1) != nil)
+		s.HidesHeading = s.HidesHeading || s.Headings == "" && (IsH1(n) || First(n, IsH1) != nil)
 	}
 	return s, true
 }
 
 const maxNoscript = 1 << 20
-
-func isH1(n *html.Node) bool { return n.DataAtom == atom.H1 }
 
 // isDialog reports whether n opens over the page, and so is hidden with good reason.
 func isDialog(n *html.Node) bool {
@@ -121,7 +119,7 @@ func Title(root *html.Node, limit int) string {
 	}); n != nil {
 		title = oneLine(n, limit)
 	}
-	if n := First(root, func(n *html.Node) bool { return isH1(n) && !Within(n, Surrounding) && !Within(n, Hidden) }); n != nil {
+	if n := First(root, func(n *html.Node) bool { return IsH1(n) && !Within(n, Surrounding) && !Within(n, Hidden) }); n != nil {
 		heading = oneLine(n, limit)
 	}
 	if title == "" || heading != "" && strings.Contains(strings.ToLower(title), strings.ToLower(heading)) {
@@ -134,6 +132,14 @@ func oneLine(n *html.Node, limit int) string {
 	text, _ := ShortText(n, 4*limit)
 	return prose.Start(text, limit)
 }
+
+// IsHeading reports whether n is a heading of any level.
+func IsHeading(n *html.Node) bool {
+	return len(n.Data) == 2 && n.Data[0] == 'h' && '1' <= n.Data[1] && n.Data[1] <= '6'
+}
+
+// IsH1 reports whether n is a heading of the first level.
+func IsH1(n *html.Node) bool { return n.DataAtom == atom.H1 }
 
 // Headings yields the level and the first line of each heading that is shown in the nodes.
 func Headings(nodes []*html.Node) iter.Seq2[int, string] {

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
@@ -61,7 +60,7 @@ func subjectOf(root *html.Node, address *url.URL, title string) subject {
 	for n := range root.Descendants() {
 		switch {
 		case n.Namespace != "":
-		case (isHeading(n) || n.DataAtom == atom.Title) && len(s.headings) < maxValues:
+		case (markup.IsH1(n) || n.DataAtom == atom.Title) && len(s.headings) < maxValues:
 			s.headings = append(s.headings, prose.Start(markup.Text(n), maxName))
 		case n.DataAtom == atom.Link && markup.Attr(n, "rel") == "canonical":
 			s.canonical = clip(markup.Attr(n, "href"))
@@ -109,7 +108,7 @@ func (s subject) isOther(p Product) bool {
 	hasPage := err == nil && u.Host == s.address.Host && (strings.HasPrefix(p.url, "/") || strings.HasPrefix(p.url, "http"))
 	headings := strings.ToLower(strings.Join(s.headings, ""))
 	inHeadings := func(word string) bool { return strings.Contains(headings, word) }
-	words := strings.FieldsFunc(strings.ToLower(p.Name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := prose.Words(p.Name)
 	return headings != "" && len(words) > 0 && (p.app || hasPage && !slices.ContainsFunc(words, inHeadings))
 }
 

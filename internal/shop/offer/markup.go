@@ -37,11 +37,11 @@ func (m *annotations) collect(n *html.Node, parent thing) {
 
 	inner := m.addMicrodata(n, parent)
 	for child := range n.ChildNodes() {
-		if child.Type != html.ElementNode || child.DataAtom == atom.Template || m.isSuggestion(child) && markup.First(child, isHeading) == nil {
+		if child.Type != html.ElementNode || child.DataAtom == atom.Template || m.isSuggestion(child) && markup.First(child, markup.IsH1) == nil {
 			continue
 		}
 		items := len(m.items)
-		if !markup.Surrounding(child) || inner != nil && !inner.is("WebPage", "ItemPage") || markup.First(child, isHeading) != nil {
+		if !markup.Surrounding(child) || inner != nil && !inner.is("WebPage", "ItemPage") || markup.First(child, markup.IsH1) != nil {
 			m.collect(child, inner)
 			continue
 		}
@@ -50,8 +50,6 @@ func (m *annotations) collect(n *html.Node, parent thing) {
 		m.items = m.items[:items]
 	}
 }
-
-func isHeading(n *html.Node) bool { return n.DataAtom == atom.H1 }
 
 func (m *annotations) addLinked(source string) {
 	// Pages wrap the JSON in comments and CDATA marks, and leave line breaks in its strings.
@@ -85,7 +83,7 @@ func (m *annotations) addMicrodata(n *html.Node, parent thing) thing {
 		if kind != "" {
 			item["@type"] = kind
 		}
-		if !scoped && markup.First(n, isHeading) == nil {
+		if !scoped && markup.First(n, markup.IsH1) == nil {
 			item[strayMark] = true
 		}
 		if parent == nil || len(properties) == 0 {

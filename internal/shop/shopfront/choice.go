@@ -56,7 +56,7 @@ type Choice struct {
 }
 
 // Holds reports whether n is the choice's element, or a part of it.
-func (c Choice) Holds(n *html.Node) bool { return holds(c.node, n) }
+func (c Choice) Holds(n *html.Node) bool { return markup.Holds(c.node, n) }
 
 // IsMeasure reports whether the choice is an amount, such as 50 ml, of which more will cost more.
 func (c Choice) IsMeasure() bool {
@@ -198,7 +198,7 @@ func piecesOf(n *html.Node, seenOnly bool) []string {
 	var pieces []string
 	for d := range n.Descendants() {
 		isLeftOut := func(a *html.Node) bool {
-			return a != n && holds(n, a) && a.Type == html.ElementNode && (isUnseen(a) || seenOnly && isNamed(a, spokenNames))
+			return a != n && markup.Holds(n, a) && a.Type == html.ElementNode && (isUnseen(a) || seenOnly && isNamed(a, spokenNames))
 		}
 		if text := prose.Start(d.Data, maxStockLine); d.Type == html.TextNode && text != "" && !markup.Within(d, isLeftOut) {
 			pieces = append(pieces, text)

@@ -178,7 +178,7 @@ func (p *Page) isOnCard(n, top *html.Node) bool {
 func (p *Page) isRowOfList(row *html.Node) bool {
 	cell := markup.First(row, func(*html.Node) bool { return true })
 	link := markup.First(row, p.leadsAway)
-	return link != nil && holds(cell, link) && markup.Text(link) == markup.Text(cell) && markup.Text(link) != markup.Text(row)
+	return link != nil && markup.Holds(cell, link) && markup.Text(link) == markup.Text(cell) && markup.Text(link) != markup.Text(row)
 }
 
 // minList is how many things of one shape make a list, of other products or of variants.

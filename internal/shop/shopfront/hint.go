@@ -30,7 +30,7 @@ func (p *Page) withHints(sum Signs, lines []line, parts []*html.Node) Signs {
 			continue
 		}
 		var top *html.Node
-		if i := slices.IndexFunc(parts, func(part *html.Node) bool { return holds(part, s.node) }); i >= 0 {
+		if i := slices.IndexFunc(parts, func(part *html.Node) bool { return markup.Holds(part, s.node) }); i >= 0 {
 			top = parts[i]
 		}
 		if p.isOnCard(s.node, top) || p.isSpareBadge(s.node) || p.isStyledAway(s.node) || markup.Within(s.node, isScripted) || p.isOnOneOfSeveral(s.node, top) {
@@ -51,7 +51,7 @@ func (p *Page) withHints(sum Signs, lines []line, parts []*html.Node) Signs {
 func (p *Page) deadButton(lines []line) (sign, bool) {
 	price, ok := p.Price()
 	at := slices.IndexFunc(lines, func(l line) bool {
-		return ok && slices.ContainsFunc(l.pieces, func(n *html.Node) bool { return holds(price.node, n) })
+		return ok && slices.ContainsFunc(l.pieces, func(n *html.Node) bool { return markup.Holds(price.node, n) })
 	})
 	if at < 0 {
 		return sign{}, false
@@ -109,7 +109,7 @@ func (p *Page) isOnOneOfSeveral(n, top *html.Node) bool {
 	return slices.ContainsFunc(p.Choices(), func(group []Choice) bool {
 		return slices.ContainsFunc(group, func(c Choice) bool { return c.Holds(n) }) &&
 			slices.ContainsFunc(group, func(c Choice) bool {
-				return c.Stock < offer.Disabled && !c.Holds(n) && (top == nil || holds(top, c.node))
+				return c.Stock < offer.Disabled && !c.Holds(n) && (top == nil || markup.Holds(top, c.node))
 			})
 	})
 }

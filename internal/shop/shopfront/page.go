@@ -73,7 +73,7 @@ func (p Page) around(title *html.Node) *Page {
 		p.aboveTitle[n] = len(p.aboveTitle)
 	}
 	lines := p.linesOf(p.root)
-	if at := slices.IndexFunc(lines, func(l line) bool { return holds(title, l.pieces[0]) }); at >= 0 {
+	if at := slices.IndexFunc(lines, func(l line) bool { return markup.Holds(title, l.pieces[0]) }); at >= 0 {
 		from := max(0, at-linesBefore)
 		p.lines, p.titleLine = lines[from:min(len(lines), at+linesAfter)], at-from
 		p.prices = p.findPrices()
@@ -188,10 +188,6 @@ func (p *Page) linesOf(part *html.Node) []line {
 func labelOf(n *html.Node) string {
 	n = cmp.Or(markup.First(n, func(c *html.Node) bool { return c.DataAtom == atom.Img }), n)
 	return cmp.Or(markup.Attr(n, "aria-label"), markup.Attr(n, "alt"), markup.Attr(n, "value"), markup.Attr(n, "title"))
-}
-
-func holds(outer, inner *html.Node) bool {
-	return markup.Within(inner, func(n *html.Node) bool { return n == outer })
 }
 
 // shortText returns n's text, or "" if that is longer than limit bytes or n is vast.

@@ -20,7 +20,7 @@ const (
 // OwnerOf returns whose price n holds.
 func (p *Page) OwnerOf(n *html.Node) Owner {
 	switch own, ok := p.Price(); {
-	case ok && (holds(n, own.node) || holds(own.node, n)):
+	case ok && (markup.Holds(n, own.node) || markup.Holds(own.node, n)):
 		return Own
 	case markup.Within(n, func(a *html.Node) bool { return !p.holdsTitle(a) && (p.suggested[a] || IsSuggestion(a)) }) && p.title != nil:
 		return Suggested

@@ -48,7 +48,7 @@ func (p *Page) findPrices() []Amount {
 	shapes := map[string]int{}
 	for i, l := range p.lines {
 		for _, piece := range l.pieces {
-			if len(prices) > 0 && holds(prices[len(prices)-1].node, piece) || piece.Type != html.TextNode || !strings.ContainsFunc(piece.Data, unicode.IsDigit) {
+			if len(prices) > 0 && markup.Holds(prices[len(prices)-1].node, piece) || piece.Type != html.TextNode || !strings.ContainsFunc(piece.Data, unicode.IsDigit) {
 				continue
 			}
 			for _, price := range p.pricesAround(piece) {

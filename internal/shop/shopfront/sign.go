@@ -108,7 +108,7 @@ func (p *Page) signsIn(lines []line, top *html.Node) []sign {
 func (p *Page) sellsAnother(button, top *html.Node) bool {
 	own, ok := p.Price()
 	for box := button.Parent; ok && box != top && box != nil && !p.holdsTitle(box) && shortText(box, maxCard) != ""; box = box.Parent {
-		inBox := slices.DeleteFunc(slices.Clone(p.prices), func(price Amount) bool { return price.aside || !holds(box, price.node) })
+		inBox := slices.DeleteFunc(slices.Clone(p.prices), func(price Amount) bool { return price.aside || !markup.Holds(box, price.node) })
 		if slices.ContainsFunc(inBox, func(price Amount) bool { return price.Value() == own.Value() }) {
 			break
 		}

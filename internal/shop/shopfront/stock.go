@@ -177,7 +177,7 @@ func (p *Page) StockSelector(sum Signs) string {
 	var picked []*html.Node
 	firstMatch := map[string]*html.Node{}
 	for _, s := range sum.signs {
-		if slices.ContainsFunc(picked, func(n *html.Node) bool { return holds(n, s.node) }) {
+		if slices.ContainsFunc(picked, func(n *html.Node) bool { return markup.Holds(n, s.node) }) {
 			continue
 		}
 		var boxes []*html.Node
@@ -197,7 +197,7 @@ func (p *Page) StockSelector(sum Signs) string {
 			return claim == sum.Stock || claim == s.stock
 		})
 		if selector != "" && !slices.Contains(selectors, selector) {
-			selectors = slices.DeleteFunc(selectors, func(earlier string) bool { return holds(matches[0], firstMatch[earlier]) })
+			selectors = slices.DeleteFunc(selectors, func(earlier string) bool { return markup.Holds(matches[0], firstMatch[earlier]) })
 			selectors, picked, firstMatch[selector] = append(selectors, selector), append(picked, matches...), matches[0]
 		}
 	}
