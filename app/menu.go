@@ -1,10 +1,7 @@
 package app
 
 import (
-	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"apollobar/assets"
 	"apollobar/dispatcher"
@@ -22,56 +19,6 @@ const (
 	// A menu does not wrap, so longer text is set as several rows.
 	textWidth = 64
 	textRows  = 8
-)
-
-// Menu is what the status bar shows.
-type Menu struct {
-	Icon    assets.Icon
-	Tooltip string
-	Items   []Item
-}
-
-// Item is one row: a command, a submenu, a line of text or a separator.
-type Item struct {
-	// Key identifies a row whose Label may change, such as a watch's.
-	Key      string
-	Label    string
-	Click    Click
-	Children []Item
-
-	Separator          bool
-	Checkable, Checked bool
-}
-
-// Enabled is false for a line of text.
-func (i Item) Enabled() bool { return i.Click != Click{} || len(i.Children) > 0 }
-
-// Click is what a row does. Pass it to Agent.Click.
-type Click struct {
-	command command
-	request dispatcher.Request
-	link    string
-}
-
-type command int
-
-const (
-	dispatch command = iota + 1
-	openLink
-	addWatch
-	watchThisPage
-	activeWatches
-	showWatch
-	editWatch
-	choosePause
-	editWatches
-	editConfig
-	notificationSettings
-	openSettings
-	openWelcome
-	startAtLogin
-	dontStartAtLogin
-	quit
 )
 
 // host is what this computer adds to the menu.
@@ -198,155 +145,10 @@ func faultRows(faults []dispatcher.Fault) []Item {
 	return rows
 }
 
-// watchRows puts what needs attention first, then unread news, then what is waiting.
-func watchRows(s dispatcher.Snapshot) []Item {
-	var attention, news, waiting []dispatcher.Watch
-	for _, w := range s.Watches {
-		switch {
-		case w.NeedsAttention():
-			attention = append(attention, w)
-		case w.Unread:
-			news = append(news, w)
-		case w.Status != dispatcher.Retired:
-			waiting = append(waiting, w)
-		}
-	}
-	// However much is failing, news keeps its share of the rows.
-	room := max(mostWatches-len(news), mostWatches/2)
-	shown := slices.Concat(attention[:min(len(attention), room)], news, waiting)
-	shown = shown[:min(len(shown), mostWatches)]
-
-	var rows []Item
-	for _, w := range shown {
-		rows = append(rows, Item{Key: "watch " + w.ID, Label: watchLabel(w), Children: watchSubmenu(w, s)})
-	}
-	if more := len(attention) + len(news) + len(waiting) - len(shown); more > 0 {
-		rows = append(rows, do(fmt.Sprintf("%d more in Active Watches…", more), activeWatches))
-	}
-	return rows
-}
-
-func watchLabel(w dispatcher.Watch) string {
-	title, state := plain.Line(w.Title, titleWidth), present.State(w)
-	if state == string(dispatcher.Waiting) {
-		return title
-	}
-	return fmt.Sprintf("%s  (%s)", title, state)
-}
-
-func watchSubmenu(w dispatcher.Watch, s dispatcher.Snapshot) []Item {
-	rows := text(w.LastError)
-	if w.Unread {
-		rows = append(rows, text(present.NewsBeside(w, *w.News), "Seen "+present.Clock(w.News.ObservedAt, s.Now))...)
-	} else if w.LastError == "" && w.Seen != "" {
-		rows = text("Last saw: " + w.Seen)
-	}
-	delays := present.Buttons.Delays(w, s.Now)
-	rows = slices.Concat(rows, text(delays[:min(len(delays), mostDelays)]...), text(nextCheck(w, s)), offered(w, dispatcher.Run))
-	if w.Unsure {
-		rows = append(rows, offered(w, dispatcher.Revive)...)
-	}
-	rows = append(rows, offered(w, dispatcher.Pause, dispatcher.Resume, dispatcher.Retire)...)
-	switch which := (dispatcher.Request{ID: w.ID}); w.Status {
-	case dispatcher.Invalid:
-		rows = append(rows, do("Edit Watches", editWatches))
-	case dispatcher.Failing:
-		rows = append(rows, Item{Label: "Edit…", Click: Click{command: editWatch, request: which}}, Item{Label: "Details…", Click: Click{command: showWatch, request: which}})
-	}
-	if link := present.Link(w); link != "" {
-		rows = append(rows, Item{Label: "Open Link", Click: Click{
-			command: openLink, link: link, request: dispatcher.Request{Action: dispatcher.MarkRead, ID: w.ID},
-		}})
-	}
-	return append(rows, offered(w, dispatcher.Dismiss)...)
-}
-
-// offered has a row for each of the actions that applies to w.
-func offered(w dispatcher.Watch, actions ...dispatcher.Action) (rows []Item) {
-	for _, action := range actions {
-		switch request := (dispatcher.Request{Action: action, ID: w.ID}); {
-		case !present.Offers(w, action):
-		case action == dispatcher.Pause:
-			rows = append(rows, pauseRow(request))
-		default:
-			rows = append(rows, ask(present.LabelOn(w, action), request))
-		}
-	}
-	return rows
-}
-
-func nextCheck(w dispatcher.Watch, s dispatcher.Snapshot) string {
-	switch {
-	case w.Checking:
-		return "Checking now…"
-	case w.Paused:
-		return present.Paused(w, s.Now)
-	case w.NextDue == nil, w.Overdue, !present.IsWatching(w):
-		return ""
-	}
-	return "Next check " + present.Clock(*w.NextDue, s.Now)
-}
-
-func retiredRows(s dispatcher.Snapshot) []Item {
-	retired := slices.DeleteFunc(slices.Clone(s.Watches), func(w dispatcher.Watch) bool {
-		return w.Status != dispatcher.Retired || w.RetiredAt == nil
-	})
-	if len(retired) == 0 {
-		return nil
-	}
-	slices.SortStableFunc(retired, func(a, b dispatcher.Watch) int { return b.RetiredAt.Compare(*a.RetiredAt) })
-	var rows []Item
-	for _, w := range retired[:min(len(retired), mostRetired)] {
-		when := text(present.Capital(present.State(w)) + " " + present.Clock(*w.RetiredAt, s.Now))
-		rows = append(rows, Item{
-			Key: "watch " + w.ID, Label: plain.Line(w.Title, titleWidth), Children: append(when, offered(w, dispatcher.Revive)...),
-		})
-	}
-	return []Item{{Key: "retired", Label: "Retired", Children: rows}}
-}
-
 func testRow(channels []dispatcher.Channel) Item {
 	row := Item{Key: "test", Label: "Send Test"}
 	for _, channel := range channels[:min(len(channels), mostWatches)] {
 		row.Children = append(row.Children, ask(plain.Line(channel.Name, titleWidth), dispatcher.Request{Action: dispatcher.SendTest, Channel: channel.Name}))
 	}
 	return row
-}
-
-func do(label string, c command) Item { return Item{Label: label, Click: Click{command: c}} }
-
-func ask(label string, request dispatcher.Request) Item {
-	return Item{Label: label, Click: Click{command: dispatch, request: request}}
-}
-
-// text sets each paragraph as rows that fit the menu. An empty one gives none.
-func text(paragraphs ...string) []Item {
-	var rows []Item
-	for _, paragraph := range paragraphs {
-		lines := wrap(plain.Text(paragraph))
-		if len(lines) > textRows {
-			lines = append(lines[:textRows-1], "…")
-		}
-		for _, line := range lines {
-			rows = append(rows, Item{Label: line})
-		}
-	}
-	return rows
-}
-
-func wrap(paragraph string) []string {
-	var lines []string
-	for source := range strings.Lines(paragraph) {
-		line := ""
-		for word := range strings.FieldsSeq(source) {
-			if line != "" && utf8.RuneCountInString(line+" "+word) > textWidth {
-				lines, line = append(lines, line), ""
-			}
-			line = strings.TrimSpace(line + " " + plain.Shorten(word, 2*textWidth))
-		}
-		if line != "" {
-			lines = append(lines, line)
-		}
-	}
-	return lines
 }
