@@ -88,10 +88,7 @@ func (d *Document) asksToCopyPicture() bool {
 		return false
 	}
 	var pictures, texts, others int
-	before := form.PrevSibling
-	for before != nil && before.Type != html.ElementNode {
-		before = before.PrevSibling
-	}
+	before := markup.PreviousElement(form)
 	if before != nil && before.DataAtom == atom.Img && strings.EqualFold(markup.Attr(form, "method"), "post") {
 		pictures++
 	}

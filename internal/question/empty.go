@@ -118,10 +118,7 @@ func holdsItems(container *html.Node, mayHaveNote bool) bool {
 }
 
 func followsItsLike(n *html.Node) bool {
-	before := n.PrevSibling
-	for before != nil && before.Type != html.ElementNode {
-		before = before.PrevSibling
-	}
+	before := markup.PreviousElement(n)
 	return before != nil && before.Data == n.Data && markup.Attr(before, "class") == markup.Attr(n, "class")
 }
 
