@@ -66,7 +66,7 @@ func TestAMistakeInTheModelSpoilsOnlyTheModel(t *testing.T) {
 
 func TestNewsURL(t *testing.T) {
 	for text, want := range map[string]string{
-		"": "https://news.google.com/rss/search?q=AT%26T+%22caf%C3%A9%22",
+		"": "https://news.google.com/rss/search?q=AT%26T+%22caf%C3%A9%22+when:7d",
 		`news_search: https://example.com/?l=de%2DDE&q=%s&k=${secret:k}`: "https://example.com/?l=de%2DDE&q=AT%26T+%22caf%C3%A9%22&k=${secret:k}",
 		`news_search: "https://example.com/%s.rss"`:                      "https://example.com/AT&T%20%22caf%C3%A9%22.rss",
 	} {
