@@ -25,7 +25,7 @@ func (d *Dispatcher) tellOfDoubt(e *entry, r *record, result *question.Result) {
 
 // seenIn is what a doubted check saw. A diff or a list says more than its first line.
 func seenIn(result *question.Result) string {
-	if strings.Contains(result.Evidence, result.Seen) || result.Seen == "" {
+	if strings.Contains(result.Evidence, strings.TrimRight(result.Seen, "… ")) {
 		return result.Evidence
 	}
 	return result.Seen + "\n" + result.Evidence

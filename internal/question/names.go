@@ -20,7 +20,7 @@ func compareNames(a, b, address string) (shared, alike bool) {
 	case len(lost) == 0:
 		return true, true
 	case len(gained) == 0: // a single word of a long name is its category
-		return true, len(now) > 1 || len(was) <= 2
+		return true, len(now) > 1 || len(was) <= 2 || slices.Contains(betweenParts().Split(a, -1), b)
 	}
 	otherModel := slices.ContainsFunc(lost, hasFigure) && slices.ContainsFunc(gained, hasFigure)
 	return 3*common > fewest, 4*common >= 3*fewest && !otherModel
@@ -28,25 +28,33 @@ func compareNames(a, b, address string) (shared, alike bool) {
 
 var betweenParts = plain.Pattern(` [|·•»–—-] |:+ |｜`)
 
-// withoutSite leaves out the site's name: a part that both have, first or last, and that the path of the address does not name.
+// withoutSite leaves out the site's name: a part that both have, first or last, unless the address ends with it, as it does with the page's own.
 func withoutSite(a, b, address string) (string, string) {
 	_, path, _ := strings.Cut(address, "/")
+	step := path[strings.LastIndexByte(path, '/')+1:]
 	as, bs := betweenParts().Split(a, -1), betweenParts().Split(b, -1)
+	for _, part := range as {
+		if words := wordsOfName(part); slices.Contains(bs, part) && 2*len(wordsNotIn(words, step)) <= len(words) && len(words) > 0 {
+			return part, part
+		}
+	}
 	own := func(parts, others []string) []string {
-		return slices.DeleteFunc(slices.Clone(parts), func(part string) bool {
-			words := wordsOfName(part)
-			return slices.Contains(others, part) && 2*len(wordsNotIn(words, path)) > len(words)
-		})
+		return slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return slices.Contains(others, part) })
 	}
-	ownA, ownB := own(as, bs), own(bs, as)
-	if len(ownA) == 0 || len(ownB) == 0 {
-		return as[0], bs[0]
+	switch ownA, ownB := own(as, bs), own(bs, as); {
+	case len(ownA) > 0 && len(ownB) > 0:
+		return ownA[0], ownB[0]
+	case strings.HasSuffix(a, " | "+b): // only the site's name is left
+		return as[0], b
 	}
-	return ownA[0], ownB[0]
+	return a, b
 }
 
+// wordsOfName has each word once.
 func wordsOfName(name string) []string {
-	return strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+	slices.Sort(words)
+	return slices.Compact(words)
 }
 
 // wordsNotIn also looks within the words of a script that sets no spaces between them.
