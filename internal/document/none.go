@@ -19,8 +19,8 @@ const wordForNone = `(?:no|none|nothing|0|(?:not|\pL+n['’]t) (?:\pL+ ){0,2}any
 var (
 	// soonNone is a sentence that soon comes to a word for "no". In onlyNone nothing but small words leads to it, and no figure follows.
 	soonNone = plain.Pattern(`(?i)^(?:[\pL'’,.!]+ ){0,7}` + wordForNone)
-	onlyNone = plain.Pattern(`(?i)^(?:(?:sorry|unfortunately|currently|there|are|is|we|have|do|at|the|moment|present|right|now|` +
-		`leider|derzeit|zurzeit|aktuell|momentan|es|gibt|sind|wir|haben|il|n['’]y|a|actuellement|actualmente|al|momento|er|zijn|momenteel)[,.!]? )*` + wordForNone + `\D*$`)
+	onlyNone = plain.Pattern(`(?i)^(?:(?:sorry|unfortunately|currently|there|are|is|we|have|do|at|the|moment[o]?|present|right|now|` +
+		`leider|derzeit|zurzeit|aktuell|momentan|es|gibt|sind|wir|haben|il|n['’]y|a|actuellement|actualmente|al|er|zijn|momenteel)[,.!]? )*` + wordForNone + `\D*$`)
 )
 
 // MaySayNone reports whether n, which stands where a list would, seems to say that there is nothing.

@@ -135,11 +135,11 @@ func TestAFirstCheckFindsTheList(t *testing.T) {
 func TestEachSlotIsToldByItsDate(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) { // in January 2000
 		slots := func(days ...string) document.Raw {
-			list := ""
+			var list strings.Builder
 			for _, day := range days {
-				list += "<li>" + day + " <a href=/book>Book</a>"
+				fmt.Fprintf(&list, "<li>%s <a href=/book>Book</a>", day)
 			}
-			return htmlPage("<h1>Slots</h1><ul id=slots>" + list + "</ul>")
+			return htmlPage("<h1>Slots</h1><ul id=slots>" + list.String() + "</ul>")
 		}
 		follow(t, valid(t, "new_item", "true", "earlier_than", "1 March 2000", "select", "#slots li"),
 			step{slots(), notYet, ""},
