@@ -2,6 +2,7 @@ package plain
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 )
 
@@ -60,6 +61,28 @@ func TestRedact(t *testing.T) {
 	} {
 		if got := Redact(in); got != want {
 			t.Errorf("Redact(%q) = %q, want %q", in, got, want)
+		}
+	}
+}
+
+func TestRedactAPasswordThatOnlyItsPlaceGivesAway(t *testing.T) {
+	for _, want := range []string{
+		"curl -sSu me:••• x", "curl x --proxy-user me:•••", "curl -b ••• x", "curl --cookie ••• x", "curl -d pw=••• x",
+		`curl -H "X-Auth: •••" x`, "http -a me:••• x", "mysql -u root -p••• -e x", "sshpass -p ••• ssh -p 22 nas",
+		"redis-cli -h db -a ••• get x", "smbclient -U me%••• //nas/s", "PGPASS=••• psql", "export DB_PASS=•••", "<password>•••</password>",
+	} {
+		if got := Redact(strings.ReplaceAll(want, Hidden, "a=b")); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+	if got := Redact(`curl -u "me:a b" x`); got != `curl -u "me:•••" x` {
+		t.Errorf("got %q", got)
+	}
+	for _, kept := range []string{
+		"rsync -a nas:photos .", "curl x | rsync -au nas:a .", "mkdir -p out", "mysql -p db", "mysql --port=1 -P2", "curl -b jar.txt x", "pass=3 fail=0 PWD=/tmp",
+	} {
+		if got := Redact(kept); got != kept {
+			t.Errorf("got %q, want %q", got, kept)
 		}
 	}
 }

@@ -20,6 +20,8 @@ const (
 var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
 	const name = `[\w.-]*` + secretWord + `[\w-]*`
 	const value = `(?:'[^']*'|"[^"]*"|[^\s&#'"]+)`
+	option := func(program, flag string) string { return `\b(?:` + program + `)(?: [^|;\n]*?)?? ` + flag }
+	login := `(?:\s(?:-u|--(?:proxy-)?user|--auth)|` + option("curl", `-[a-zA-Z]*[uU]`) + `|` + option("https?|xh", "-a") + `)[ =]*`
 	return []*regexp.Regexp{
 		regexp.MustCompile(`(://)[^/\s"]+(@)`),
 		// A password with a slash in it, which is told from a port by not being a number.
@@ -27,12 +29,19 @@ var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?i)([?&#](?:key|auth|sig|pass|pw|pwd|session|sid|appid)=)[^\s&#'"]+`),
 		regexp.MustCompile(`(?i)((?:^|[\s?&#;'"(])` + name + `=)` + value),
 		regexp.MustCompile(`(?i)(--` + name + ` +)` + value),
-		regexp.MustCompile(`(?i)(\b(?:authorization|cookie): *|['"]` + name + `: *)[^'"\n]+`),
+		regexp.MustCompile(`(?i)(\b(?:authorization|cookie): *|['"](?:` + name + `|[\w-]+-auth): *)[^'"\n]+`),
 		// A member of JSON, or of what a language prints in its likeness.
 		regexp.MustCompile(`(?i)(['"](?:` + secretLabel + `|authorization|cookie)\\?['"]` + assigned + `[ \t]*)(?:` + quoted + `|[^\s,{}\[\]]+)`),
 		regexp.MustCompile(`(\b(?:gh[pousr]_|github_pat_|glpat-|xox[abp]-|sk_live_))[\w-]{16,}`),
 		regexp.MustCompile(`(\bBearer +)[\w.~+/=-]{8,}`),
-		regexp.MustCompile(`(\s(?:-u|--user)[ =]*['"]?[^\s:'"]+:)[^\s'"]+`),
+		regexp.MustCompile(`(?i)(<` + secretLabel + `>)[^<\n]+(</)`),
+		regexp.MustCompile(`(\b(?:[A-Z\d_]+_(?:PASS|PWD?)|PGPASS)=)` + value),
+		// These have no label, and only the program's option says what they are.
+		regexp.MustCompile(`(` + login + `['"][^\s:'"]+:)[^'"\n]+`),
+		regexp.MustCompile(`(` + login + `[^\s:'"]+:)` + value),
+		regexp.MustCompile(`(` + option("sshpass", "-p *") + `|` + option(`mysql\w*|mariadb`, "-p") + `|` + option("redis-cli", "-a +") + `|` +
+			option("smbclient", `-U *[^\s%]+%`) + `|` + option("curl", `(?:-d|-F|--data\S*) *['"]?(?:pass|pwd?)=`) + `)` + value),
+		regexp.MustCompile(`(` + option("curl", `(?:-b|--cookie) +`) + `)(?:'[^']*=[^']*'|"[^"]*=[^"]*"|\S+=\S+)`),
 	}
 })
 
