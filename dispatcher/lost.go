@@ -9,8 +9,10 @@ import (
 
 	"apollobar/dispatcher/internal/outbox"
 	"apollobar/dispatcher/internal/store"
+	"apollobar/internal/plain"
 	"apollobar/internal/question"
 	"apollobar/internal/system/home"
+	"apollobar/notifiers"
 )
 
 // judgedWithoutBaseline takes the result of a check whose stored text was lost.
@@ -29,11 +31,19 @@ func (d *Dispatcher) judgedWithoutBaseline(e *entry, result *question.Result) {
 	}
 	seen := cmp.Or(result.Evidence, result.Seen) + formerValue(r, result)
 	result.Met, result.Why = false, "what it compares with was lost, so what it saw went with the alert"
-	d.outbox.Raise(outbox.Alert{
-		About: outbox.AboutLoss(e.ID), Watches: []string{e.ID}, Notify: e.Notify, Link: cmp.Or(e.Link, result.Link, linkOf(e)),
-		Title: "May be news: " + e.Title,
-		Text:  fmt.Sprintf("%s lost what it compares with, so it cannot tell whether this is new:\n%s", e.ID, seen),
-	})
+	lead := e.ID + " lost what it compares with, so it cannot tell whether this is new:\n"
+	news := News{
+		Key: outbox.NewKey(), Kind: notifiers.Unsure, Title: "May be news: " + plain.Text(e.Title), Body: lead + seen,
+		Link: cmp.Or(e.Link, result.Link, linkOf(e)), ObservedAt: d.now(),
+	}
+	// The watch keeps it too, since an alert has room for only so much.
+	if result.Whole != "" {
+		news.Body += fmt.Sprintf("\nAll of it is on the watch's page, and in `apollo-watch show %s`.", e.ID)
+		result.Whole = lead + result.Whole
+	}
+	r.addNews(news)
+	r.keepWhole(d.store.Texts, news.Key, result.Whole)
+	d.outbox.Raise(outbox.Alert{About: outbox.AboutLoss(e.ID), Watches: []string{e.ID}, Notify: e.Notify, Link: news.Link, Title: news.Title, Text: news.Body})
 }
 
 // FindDamage lists the watches whose stored text or history is missing or damaged. It takes no lock.

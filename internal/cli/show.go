@@ -67,7 +67,10 @@ func (c *cli) printDetail(d dispatcher.Detail, now time.Time) {
 	c.out.table(f)
 
 	var earlier, definition, markers, events [][]cell
-	for _, n := range d.EarlierNews {
+	for i, n := range d.EarlierNews {
+		if isUnread := len(d.EarlierNews)-i < d.UnreadCount; isUnread {
+			n.Body = cmp.Or(d.WholeNews[n.Key], n.Body)
+		}
 		earlier = append(earlier, []cell{{"  " + present.Clock(n.ObservedAt, now), faint}, {n.Body, none}})
 	}
 	for _, field := range d.Definition {

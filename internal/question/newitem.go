@@ -64,6 +64,9 @@ func judgeItems(ctx context.Context, p *input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if p.old == p.old.Lost() { // all are fresh, and the latest are the likeliest to be news
+		slices.SortStableFunc(fresh, func(a, b document.Item) int { return b.Published.Compare(a.Published) })
+	}
 	if len(fresh) > 0 {
 		r.tellOf(fresh)
 	}
