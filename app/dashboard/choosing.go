@@ -14,6 +14,7 @@ import (
 	"apollobar/internal/locate"
 	"apollobar/internal/problem"
 	"apollobar/internal/question"
+	"apollobar/internal/secret"
 	"apollobar/internal/signin"
 )
 
@@ -22,7 +23,13 @@ type chooser struct {
 	*locate.Outline
 	// Page names the copy that it was drawn from.
 	Page string
-	copy document.Raw
+	copy pageCopy
+}
+
+// pageCopy is a page as it came, with the secrets that it may repeat.
+type pageCopy struct {
+	document.Raw
+	secrets *secret.Values
 }
 
 // readPage reads the whole of d's page just as a check would.
@@ -53,7 +60,7 @@ func (s *site) drawPage(r *http.Request) outcome {
 	}
 	c, err := readPage(r.Context(), s, sub.draft, func(ctx context.Context, p *document.Part) (chooser, error) {
 		outline, err := locate.Of(ctx, p.Document)
-		return chooser{outline, rand.Text(), p.Copy()}, err
+		return chooser{outline, rand.Text(), pageCopy{Raw: p.Copy()}}, err
 	})
 	switch {
 	case err != nil:
@@ -74,11 +81,14 @@ func (s *site) pick(r *http.Request) outcome {
 	}
 	number, _ := strconv.Atoi(r.PostForm.Get("piece")) // 0 is no piece
 	isList := question.AnyIs(r.PostForm["condition"], question.Items)
-	part, err := document.Read(r.Context(), page, func(ctx context.Context, d *document.Document) (locate.Narrowing, error) {
+	part, err := document.Read(r.Context(), page.Raw, func(ctx context.Context, d *document.Document) (locate.Narrowing, error) {
 		return locate.Pick(ctx, d, number, isList)
 	})
 	if err != nil {
 		return rejected(err)
+	}
+	if page.secrets.Within(part.Value) {
+		return rejected(errSecretName)
 	}
 	// A watch reads either a part or a size.
 	set := url.Values{"select": {""}, "variant": {""}}

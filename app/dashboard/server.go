@@ -19,7 +19,6 @@ import (
 	"apollobar/assets"
 	"apollobar/dispatcher"
 	"apollobar/internal/client"
-	"apollobar/internal/document"
 	"apollobar/internal/question"
 )
 
@@ -86,7 +85,7 @@ type site struct {
 	// trials are by question, proposals by address, and drawn pages by a random name.
 	trials    recent[*question.Memory]
 	proposals recent[proposal]
-	drawn     recent[document.Raw]
+	drawn     recent[pageCopy]
 	// frontTabs are by the random name in a link of Watch This Page.
 	frontTabs recent[frontTab]
 	// saving keeps a free id free until it is used.

@@ -132,7 +132,16 @@ func Read[T any](ctx context.Context, w watch.Watch, browser string, signIns sig
 	if failure := <-done; failure != nil {
 		return none, failure.Problem
 	}
+	if s, ok := any(&made).(Screener); ok {
+		s.Screen(secrets)
+	}
 	return secret.Hidden(secrets, made), nil
+}
+
+// Screener is something that Read makes with selectors in it, which hiding would only break.
+type Screener interface {
+	// Screen drops those that hold a secret. secrets may be nil.
+	Screen(secrets *secret.Values)
 }
 
 func (c *Checker) acquire(groups int) *resources {
