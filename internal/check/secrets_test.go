@@ -52,6 +52,13 @@ func TestNoBaselineKeepsASecretThatOnlyReadingReveals(t *testing.T) {
 	expectNoSecret(t, r)
 }
 
+func TestAPatternQuotesNoPartOfASecret(t *testing.T) {
+	s := newSite(t, page("Your key is "+secretValue))
+	r := checkOnce(t, withSecret(t, s.URL, "matches", `key is \w+`))
+	expect(t, r, met, "Your key is •••")
+	expectNoSecret(t, r)
+}
+
 func TestHidingChangesNoAnswer(t *testing.T) {
 	s := newSite(t, page(`{"id": 12345678, "found": "No results for Widget"}`, "Content-Type", "application/json"))
 	t.Setenv("ID", "12345678")

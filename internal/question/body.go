@@ -2,6 +2,7 @@ package question
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"apollobar/internal/files/setting"
 	"apollobar/internal/files/yamlfile"
 	"apollobar/internal/problem"
+	"apollobar/internal/secret"
 )
 
 var (
@@ -37,6 +39,17 @@ func (q Question) method() string {
 		usual = http.MethodPost
 	}
 	return cmp.Or(strings.ToUpper(strings.TrimSpace(q.Get(methodKey.Name))), usual)
+}
+
+func adviseOnRequest(q Question) []string {
+	advice := adviseOnSecrets(q)
+	switch body := strings.TrimSpace(secret.Replace(q.Get(bodyKey.Name), "1")); {
+	case strings.HasPrefix(body, "@"):
+		return append(advice, "the body is sent as those very characters, and no file is read; write the data itself")
+	case strings.IndexAny(body, "{[") == 0 && !json.Valid([]byte(body)) && q.headers().Get("Content-Type") == "":
+		return append(advice, "the body is not valid JSON, so it is sent as a form; look for a stray comma or the wrong quotes")
+	}
+	return advice
 }
 
 func fitsRequest(q Question) *problem.Problem {

@@ -58,8 +58,11 @@ func judgeMatches(_ context.Context, p *input) (Result, error) {
 	}
 	text = prose.Seamless(text)
 	if span := pattern.FindStringIndex(text); span != nil {
-		words := text[span[0]:span[1]]
-		return foundAt(text, span[0], span[1], true, fmt.Sprintf("%s matches %s", quote(words), quote(expression))), nil
+		what := quote(text[span[0]:span[1]])
+		if p.secrets.Within(text) { // the match may hold only a part of one, which could not be found again
+			what = "a part of " + p.Name()
+		}
+		return foundAt(text, span[0], span[1], true, fmt.Sprintf("%s matches %s", what, quote(expression))), nil
 	}
 	return Result{Seen: p.Summary(text), Why: fmt.Sprintf("nothing in %s matches %s", p.Name(), quote(expression))}, nil
 }

@@ -29,6 +29,21 @@ func TestAdviceOnSecrets(t *testing.T) {
 	}
 }
 
+func TestAdviceOnABody(t *testing.T) {
+	for _, c := range [][3]string{
+		{"@query.json", "", "no file is read"},
+		{`{"a": 1,}`, "", "is sent as a form"},
+		{`{"a": 1,}`, "Content-Type: application/json5", ""},
+		{`{"a": ${env:N}}`, "", ""},
+		{"a=1", "", ""},
+	} {
+		q := Question{Values: setting.ValuesOf("url", "https://a.example", "body", c[0], "headers", c[1])}
+		if got := strings.Join(q.Advice(), "\n"); !strings.Contains(got, c[2]) || (got == "") != (c[2] == "") {
+			t.Errorf("%q: got %q", c, got)
+		}
+	}
+}
+
 func TestAdviceOnAReferenceInACommand(t *testing.T) {
 	q := Question{Values: setting.ValuesOf("run", `curl -f -H "X-Key: ${secret:github}" localhost`)}
 	if got := strings.Join(q.Advice(), "\n"); !strings.Contains(got, "not filled in") {

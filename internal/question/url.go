@@ -24,7 +24,7 @@ const renderPatience = 10 * time.Second
 
 var urlSource = &Source{
 	Kind: Kind{
-		advise: adviseOnSecrets, fits: fitsRequest,
+		advise: adviseOnRequest, fits: fitsRequest,
 		Key: setting.Key{
 			Name: "url", Help: "the http or https `address` to read", Example: "https://example.com/page", Label: "Address",
 			Check: checkURL,
