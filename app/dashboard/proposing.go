@@ -108,7 +108,7 @@ func proposalFor(ctx context.Context, page *document.Part) (proposal, error) {
 	switch page.Format {
 	case document.HTML:
 		// A price alone may be on any page, so that gets the usual offers too.
-		if p.offerProduct(page) {
+		if p.offerProduct(ctx, page) {
 			p.Offers = append(p.Offers, onePart)
 			return p, nil
 		}

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"cmp"
+	"context"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -15,9 +16,9 @@ import (
 )
 
 // offerProduct reports whether that is all that the page is good for, as it has both a price and a stock.
-func (p *proposal) offerProduct(page *document.Part) bool {
-	s, isProduct := shop.Summarize(page.Root, page.URL)
-	product := shop.InPage(page.Root, page.URL)
+func (p *proposal) offerProduct(ctx context.Context, page *document.Part) bool {
+	s, isProduct := shop.Summarize(ctx, page.Root, page.URL)
+	product := shop.InPage(ctx, page.Root, page.URL)
 	inData, _ := product.Identity()
 	p.isProduct = inData != "" || markup.First(page.Root, saysProduct) != nil
 	if isProduct = isProduct || p.isProduct; isProduct {

@@ -94,7 +94,7 @@ func (q Question) judgeDocument(ctx context.Context, d *document.Document, reply
 	if wrongPage != nil && !result.Met { // which is not what the watch is about
 		result.Likeness = memory.Likeness
 	} else {
-		result.Likeness = q.likenessOf(d, reply, cmp.Or(result.Likeness, memory.Likeness))
+		result.Likeness = q.likenessOf(ctx, d, reply, cmp.Or(result.Likeness, memory.Likeness))
 	}
 	if result.Name == "" && (result.Met || result.later != nil) {
 		result.Name = d.Title()

@@ -35,7 +35,7 @@ func judgeStock(ctx context.Context, p *input) (Result, error) {
 			return Result{}, err
 		}
 	}
-	page := p.product()
+	page := p.product(ctx)
 	stock, err := page.Stock()
 	if err != nil && len(p.question.clauses) > 1 && p.IsSelected() { // the part was picked for another condition
 		p.Part = &document.Part{Document: p.Document, Nodes: []*html.Node{p.Root}}

@@ -2,6 +2,7 @@ package question
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/url"
 	"path"
@@ -66,7 +67,7 @@ func placeOfAddress(address string) (place, query string) {
 func (q Question) awaitsAbsence() bool { return q.Is(MetByAnyPage) && !q.Is(Compares) }
 
 // likenessOf adds the page to what the conditions noted of their number, now or when there last was one.
-func (q Question) likenessOf(d *document.Document, reply *Reply, noted Likeness) Likeness {
+func (q Question) likenessOf(ctx context.Context, d *document.Document, reply *Reply, noted Likeness) Likeness {
 	place, query := placeOfAddress(d.URL)
 	l := Likeness{Page: shortHash(place + query), Currency: noted.Currency, Figure: noted.Figure, Container: noted.Container, Size: d.TextSize()}
 	if reply.fetched != nil {
@@ -75,7 +76,7 @@ func (q Question) likenessOf(d *document.Document, reply *Reply, noted Likeness)
 		}
 	}
 	if d.Root != nil && (q.Is(Product) || q.awaitsAbsence() && strings.Contains(d.Body, `sku"`)) {
-		page := shop.InPage(d.Root, d.URL)
+		page := shop.InPage(ctx, d.Root, d.URL)
 		name, sku := page.Identity()
 		if l.Name, l.SKU = name, shortHash(sku); q.Is(Numeric) && !slices.Equal(q.Conditions(), []string{"above"}) {
 			l.Buyable, l.Buttons = page.Buttons()

@@ -34,7 +34,7 @@ func (p *input) read(ctx context.Context, t threshold) (reading, error) {
 		return reading{}, err
 	}
 	if p.isWholePage() || p.question.Get("variant") != "" {
-		return p.readOffers(t)
+		return p.readOffers(ctx, t)
 	}
 	text, err := p.Text()
 	if err != nil {
@@ -55,7 +55,7 @@ func (p *input) read(ctx context.Context, t threshold) (reading, error) {
 		return reading{}, problem.Errorf(causeNoNumber, "%s reads %s, where %s is not the price; %s", p.Name(), quote(text), quote(first.Text), p.narrowerCure())
 	}
 	// A sum that is to rise is more often a total or a bid than a price.
-	r.page, r.forSale = sync.OnceValue(p.product), t.isBelow() && (first.Currency != "" || aboutPrice().MatchString(p.Expression))
+	r.page, r.forSale = sync.OnceValue(func() *shop.Page { return p.product(ctx) }), t.isBelow() && (first.Currency != "" || aboutPrice().MatchString(p.Expression))
 	if r.picked = number.Agree(r.Figures) && first.Currency != ""; r.picked {
 		if all, _ := number.All(text, ""); len(all) > 1 {
 			// A crossed-out price would not show as such.
@@ -75,8 +75,8 @@ func (p *input) standsInForPrice(text string, f number.Figure, t threshold) bool
 	return shop.IsUnpriced(text) || isStray && aboutPrice().MatchString(p.Expression+" "+markup.Attr(p.Nodes[0], "class")+" "+markup.Attr(p.Nodes[0], "id"))
 }
 
-func (p *input) readOffers(t threshold) (reading, error) {
-	page := p.product()
+func (p *input) readOffers(ctx context.Context, t threshold) (reading, error) {
+	page := p.product(ctx)
 	r := reading{page: func() *shop.Page { return page }, forSale: true, sheets: p.sheets, doubt: func(err error) error { return p.withBestCure(err, page) }}
 	var err error
 	if r.Price, err = page.Price(!t.isPlaceholder(0)); err != nil {

@@ -18,7 +18,7 @@ func (p *input) judge(ctx context.Context) (Result, error) {
 	if alone && !p.options.Guess || c.find == nil || p.asPage(ctx) != nil || !p.isWholePage() {
 		return p.judgeUpgraded(ctx)
 	}
-	page := p.product()
+	page := p.product(ctx)
 	var found Found
 	if p.options.Guess {
 		found.Variants = page.Variants()
@@ -49,7 +49,7 @@ func (p *input) isWholePage() bool {
 }
 
 // product reads the part as the offer of one product.
-func (p *input) product() *shop.Page {
+func (p *input) product(ctx context.Context) *shop.Page {
 	// The address that was reached has no fragment, or that of another watch which shares the page.
 	address, _, _ := strings.Cut(p.URL, "#")
 	if _, fragment, ok := strings.Cut(p.question.URL(), "#"); ok {
@@ -58,13 +58,13 @@ func (p *input) product() *shop.Page {
 	var page *shop.Page
 	switch {
 	case p.Values != nil:
-		page = shop.InJSON(p.Values, address)
+		page = shop.InJSON(ctx, p.Values, address)
 	case p.Nodes != nil:
-		page = shop.InPage(p.Root, address, p.Nodes...)
+		page = shop.InPage(ctx, p.Root, address, p.Nodes...)
 	default:
 		// What is not JSON simply has no structured data.
 		values, _ := jq.Decode(p.Body)
-		page = shop.InJSON(values, address)
+		page = shop.InJSON(ctx, values, address)
 	}
 	page.Variant, page.Decimal = p.question.Get("variant"), p.question.Get("decimal")
 	page.Sheets = p.sheets.text

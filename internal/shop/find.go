@@ -1,6 +1,7 @@
 package shop
 
 import (
+	"context"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -75,8 +76,8 @@ type Summary struct {
 }
 
 // Summarize returns what a watch that is added now would read, and false if the page has neither a price nor a stock.
-func Summarize(root *html.Node, address string) (Summary, bool) {
-	p := InPage(root, address)
+func Summarize(ctx context.Context, root *html.Node, address string) (Summary, bool) {
+	p := InPage(ctx, root, address)
 	s := Summary{Name: p.Name(), Variants: p.Variants()}
 	var figure number.Figure
 	if find, ok := p.FindPrice(); ok {

@@ -5,6 +5,7 @@ package shop
 
 import (
 	"cmp"
+	"context"
 	"net/url"
 	"slices"
 	"strings"
@@ -55,13 +56,23 @@ type Page struct {
 }
 
 // InPage reads the page at address. With parts, it reads only those.
-func InPage(root *html.Node, address string, parts ...*html.Node) *Page {
-	return read(root, address, parts, nil)
+// Once ctx has ended, its answers are not to be believed.
+func InPage(ctx context.Context, root *html.Node, address string, parts ...*html.Node) *Page {
+	return read(root, address, parts, nil).withFront(ctx)
 }
 
 // InJSON reads JSON-LD that stands alone.
-func InJSON(values []any, address string) *Page { return read(&html.Node{}, address, nil, values) }
+func InJSON(ctx context.Context, values []any, address string) *Page {
+	return read(&html.Node{}, address, nil, values).withFront(ctx)
+}
 
+// withFront lets p read what a shopper sees, when that is first needed.
+func (p *Page) withFront(ctx context.Context) *Page {
+	p.front = sync.OnceValue(func() *shopfront.Page { return shopfront.Read(ctx, p.root, p.address, p.dataName(), p.Sheets) })
+	return p
+}
+
+// read reads the structured data.
 func read(root *html.Node, address string, parts []*html.Node, values []any) *Page {
 	u, _ := url.Parse(address) // a command's output has none
 	p := &Page{root: root, address: cmp.Or(u, &url.URL{}), parts: parts}
@@ -71,7 +82,6 @@ func read(root *html.Node, address string, parts []*html.Node, values []any) *Pa
 	p.products, p.err = offer.Read(root, p.address, parts, values, shopfront.IsSuggestion)
 	p.atAddress, p.addressErr = offer.AtAddress(p.products, p.address)
 	p.narrowed = len(offer.All(p.atAddress)) < len(offer.All(p.products))
-	p.front = sync.OnceValue(func() *shopfront.Page { return shopfront.Read(root, p.address, p.dataName(), p.Sheets) })
 	return p
 }
 

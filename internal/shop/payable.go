@@ -16,7 +16,7 @@ import (
 func (p *Page) StockAt(price float64) Availability {
 	page, picked := p, p.partWith(price)
 	if picked != nil {
-		page = InPage(p.root, p.address.String())
+		page = read(p.root, p.address.String(), nil, nil)
 		page.Variant, page.Decimal, page.Sheets, page.front = p.Variant, p.Decimal, p.Sheets, p.front
 	}
 	data, disputed := page.dataAt(price)

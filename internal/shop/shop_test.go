@@ -24,7 +24,7 @@ func TestSummarize(t *testing.T) {
 			t.Fatal(err)
 		}
 		var got []byte
-		if summary, ok := Summarize(tree.Root, "https://shop.example/lamp"); ok {
+		if summary, ok := Summarize(t.Context(), tree.Root, "https://shop.example/lamp"); ok {
 			got, _ = json.Marshal(summary)
 		}
 		if string(got) != want {
@@ -45,7 +45,7 @@ func TestIdentity(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if name, sku := InPage(tree.Root, "https://shop.example/lamp").Identity(); [2]string{name, sku} != want {
+		if name, sku := InPage(t.Context(), tree.Root, "https://shop.example/lamp").Identity(); [2]string{name, sku} != want {
 			t.Errorf("%s: got %q and %q", data, name, sku)
 		}
 	}

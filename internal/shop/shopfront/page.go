@@ -5,6 +5,7 @@ package shopfront
 
 import (
 	"cmp"
+	"context"
 	"net/url"
 	"slices"
 	"strings"
@@ -50,9 +51,10 @@ type Page struct {
 
 // Read looks over the page at address. Name is the product's in its structured data, if it has one.
 // Sheets has the text of those linked style sheets that were fetched, by their addresses.
-func Read(root *html.Node, address *url.URL, name string, sheets map[string]string) *Page {
+// What it says after ctx has ended is not to be believed.
+func Read(ctx context.Context, root *html.Node, address *url.URL, name string, sheets map[string]string) *Page {
 	blank := Page{root: root, address: address, suggested: map[*html.Node]bool{}, choices: func() [][]Choice { return nil }}
-	blank.rules = sync.OnceValue(func() []displayRule { return blank.displayRules(sheets) })
+	blank.rules = sync.OnceValue(func() []displayRule { return blank.displayRules(ctx, sheets) })
 	// A page may repeat its title for another size of screen, far from the price.
 	first := &blank
 	for i, title := range blank.findTitles(name) {

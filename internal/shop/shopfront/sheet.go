@@ -1,6 +1,7 @@
 package shopfront
 
 import (
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -18,7 +19,7 @@ const maxRules = 20_000
 
 // displayRule is a rule of a style sheet that shows or hides what it matches.
 type displayRule struct {
-	selector cascadia.Sel
+	selector cascadia.Matcher
 	hides    bool
 	// weight decides between rules. Of equals, the later wins.
 	weight []int
@@ -51,8 +52,11 @@ func (p *Page) Sheets() (links []string) {
 // beforeScripts matches a selector for the time before a page's scripts have run.
 var beforeScripts = plain.Pattern(`(?i)no-?js|cloak|loading|:not\([^)]*(?:js|load|init|ready|hydrat)`)
 
+// libraryOnly matches a regular expression in a selector. No browser reads one, and it can make a match that cannot be stopped.
+var libraryOnly = plain.Pattern(`(?i)#=|:matches`)
+
 // displayRules reads the page's style elements and the linked sheets. A rule for some screens only may show an element, but never hides one.
-func (p *Page) displayRules(sheets map[string]string) []displayRule {
+func (p *Page) displayRules(ctx context.Context, sheets map[string]string) []displayRule {
 	var rules []displayRule
 	for n := range p.root.Descendants() {
 		var css string
@@ -68,7 +72,7 @@ func (p *Page) displayRules(sheets map[string]string) []displayRule {
 		for block := range strings.SplitSeq(cssComment().ReplaceAllString(css, ""), "}") {
 			depth = max(0, depth+strings.Count(block, "{")-1)
 			open := strings.LastIndexByte(block, '{')
-			if len(rules) > maxRules {
+			if len(rules) > maxRules || ctx.Err() != nil {
 				return nil // a rule that is not read might show what the others hide
 			}
 			if open < 0 || !strings.Contains(block[open:], "display") {
@@ -82,11 +86,13 @@ func (p *Page) displayRules(sheets map[string]string) []displayRule {
 			// What ends in a semicolon, such as @charset, is no part of the selector after it.
 			for text := range strings.SplitSeq(block[strings.LastIndexAny(block[:open], "{;")+1:open], ",") {
 				selector, err := cascadia.Parse(strings.TrimSpace(text))
-				if err != nil || display == "none" && beforeScripts().MatchString(text) {
+				if err != nil || libraryOnly().MatchString(text) || display == "none" && beforeScripts().MatchString(text) {
 					continue
 				}
-				specificity := selector.Specificity()
-				rules = append(rules, displayRule{selector, display == "none", append([]int{important}, specificity[:]...)})
+				if matcher, err := markup.CompileSelector(ctx, text); err == nil {
+					specificity := selector.Specificity()
+					rules = append(rules, displayRule{matcher, display == "none", append([]int{important}, specificity[:]...)})
+				}
 			}
 		}
 	}

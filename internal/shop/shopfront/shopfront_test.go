@@ -36,7 +36,7 @@ func read(t testing.TB, source string) *Page {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Read(tree.Root, lampAddress, "", nil)
+	return Read(t.Context(), tree.Root, lampAddress, "", nil)
 }
 
 func (p *Page) pick(t testing.TB, selector string) []*html.Node {
@@ -258,7 +258,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		p := Read(tree.Root, lampAddress, "", nil)
+		p := Read(t.Context(), tree.Root, lampAddress, "", nil)
 		if price, ok := p.Price(); ok {
 			if selector := p.PriceSelector(price); selector != "" && p.priceAt(t, selector) != price.Value() {
 				t.Errorf("%q does not read as %q", selector, price.Text)
