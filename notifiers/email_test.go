@@ -141,7 +141,11 @@ func emailRig(t *testing.T, b behaviour) rig {
 	}
 	return rig{&email{To: "me@example.com", Server: address}, func() (texts []string) {
 		for _, raw := range inbox() {
-			_, text := readMail(t, raw)
+			header, text := readMail(t, raw)
+			subject, err := new(mime.WordDecoder).DecodeHeader(header.Get("Subject"))
+			if must(t, err); !strings.HasPrefix(text, strings.Fields(subject)[0]) { // the body repeats only a title that the subject cannot hold
+				text = subject + "\n" + text
+			}
 			texts = append(texts, text)
 		}
 		return texts

@@ -20,11 +20,14 @@ const stderrLimit = 256 << 10
 func runProgram(ctx context.Context, name string, cmd *process.Cmd, explain func(rc int, stderr string) Result) Result {
 	stderr := process.Tail{Size: stderrLimit}
 	cmd.Stderr, cmd.Kind = &stderr, process.Launcher
+	tooLate := ctx.Err() != nil
 	switch err := cmd.Start(); {
 	case errors.Is(err, exec.ErrNotFound):
 		return failed(NoRC, "%s", needsMacOS(name))
-	case err != nil && ctx.Err() != nil:
+	case err != nil && tooLate:
 		return failed(NoRC, "time ran out before %s started; raise the channel's timeout", name)
+	case err != nil && ctx.Err() != nil: // it may have run before its start was seen, and another try would then be a silent double
+		return timedOut(name)
 	case err != nil:
 		return failed(NoRC, "cannot start %s%s; check that it can be run", name, plain.Aside(err.Error()))
 	}
@@ -38,9 +41,13 @@ func runProgram(ctx context.Context, name string, cmd *process.Cmd, explain func
 	case ended:
 		return explain(exit.Code, strings.TrimSpace(stderr.String()))
 	case ctx.Err() != nil:
-		return unknown(NoRC, "%s timed out; check whether the message arrived, and raise the channel's timeout if it needs longer", name)
+		return timedOut(name)
 	}
 	return unknown(NoRC, "lost track of %s; check whether the message arrived", name)
+}
+
+func timedOut(name string) Result {
+	return unknown(NoRC, "%s timed out; check whether the message arrived, and raise the channel's timeout if it needs longer", name)
 }
 
 func endedBySignal(rc int, name string, signal syscall.Signal) Result {

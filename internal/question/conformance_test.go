@@ -204,7 +204,7 @@ func TestNoKindResolvesOnAnErrorPageOrNothing(t *testing.T) {
 			now = a
 			for _, memory := range memories {
 				r := checkOnce(t, w, memory)
-				if r.Met || r.Failure != nil && (r.Failure.Problem.Cure == "" || r.Failure.Class == "panic" || r.Failure.Class == "internal error") {
+				if r.Met || r.Failure != nil && (r.Failure.Cure == "" || r.Failure.Class == "panic" || r.Failure.Class == "internal error") {
 					t.Errorf("%s: got %+v, %+v", name, r, r.Failure)
 				}
 			}

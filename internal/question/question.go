@@ -132,11 +132,11 @@ func (q Question) Repeats(other Question) bool {
 
 // Exact is all that q says, and not only what would arm a watch again.
 func (q Question) Exact() string {
-	text := fmt.Sprintf("%q", q.Values)
+	text := fmt.Appendf(nil, "%q", q.Values)
 	for _, c := range q.clauses {
-		text += fmt.Sprintf("%s %q %v %v", c.Name, c.text, c.number, c.percent)
+		text = fmt.Appendf(text, "%s %q %v %v", c.Name, c.text, c.number, c.percent)
 	}
-	return text
+	return string(text)
 }
 
 // Describe puts what is awaited in plain words, on one line.

@@ -108,7 +108,7 @@ func TestLoadReadsEveryKeyHoweverTheFileWasSaved(t *testing.T) {
 	nine, _ := parseCron("0 9 * * *", time.UTC)
 	want := []Watch{{
 		ID: "boots", Title: "Größe 42 🎉", Link: "https://example.com/cart",
-		Question: asking(t, "url", "https://example.com/boots#offers", "headers", "Accept-Language: de", "render", "true",
+		Question: asking(t, "url", "https://example.com/boots#offers", "headers", "accept-language: de", "render", "true",
 			"select", "#price", "ignore", ".old", "below", "1299.5", "decimal", ","),
 		Schedule: Schedule{
 			Every: time.Hour, Cron: nine,
@@ -259,7 +259,7 @@ func TestInvalidEntriesNameTheLineKeyAndCure(t *testing.T) {
 		{"url: http:///path\nexists: true", "url", "host"},
 		{page, "url", "needs a condition"},
 		{page + "run: x", "url", "both run and url"},
-		{page + "contains: a\nlacks: b", "lacks", "line 6: the watch has two conditions"},
+		{page + "changes: true\ndrops: true", "drops", "line 6: the watch has both changes and drops"},
 		{page + "in_stock: false", "in_stock", "no condition"},
 		{page + "changes: true\ndir: /", "dir", "goes with run"},
 		{page + "changes: true\nselect: p\njq: .a", "jq", "both select and jq"},

@@ -305,6 +305,5 @@ func TestThePlistIsLeftOutOfQuarantine(t *testing.T) {
 		t.Fatal("launchd would not load the plist at the next login")
 	}
 	launchdtest.State{Quarantined: true}.Write(m.userHome)
-	_, err = install(t.Context(), m.cli, m.dir, true)
-	m.must(err)
+	m.install(true)
 }
