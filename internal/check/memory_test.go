@@ -154,7 +154,7 @@ func TestSwitchingRenderStartsAFreshBaseline(t *testing.T) {
 	w.memory.Rendered = true
 	w.memory.Last.Question = questionHash(asking("render", "true"))
 	s.serve(page("<p>As a fetch sees it</p>"))
-	if r := w.check(); outcome(r) != notYet || !r.NewBaseline || r.Memory.Rendered {
+	if r := w.check(); outcome(r) != notYet || !r.NewBaseline || r.Rendered {
 		t.Errorf("got %s", asJSON(r))
 	}
 }

@@ -174,7 +174,7 @@ func TestRedirects(t *testing.T) {
 		{"/later", "lacks", notYet},
 		{"/noscript", "lacks", notYet},
 	} {
-		t.Run(c.path+" "+string(c.kind), func(t *testing.T) {
+		t.Run(c.path+" "+c.kind, func(t *testing.T) {
 			r := checkOnce(t, urlWatch(s.URL+c.path, c.kind, "Sold out"))
 			expect(t, r, c.want)
 			if strings.Contains(asJSON(r), "hunter2") {

@@ -71,11 +71,13 @@ func TestSheetsThatHoldNoNewsBack(t *testing.T) {
 		"until scripts have run":  {linkedSheet, css(`.no-js .buy { display: none }`), 1},
 		"a later style shows it":  {linkedSheet + `<style>.buy { display: block }</style>`, css(hidingRule), 1},
 		"it is for print":         {`<link rel=stylesheet media=print href=/a.css>`, css(hidingRule), 1},
-		"it fails":                {linkedSheet, func(w http.ResponseWriter, _ *http.Request) { http.Error(w, hidingRule, 500) }, 1},
-		"it is vast":              {linkedSheet, css(hidingRule + strings.Repeat(" ", 5<<20)), 1},
-		"there are too many":      {many.String(), css(hidingRule), 0},
-		"it is another site's":    {`<link rel=stylesheet href=` + other.URL + `/a.css>`, nil, 0},
-		"it leads to another":     {linkedSheet, http.RedirectHandler(other.URL, http.StatusFound).ServeHTTP, 1},
+		"it fails": {linkedSheet, func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, hidingRule, http.StatusInternalServerError)
+		}, 1},
+		"it is vast":           {linkedSheet, css(hidingRule + strings.Repeat(" ", 5<<20)), 1},
+		"there are too many":   {many.String(), css(hidingRule), 0},
+		"it is another site's": {`<link rel=stylesheet href=` + other.URL + `/a.css>`, nil, 0},
+		"it leads to another":  {linkedSheet, http.RedirectHandler(other.URL, http.StatusFound).ServeHTTP, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w, asked := styledShop(t, c.head, c.sheet)

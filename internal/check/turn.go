@@ -85,7 +85,7 @@ type turn struct {
 
 func (t *turn) ask() {
 	defer t.letGo()
-	t.Options.Repeat = t.Watch.Repeat
+	t.Repeat = t.Watch.Repeat
 	result, err := guarded(func() (question.Result, error) { return t.Watch.Ask(t.Ctx, t, t.Options) })
 	if t.left {
 		return
