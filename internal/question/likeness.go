@@ -35,6 +35,8 @@ type Likeness struct {
 	Buttons int  `json:"buttons,omitempty"`
 	// Container is a selector for what held the items of a list.
 	Container string `json:"container,omitempty"`
+	// Format is that of a file or of data. It is empty for a command, and for a web page that no browser has made.
+	Format string `json:"format,omitempty"`
 	// Size is the bytes of a page's own text, up to that of any long page.
 	Size int `json:"size,omitempty"`
 }
@@ -70,6 +72,7 @@ func (q Question) awaitsAbsence() bool { return q.Is(MetByAnyPage) && !q.Is(Comp
 func (q Question) likenessOf(ctx context.Context, d *document.Document, reply *Reply, noted Likeness) Likeness {
 	place, query := placeOfAddress(d.URL)
 	l := Likeness{Page: shortHash(place + query), Currency: noted.Currency, Figure: noted.Figure, Container: noted.Container, Size: d.TextSize()}
+	l.Format = formatOf(d)
 	if reply.fetched != nil {
 		if asked, askedQuery := placeOfAddress(reply.fetched.asked.String()); place+query != asked+askedQuery {
 			l.Folder = shortHash("/" + withoutFigures(path.Dir(place)))
@@ -87,6 +90,16 @@ func (q Question) likenessOf(ctx context.Context, d *document.Document, reply *R
 	}
 	l.Name, l.Heading = strings.Clone(plain.Line(l.Name, maxName)), strings.Clone(plain.Line(l.Heading, maxName))
 	return l
+}
+
+// anyFormat is that of a text which may well give way to a web page, or which a browser shows as one.
+const anyFormat = "any"
+
+func formatOf(d *document.Document) string {
+	if d.URL == "" || d.Format == document.HTML && !d.Rendered {
+		return ""
+	}
+	return cmp.Or(map[document.Format]string{document.JSON: "JSON", document.XML: "XML", document.PDF: "a PDF"}[d.Format], anyFormat)
 }
 
 // otherPage says why the page that the address has landed on is plainly another than was, or is empty.
@@ -133,6 +146,8 @@ func (q Question) doubtOf(was, now Likeness, landed string) string {
 	switch {
 	case q.Is(MetByAnyPage) && q.Get("select")+q.Get("xpath") == "" && now.Size > 0 && now.Size*muchSmaller < was.Size:
 		return "nearly all of the page has gone"
+	case q.Is(MetByAnyPage) && now.Format == "" && was.Format != "" && was.Format != anyFormat:
+		return "a web page now stands in place of " + was.Format
 	case number.AreOtherCurrencies(was.Currency, now.Currency):
 		return otherCurrency(was.Currency, now.Currency)
 	case was.Buyable && !now.Buyable && now.Buttons < was.Buttons: // a button in new words is still one
