@@ -159,7 +159,7 @@ func fillInNames(sub *submission, pageName string, watches []dispatcher.Watch) {
 	}
 	if d.ID() == "" {
 		d.Set("title", cmp.Or(d.Get("title"), pageName))
-		d.Set("id", freeID(cmp.Or(watch.Slug(d.Get("title")), watch.Slug(addressWords(d.Get("url"))), "watch"), watches))
+		d.Set("id", freeID(cmp.Or(watch.Slug(d.Get("title")), watch.Slug(watch.AddressWords(d.Get("url"), 1)), "watch"), watches))
 		d.Set("title", cmp.Or(d.Get("title"), titleOf(d)))
 	}
 }

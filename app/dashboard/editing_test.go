@@ -192,7 +192,7 @@ func TestWithScheme(t *testing.T) {
 }
 
 func TestAnIDFromAnAddressHasNoCredentials(t *testing.T) {
-	if got := watch.Slug(addressWords("https://me:secret@www.shop.example/a/boots.html?token=secret")); got != "shop-example-boots" {
+	if got := watch.Slug(watch.AddressWords("https://me:secret@www.shop.example/a/boots/x9Kq2Lm7Zr4T.html?token=secret", 1)); got != "shop-example-boots" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -96,6 +96,9 @@ func together(all []judged, old Baseline, trial bool) (Result, error) {
 		if r.Met || isNo(j) {
 			why = append(why, j.Why)
 		}
+		if j.Name != "" && j.Name == r.Name {
+			j.Seen = strings.TrimPrefix(j.Seen, j.Name+": ")
+		}
 		seen, evidence, whole = append(seen, j.Seen), append(evidence, j.Evidence), append(whole, j.Whole)
 		r.Name, r.Link, r.Value, r.Found = cmp.Or(r.Name, j.Name), cmp.Or(r.Link, j.Link), cmp.Or(r.Value, j.Value), cmp.Or(r.Found, j.Found)
 		r.Likeness, r.doubt = cmp.Or(r.Likeness, j.Likeness), cmp.Or(r.doubt, j.doubt)

@@ -3,7 +3,6 @@ package importing
 import (
 	"cmp"
 	"fmt"
-	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -55,7 +54,7 @@ func (f *File) Plan(entries []watch.Entry, withCommands bool) Plan {
 	known := newKnown(entries)
 	for _, j := range f.jobs {
 		draft := j.draft
-		words := cmp.Or(addressWords(draft.Get("url")), commandWords(draft.Get("run")))
+		words := cmp.Or(watch.AddressWords(draft.Get("url"), 2), commandWords(draft.Get("run")))
 		draft.Set("id", cmp.Or(watch.Slug(j.name), watch.Slug(words), "watch"))
 		draft.Set("title", j.name)
 		o := Outcome{Name: cmp.Or(j.name, words, "(no name)"), File: plain.Line(j.file, 200), Line: j.line, Command: plain.Text(withoutTokens(draft.Get("run")))}
@@ -152,7 +151,7 @@ func request(w watch.Watch) string {
 
 // outline is what w asks, without the places where a credential may be.
 func outline(w watch.Watch) string {
-	w.Set("url", addressWords(secret.Replace(w.URL(), "")))
+	w.Set("url", watch.AddressWords(secret.Replace(w.URL(), ""), 2))
 	w.Set("body", "")
 	return w.Fingerprint()
 }
@@ -181,23 +180,8 @@ func (k *known) add(w watch.Watch) string {
 }
 
 var (
-	// readableStep is a step of a path in words and short numbers, as no token is.
-	readableStep = plain.Pattern(`^(?:(?:\p{Lu}?\p{Ll}{1,14}(?:\p{Lu}\p{Ll}{2,14}){0,2}|\p{Lu}{1,6}|\p{Lo}{1,12})\d{0,4}|\d{1,6})$`)
-	programName  = plain.Pattern(`^[\w./~-]+$`)
+	programName = plain.Pattern(`^[\w./~-]+$`)
 )
-
-// addressWords are the site and the last steps of the path, never the credentials or the query.
-func addressWords(address string) string {
-	u, err := url.Parse(address)
-	if err != nil || u.Hostname() == "" {
-		return ""
-	}
-	steps := slices.DeleteFunc(strings.Split(strings.TrimSuffix(u.Path, path.Ext(u.Path)), "/"), func(step string) bool {
-		words := strings.FieldsFunc(step, func(r rune) bool { return strings.ContainsRune("-_.+~ ", r) })
-		return len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return !readableStep().MatchString(word) })
-	})
-	return strings.Join(append([]string{strings.TrimPrefix(u.Hostname(), "www.")}, steps[max(0, len(steps)-2):]...), "/")
-}
 
 // commandWords is the name of the first program, without its arguments or variables.
 func commandWords(command string) string {

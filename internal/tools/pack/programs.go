@@ -83,7 +83,7 @@ func (p *packer) tarPrograms() error {
 	top := strings.TrimSuffix(filepath.Base(archive), extension)
 	zipped := gzip.NewWriter(file)
 	w := tar.NewWriter(zipped)
-	for _, root := range []string{"bin/" + bar, "bin/" + cli, "README.md", "docs", "examples"} {
+	for _, root := range []string{"bin/" + bar, "bin/" + cli, "README.md", "CHANGELOG.md", "docs", "examples"} {
 		err := filepath.WalkDir(root, func(source string, entry fs.DirEntry, err error) error {
 			if err != nil || !entry.Type().IsRegular() || filepath.Ext(source) == ".go" {
 				return err
