@@ -96,6 +96,7 @@ func TestDataAloneBesideBadNews(t *testing.T) {
 	has := lamp(`{"price":50,"availability":"InStock"}`) + costs("$50")
 	for _, state := range []string{
 		`<button>Notify when available</button>`,
+		`<p><a href=/wait>Join the waitlist</a>`,
 		`<p>at Chicago Store <span>Sold Out</span> - Find online. Buy in store.</p>`,
 		`<div id=options><p>Sold out</p></div>`,
 	} {

@@ -48,6 +48,11 @@ func signOf(l line) sign {
 		if s.stock == offer.Unknown && slices.Contains(strings.Fields(markup.Attr(s.node, "class")), "stock") && isNamed(s.node, disabledNames) {
 			s.stock, s.vague = offer.SoldOut, true
 		}
+		// A plain link may stand in for the buy button too.
+		if s.stock == offer.Unknown && s.node.Data == "a" && len(l.text) <= maxLabel && notifyMe.in(words(l.text)) && !priceNames.in(words(l.text)) {
+			s.stock, s.vague = offer.SoldOut, true
+			return s
+		}
 		for _, piece := range l.pieces {
 			if claim, _ := stockOf(piece.Data); claim == s.stock {
 				s.node = piece.Parent
