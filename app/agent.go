@@ -187,10 +187,18 @@ func (a *Agent) shutDown() error {
 // UntilSignal returns a context that ends when the process is asked to stop. A
 // second signal then has its usual effect; sends under way still finish.
 func UntilSignal() (context.Context, context.CancelFunc) {
-	signals := []os.Signal{syscall.SIGTERM, syscall.SIGINT}
-	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
-		signals = append(signals, syscall.SIGHUP)
+	if signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		return UntilInterrupt()
 	}
+	return until(syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+}
+
+// UntilInterrupt is UntilSignal for work that must outlast its terminal.
+func UntilInterrupt() (context.Context, context.CancelFunc) {
+	return until(syscall.SIGTERM, syscall.SIGINT)
+}
+
+func until(signals ...os.Signal) (context.Context, context.CancelFunc) {
 	// A closed pipe on standard error must not end the agent.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)

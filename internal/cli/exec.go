@@ -124,7 +124,7 @@ func newsOfCommand(title string, args []string, ending foreground.Ending, notSta
 
 // tell only warns of trouble, since the exit code is the command's.
 func (c *cli) tell(news dispatcher.News, channels []string) {
-	ctx, stop := app.UntilSignal() // anew, since a Ctrl-C may be the very thing to tell of
+	ctx, stop := app.UntilInterrupt() // anew, since a Ctrl-C may be the very thing to tell of
 	defer stop()
 	told, err := c.client.Tell(ctx, news, channels)
 	if err != nil {

@@ -92,7 +92,8 @@ func Run(args []string) (Ending, error) {
 		}
 	}()
 	err = cmd.Wait()
-	signal.Ignore(syscall.SIGHUP) // a window that closes sends more than one, and there is news to tell
+	// A window that closes hangs up more than once, and there is news to tell. One that came during signal.Ignore would be fatal.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
 	t.close()
 
 	ending := Ending{LastLines: lastLines(last.String()), keptCtrlC: t != nil && t.keyboard != nil && t.keyboard.hadCtrlC.Load()}
