@@ -15,7 +15,7 @@ const (
 	// markersInState is how many of a watch's latest markers stay in the state file, if they fit.
 	markersInState = 3
 	// shortWhy stays there too. It is all that differs at a watch's second check, which would otherwise cost a file.
-	shortWhy = 40
+	shortWhy = 80
 )
 
 // rest is the part of a record that can grow. Losing it repeats nothing and retires nothing.
