@@ -135,13 +135,12 @@ var soldOut = plain.Pattern(`(?im)(?:^|\PL)(?:sold out|out of stock|ausverkauft|
 // pricesIn takes a rent, which leads its item, before any charge or deposit. An instalment is far less than its price.
 func pricesIn(text, decimal string) []number.Figure {
 	const fewestInstalments = 5
-	all, _ := number.All(text, decimal) // too many numbers are no price either
-	all = slices.DeleteFunc(all, func(f number.Figure) bool { return f.Currency == "" || len(f.Readings) == 0 || f.Role == number.Extra })
+	figures, _ := number.All(text, decimal) // too many numbers are no price either
+	all := slices.DeleteFunc(slices.Clone(figures), func(f number.Figure) bool { return f.Currency == "" || len(f.Readings) == 0 || f.Role == number.Extra })
 	if len(all) > 1 && all[0].Role == number.Instalment && !slices.ContainsFunc(all[1:], func(f number.Figure) bool {
 		return f.Role == number.Instalment || f.Value() > fewestInstalments*all[0].Value()
 	}) {
 		return all[:1]
 	}
-	figures, _ := number.Read(text, decimal)
-	return figures
+	return number.Choose(figures)
 }

@@ -81,7 +81,7 @@ func (q Question) likenessOf(ctx context.Context, d *document.Document, reply *R
 	if d.Root != nil && (q.Is(Product) || q.awaitsAbsence() && strings.Contains(d.Body, `sku"`)) {
 		page := shop.InPage(ctx, d.Root, d.URL)
 		name, sku := page.Identity()
-		if l.Name, l.SKU = name, shortHash(sku); q.Is(Numeric) && !slices.Equal(q.Conditions(), []string{"above"}) {
+		if l.Name, l.SKU = name, shortHash(sku); q.Is(Numeric) && !q.Is(Items) && !slices.Equal(q.Conditions(), []string{"above"}) {
 			l.Buyable, l.Buttons = page.Buttons()
 		}
 	}

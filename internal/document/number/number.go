@@ -51,7 +51,7 @@ const (
 // the decimal mark, or "" if that is unknown. Text may have a prose.Seam in it.
 func Read(text, decimal string) ([]Figure, error) {
 	figures, err := All(text, decimal)
-	return choose(figures), err
+	return Choose(figures), err
 }
 
 // All is Read for every figure in text, whatever its role.
@@ -67,8 +67,8 @@ func All(text, decimal string) ([]Figure, error) {
 	return figures, nil
 }
 
-// choose drops the figures that are surely not the point, but never all of them.
-func choose(figures []Figure) []Figure {
+// Choose drops the figures that are surely not the point, but never all of them.
+func Choose(figures []Figure) []Figure {
 	isMoney := func(f Figure) bool { return f.Currency != "" }
 	figures = prefer(figures, func(f Figure) bool { return f.Role != scale })
 	figures = prefer(figures, isMoney)
